@@ -1,0 +1,38 @@
+"""Board and card games whose rules are files. The names here are the whole public Python API."""
+
+from rulecore.api.decision import Decision, Outcome
+from rulecore.api.describing import catalog
+from rulecore.api.game import Game, restore
+from rulecore.api.linting import lint
+from rulecore.api.rules import Rules, load
+from rulecore.diagnostics import Diagnostic
+from rulecore.engine.state import CHANCE
+from rulecore.errors import (
+    IllegalChoice,
+    RulecoreError,
+    RuleError,
+    RulesetError,
+    SaveError,
+    UsageError,
+)
+from rulecore.playtest.bots import bot
+
+__all__ = [
+    "CHANCE",
+    "Decision",
+    "Diagnostic",
+    "Game",
+    "IllegalChoice",
+    "Outcome",
+    "RuleError",
+    "RulecoreError",
+    "Rules",
+    "RulesetError",
+    "SaveError",
+    "UsageError",
+    "bot",
+    "catalog",
+    "lint",
+    "load",
+    "restore",
+]

@@ -1,0 +1,3 @@
+from rulecore.frontends.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Loading, games and saves: the one place that joins the stages."""

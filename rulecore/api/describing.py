@@ -1,0 +1,85 @@
+"""Describes rulesets as JSON-ready data."""
+
+from __future__ import annotations
+
+from rulecore.diagnostics import Report
+from rulecore.engine.program import Program
+from rulecore.engine.values import Json, Reader
+from rulecore.engine.views import type_name
+from rulecore.link.layers import Layer
+from rulecore.link.linker import Linked, link
+from rulecore.link.shelves import DiskShelf
+from rulecore.syntax import nodes as n
+
+
+def _heading(layer: Layer) -> Json:
+    header = layer.header
+    texts = [c.value for c in header.clauses if isinstance(c.value, n.Text)] if header else []
+    return {
+        "name": layer.name,
+        "title": "".join(header.title.pieces) if header else layer.name,
+        "text": "".join(texts[0].pieces) if texts else "",
+    }
+
+
+def describe(linked: Linked, program: Program) -> Json:
+    reader = Reader(program, None)
+    copies = program.face_table.columns["copies"].values
+    return {
+        **_heading(linked.game),
+        "variants": [_heading(layer) for layer in linked.layers[2:]],
+        "players": list(linked.player_counts),
+        "settings": [
+            {
+                "name": setting.name,
+                "label": setting.label or setting.name.replace("_", " ").capitalize(),
+                "type": type_name(setting.shape),
+                "value": reader.json(setting.shape, setting.value),
+                "range": list(setting.bounds) if setting.bounds else None,
+            }
+            for setting in program.settings
+            if not setting.name.startswith("_")
+        ],
+        "types": {
+            table.name: [reader.entry(table, entry) for entry in range(len(table.ids))]
+            for table in program.tables
+        },
+        "decks": [
+            {
+                "name": deck.name,
+                "label": deck.label,
+                "text": deck.text,
+                "back": deck.back,
+                "cards": [
+                    {**reader.face(face), "copies": copies[face]}
+                    for face, its_deck in enumerate(program.face_decks)
+                    if its_deck is deck
+                ],
+            }
+            for deck in program.decks
+        ],
+        "actions": [
+            {"id": kind.name, "name": kind.label, "text": kind.text}
+            for kind in program.events
+            if kind.is_play and kind not in program.plays
+        ],
+        "displays": [
+            {"name": gauge.name, "role": gauge.role, "type": type_name(gauge.shape)}
+            for gauge in program.gauges
+            if gauge.word == "display"
+        ],
+    }
+
+
+def catalog() -> list[Json]:
+    """The bundled games, each with its variants."""
+    shelf = DiskShelf()
+    games: dict[str, Json] = {}
+    for address in shelf.bundled().values():
+        if linked := link(shelf, [address], {}, Report()):
+            entry = {**_heading(linked.layers[-1]), "players": list(linked.player_counts)}
+            if linked.layers[-1] is linked.game:
+                games[linked.game.name] = {**entry, "variants": []}
+            else:
+                games[linked.game.name]["variants"].append(entry)
+    return list(games.values())

@@ -1,0 +1,113 @@
+"""Takes a ruleset through every stage, from the caller's names and paths to programs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from attrs import Factory, define
+
+from rulecore.check.checker import check
+from rulecore.check.world import World
+from rulecore.compile.assembly import assemble
+from rulecore.compile.compiler import Compiled, compile_world
+from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean
+from rulecore.engine.program import Program
+from rulecore.errors import RulesetError, UsageError
+from rulecore.link.linker import link
+from rulecore.link.shelves import DiskShelf, Shelf
+
+Ruleset = str | os.PathLike[str]
+
+
+@define
+class Build:
+    """How far a ruleset got. A later part is missing if an earlier one had errors."""
+
+    shelf: Shelf
+    addresses: Sequence[str]
+    settings: dict[str, object]
+    report: Report = Factory(Report)
+    world: World | None = None
+    compiled: Compiled | None = None
+    programs: dict[int, Program] = Factory(dict)
+
+    def sound(self) -> Compiled:
+        if self.compiled is None or self.report.failed:
+            raise RulesetError(
+                [each for each in self.report.diagnostics if each.severity == "error"]
+            )
+        return self.compiled
+
+
+def build(
+    ruleset: Ruleset,
+    variants: Iterable[Ruleset] = (),
+    settings: Mapping[str, object] | None = None,
+    *,
+    scenarios: bool = False,
+    unsaved: Mapping[Path, str] | None = None,
+) -> Build:
+    if isinstance(variants, str | os.PathLike) or not isinstance(variants, Iterable):
+        raise UsageError("`variants` is a list of names or paths")
+    if not isinstance(settings, Mapping | None):
+        raise UsageError("`settings` maps the names of settings to their values")
+    shelf = DiskShelf(unsaved)
+    try:
+        addresses = [_address(shelf, each) for each in (ruleset, *variants)]
+    except MistakeError as mistake:
+        failed = Build(shelf, (), {})
+        failed.report.add(mistake.diagnostic)
+        return failed
+    return build_from(shelf, addresses, settings or {}, scenarios=scenarios)
+
+
+def build_from(
+    shelf: Shelf,
+    addresses: Sequence[str],
+    settings: Mapping[str, object],
+    *,
+    scenarios: bool = False,
+) -> Build:
+    built = Build(shelf, addresses, dict(settings))
+    linked = link(shelf, addresses, settings, built.report, scenarios=scenarios)
+    if linked is None:
+        return built
+    built.world = check(linked, built.report)
+    if built.report.failed:
+        return built
+    try:
+        built.compiled = compile_world(built.world)
+        for players in linked.player_counts:
+            built.programs[players] = assemble(built.compiled, players).program
+    except MistakeError as mistake:
+        built.report.add(mistake.diagnostic)
+    return built
+
+
+def _address(shelf: DiskShelf, ruleset: Ruleset) -> str:
+    if not isinstance(ruleset, str | os.PathLike):
+        raise UsageError(f"a ruleset is a name or a path, not {type(ruleset).__name__}")
+    if not isinstance(ruleset, str) or ruleset.endswith(".rules") or {"/", os.sep} & set(ruleset):
+        try:
+            return shelf.admit(Path(ruleset))
+        except (OSError, ValueError, RuntimeError) as error:
+            reason = getattr(error, "strerror", None) or error
+            raise MistakeError(
+                "missing-file", Span(str(ruleset)), f"cannot read this: {reason}"
+            ) from None
+    bundled = shelf.bundled()
+    if ruleset in bundled:
+        return bundled[ruleset]
+    own_names = (f"{ruleset}.rules", f"./{ruleset}") if ruleset else ()
+    nearby = list(filter(os.path.exists, own_names))
+    hint = (
+        f"for your own ruleset, write `{nearby[0]}`" if nearby else did_you_mean(ruleset, bundled)
+    )
+    raise MistakeError(
+        "unknown-ruleset",
+        Span(ruleset),
+        f"no bundled game or variant is called `{ruleset}`",
+        hint or "`rulecore list` shows them; a file's name ends in `.rules`",
+    )

@@ -1,0 +1,110 @@
+"""Checks types and decks, and the fields of their entries and cards."""
+
+from __future__ import annotations
+
+from rulecore.check import ir, routines
+from rulecore.check import symbols as s
+from rulecore.check import types as t
+from rulecore.check.asking import Asking, humanised
+from rulecore.check.routines import ClauseMap
+from rulecore.check.world import BUILT_IN, World
+from rulecore.diagnostics import quoted
+
+_LOOKS = ("name", "text", "icon", "tint")
+_DECKS_OWN = ("name", "text", "back")
+
+
+def _fixed(kind: t.Type, value: object) -> s.Routine:
+    return s.Routine("", BUILT_IN, body=[ir.Return(BUILT_IN, ir.Const(kind, BUILT_IN, value))])
+
+
+def give_looks(owner: s.EntryType, *, are_faces: bool = False) -> None:
+    """Every entry and card has these fields, for frontends to draw it by."""
+    for look in _LOOKS:
+        owner.fields[look] = s.Field(look, BUILT_IN, type=t.TEXT, default=_fixed(t.TEXT, ""))
+    if are_faces:
+        owner.fields["copies"] = s.Field(
+            "copies", BUILT_IN, type=t.NUMBER, default=_fixed(t.NUMBER, 1)
+        )
+
+
+def declare_fields(world: World, owner: s.EntryType, clauses: ClauseMap) -> None:
+    taken = world.faces.fields if isinstance(owner, s.Deck) else owner.fields
+    for clause in clauses.values():
+        if clause.word != ":" or not clause.name or not clause.type:
+            continue
+        name, kind = clause.name, world.type(clause.type)
+        if name.text in taken:
+            message = f"every entry already has `{name.text}`"
+            world.report.error("duplicate", name.span, message, f"write `{name.text} = ...`")
+            continue
+        if kind.mentions("event", "card"):
+            message = "a field is fixed before play, so it cannot hold a card or an event"
+            world.report.error("type-mismatch", clause.type.span, message, "a `face` names a card")
+        owner.fields[name.text] = s.Field(name.text, name.span, type=kind)
+
+
+def check_entries(
+    world: World, owner: s.EntryType, clauses: ClauseMap, rows: dict[s.Symbol, ClauseMap]
+) -> None:
+    is_deck = isinstance(owner, s.Deck)
+    kind = t.Type("face" if is_deck else "entry", owner)
+    fields = world.fields_of(kind)
+    own = _DECKS_OWN if is_deck else ()
+    routines.only_fields(world, clauses, {*fields, *own}, f"`{owner.name}`")
+
+    def bind(code: Asking) -> None:
+        code.parameter("card" if is_deck else owner.name, kind)
+
+    defaults = {}
+    for name, field in fields.items():
+        clause = clauses.get(("=", name)) or clauses.get((":", name))
+        if clause and clause.value and name not in own:
+            defaults[name] = routines.constant(world, name, clause.value, field.type, bind)
+        elif field.type.kind == "optional":
+            defaults[name] = _fixed(t.NONE, None)
+        elif field.default and name != "name":
+            defaults[name] = field.default
+    for entry in owner.entries:
+        row = rows[entry]
+        routines.only_fields(
+            world, row, fields, t.spoken(t.Type("card", owner) if is_deck else kind)
+        )
+        is_misspelt = any(word == "=" and name not in fields for word, name in row)
+        missing = []
+        for name, field in fields.items():
+            if (clause := row.get(("=", name))) and clause.value and clause.name:
+                world.use(clause.name, field)
+                field.cells[entry.number] = routines.constant(
+                    world, name, clause.value, field.type, bind
+                )
+            elif name in defaults:
+                field.cells[entry.number] = defaults[name]
+            elif name == "name":
+                field.cells[entry.number] = _fixed(t.TEXT, humanised(entry.name))
+            else:
+                missing.append(name)
+        if missing and not is_misspelt:
+            _report_missing(world, entry, fields, missing)
+        if entry.effect:
+            _check_effect(world, entry, entry.effect, row)
+
+
+def _report_missing(
+    world: World, entry: s.Entry, fields: dict[str, s.Field], missing: list[str]
+) -> None:
+    layer_of = world.linked.names.layer_of
+    field = fields[missing[0]]
+    author, other = layer_of.get(entry.span.file), layer_of.get(field.span.file)
+    if author and other and not author.outranks(other):
+        message = f"`{field.name}` needs a value for the entries that were declared without it"
+        world.report.error("missing-field", field.span, message, "give it a default with `= ...`")
+    else:
+        world.report.error("missing-field", entry.span, f"`{entry.name}` needs {quoted(missing)}")
+
+
+def _check_effect(world: World, entry: s.Entry, effect: s.Routine, row: ClauseMap) -> None:
+    def bind(code: Asking) -> None:
+        code.parameter("me", t.PLAYER)
+
+    routines.script(world, effect, row["effect", ""], bind)

@@ -1,0 +1,112 @@
+"""Checks displays, measures, checks and invariants."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rulecore.check import ir, routines
+from rulecore.check import symbols as s
+from rulecore.check import types as t
+from rulecore.check.asking import Asking
+from rulecore.check.scope import local
+from rulecore.check.world import World
+from rulecore.diagnostics import MistakeError, did_you_mean, quoted
+from rulecore.syntax import nodes as n
+
+
+class Role(NamedTuple):
+    """A part that a display can play in a frontend. `pers` are the kinds that it may be `per`."""
+
+    form: str
+    pers: tuple[str | None, ...]
+    accepts: Callable[[t.Type], bool]
+
+
+def _is_list(of: str) -> Callable[[t.Type], bool]:
+    return lambda kind: kind.kind == "list" and kind.item.present.kind == of
+
+
+ROLES = {
+    "turn": Role("a player", (None,), lambda kind: kind is t.PLAYER),
+    "title": Role("a value per player", ("player",), lambda _: True),
+    "dice": Role("a list of numbers", (None,), _is_list("number")),
+    "track": Role("a list of entries", (None, "entry"), _is_list("entry")),
+    "anchor": Role("an entry per track", ("entry",), lambda kind: kind.kind == "entry"),
+    "pawn": Role("an entry per player", ("player",), lambda kind: kind.kind == "entry"),
+    "grid": Role("a list of rows", (None,), _is_list("list")),
+    "mark": Role("a value per entry", ("entry",), lambda _: True),
+}
+
+
+def owner_type(world: World, name: n.Name, kinds: tuple[str, ...] = ("player", "entry")) -> t.Type:
+    kind = world.named_type(name)
+    if kind.kind not in kinds or kind is t.CARD:
+        allowed = "`player`, a type or a deck" if "card" in kinds else "`player` or a type"
+        raise MistakeError("type-mismatch", name.span, f"after `per` comes {allowed}")
+    return kind
+
+
+def check_gauge(world: World, gauge: s.Gauge, node: n.Gauge) -> None:
+    gauge.word, gauge.label = node.word, routines.plain_text(world, node.label)
+    surplus = [
+        *node.per[1:],
+        node.role if node.word != "display" else None,
+        node.tally if node.word != "measure" or node.per else None,
+    ]
+    for name in filter(None, surplus):
+        raise MistakeError(
+            "bad-clause", name.span, f"this {node.word} cannot have `{name.text}` here"
+        )
+    gauge.per = owner_type(world, node.per[0]) if node.per else None
+    gauge.tallied = world.trigger(node.tally) if node.tally else frozenset()
+
+    def bind(code: Asking) -> None:
+        if node.tally:
+            code.parameter("event", world.event_type(gauge.tallied))
+        else:
+            code.parameter(node.per[0].text if node.per else "<owner>", gauge.per or t.NONE)
+
+    wanted = t.BOOL if node.word in ("check", "invariant") else None
+    gauge.read = routines.formula(
+        world, gauge.name, node.span, "function", bind, lambda code: code.value(node.value, wanted)
+    )
+    world.gauges.append(gauge)
+    if gauge.read.result.mentions("event", "result"):
+        raise MistakeError(
+            "type-mismatch", node.value.span, "an event cannot be shown; use its fields"
+        )
+    if node.role:
+        gauge.role = _role(node.role, gauge.per, gauge.read.result.present)
+
+
+def _role(name: n.Name, per: t.Type | None, kind: t.Type) -> str:
+    if name.text not in ROLES:
+        hint = did_you_mean(name.text, ROLES) or f"the roles are {quoted(ROLES)}"
+        raise MistakeError("unknown-name", name.span, f"no role is called `{name.text}`", hint)
+    role = ROLES[name.text]
+    if not kind.mentions("unknown") and not (
+        (per and per.kind) in role.pers and role.accepts(kind)
+    ):
+        raise MistakeError("type-mismatch", name.span, f"a `{name.text}` display is {role.form}")
+    return name.text
+
+
+def display_state(world: World, variable: s.StateVariable) -> None:
+    """Shows state as it stands, as if a display had been declared for it."""
+    per = variable.keys[0] if variable.keys else None
+    if per and per.kind == "card":
+        return
+    span = variable.span
+
+    def read(code: Asking) -> ir.Expr:
+        owner = code.parameter("<owner>", per or t.NONE)
+        if len(variable.keys) < 2:
+            return ir.Op(variable.type, span, "state", (owner,) if per else (), variable)
+        key = ir.Variable("key", variable.keys[1], span)
+        keys = code.value(n.Every(span, n.Name(span, str(key.type))))
+        value = ir.Op(variable.type, span, "state", (owner, local(key)), variable)
+        return ir.Query(t.list_of(variable.type), span, "list", key, keys, None, value)
+
+    reader = routines.formula(world, variable.name, span, "function", None, read)
+    world.gauges.append(s.Gauge(variable.name, span, label=variable.label, per=per, read=reader))

@@ -1,0 +1,187 @@
+"""Checks names, and what follows a dot."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from rulecore.check import ir
+from rulecore.check import symbols as s
+from rulecore.check import types as t
+from rulecore.check.scope import Scope, unchecked
+from rulecore.check.world import AlreadyReportedError
+from rulecore.diagnostics import MistakeError, Span, quoted
+from rulecore.syntax import nodes as n
+
+BUILT_IN_VALUES = ("players", "player_count", "stack")
+_BUILT_IN_MEMBERS = {
+    "player": ("seat",),
+    "card": ("face", "zone"),
+    "zone": ("pile", "discards", "in_play"),
+    "event": ("cause",),
+}
+
+
+def owner_of(symbol: s.Symbol | None) -> t.Type | None:
+    """The type that state or a zone is declared `per`."""
+    if isinstance(symbol, s.StateVariable) and symbol.keys:
+        return symbol.keys[0]
+    return symbol.owner if isinstance(symbol, s.Zone) else None
+
+
+def _is_value(symbol: s.Symbol | None) -> bool:
+    if isinstance(symbol, s.Routine):
+        return symbol.mode == "function"
+    is_value = isinstance(symbol, s.Setting | s.StateVariable | s.Entry | s.Zone | s.Deck)
+    return is_value and owner_of(symbol) is None
+
+
+class Members(Scope):
+    def name(self, node: n.Name) -> ir.Expr:
+        span, world = node.span, self.world
+        if meaning := self.names.get(node.text):
+            if isinstance(meaning, ir.Local):
+                world.uses.append((span, meaning.variable))
+            return evolve(meaning, span=span)
+        symbol = world.find(node)
+        if symbol and _is_value(symbol):
+            return self._global(world.resolved(world.use(node, symbol), span), span)
+        if node.text == "players":
+            return ir.Op(t.list_of(t.PLAYER), span, "players")
+        if node.text == "player_count":
+            return ir.Op(t.NUMBER, span, "player_count")
+        if node.text == "stack":
+            self.reads_play(span)
+            return ir.Op(t.list_of(world.any_event), span, "stack")
+        if owner := owner_of(symbol):
+            raise MistakeError(
+                "unknown-name",
+                span,
+                f"every {owner} has its own `{node.text}`",
+                f"say whose, like `{owner}.{node.text}`",
+            )
+        if symbol:
+            raise MistakeError(
+                "type-mismatch",
+                span,
+                f"`{node.text}` is not a value",
+                f"to run it, write `{node.text}(...)`"
+                if isinstance(symbol, s.Routine | s.Record)
+                else None,
+            )
+        known = [*world.visible(span.file, _is_value), *BUILT_IN_VALUES, "true", "false", "none"]
+        raise world.unknown(node, f"nothing is called `{node.text}`", [*known, *self.names])
+
+    def _global(self, symbol: s.Symbol, span: Span) -> ir.Expr:
+        match symbol:
+            case s.Entry():
+                return ir.Const(symbol.type, span, symbol.number)
+            case s.Setting():
+                return ir.Op(symbol.type, span, "setting", (), symbol)
+            case s.StateVariable():
+                self.reads_play(span)
+                return ir.Op(symbol.type, span, "state", (), symbol)
+            case s.Deck():
+                return ir.Op(t.Type("zone", symbol), span, "zone", (), symbol)
+            case s.Zone():
+                return ir.Op(t.Type("zone", symbol.deck), span, "zone", (), symbol)
+            case s.Routine() if not symbol.parameters:
+                return self.call_to(symbol, (), span)
+        names = (
+            ", ".join(p.name for p in symbol.parameters) if isinstance(symbol, s.Routine) else ""
+        )
+        message = f"`{symbol.name}` needs values in brackets"
+        raise MistakeError("arguments", span, message, f"write `{symbol.name}({names})`")
+
+    def member(self, owner: ir.Expr, name: n.Name, span: Span) -> ir.Expr:
+        if owner.type is t.UNKNOWN:
+            raise AlreadyReportedError
+        if owner.type.kind == "optional":
+            raise unchecked(owner)
+        found = (
+            self._own_member(owner, name, span)
+            or self._attached_member(owner, name, span)
+            or self._built_in_member(owner, name.text, span)
+        )
+        if found:
+            return found
+        known = self.member_names(owner.type, name.span.file)
+        who = t.spoken(owner.type)
+        hint = f"{who} has {quoted(known)}" if known else None
+        if owner.type.kind == "event" and any(event.field(name.text) for event in owner.type.of):
+            message = f"only some of the events that this could be have `{name.text}`"
+            raise MistakeError("unknown-name", name.span, message, "test which it is with `is`")
+        raise self.world.unknown(name, f"{who} has no `{name.text}`", known, hint)
+
+    def member_names(self, owner: t.Type, file: str) -> list[str]:
+        names = self.world.visible(file, lambda symbol: _belongs(symbol, owner))
+        if owner.kind in ("entry", "face", "card"):
+            names += self.world.fields_of(owner)
+        elif owner.kind in ("record", "result"):
+            names += [part.name for part in owner.of.parameters]
+        elif owner.kind == "event":
+            parts = min(owner.of, key=lambda event: event.number).parameters
+            names += [p.name for p in parts if all(event.field(p.name) for event in owner.of)]
+        return [*names, *_BUILT_IN_MEMBERS.get(owner.kind, ())]
+
+    def _own_member(self, owner: ir.Expr, name: n.Name, span: Span) -> ir.Expr | None:
+        kind = owner.type.kind
+        if kind == "event":
+            return self.event_field(owner, name, span)
+        if kind in ("record", "result"):
+            for place, part in enumerate(owner.type.of.parameters):
+                if part.name == name.text:
+                    self.world.uses.append((name.span, part))
+                    return ir.Op(part.type, span, "part", (owner,), (place, kind == "result"))
+        elif kind in ("entry", "face", "card"):
+            field = self.world.fields_of(owner.type).get(name.text)
+            if field:
+                entry = self.face_of(owner) if kind == "card" else owner
+                return ir.Op(field.type, span, "field", (entry,), self.world.use(name, field))
+        return None
+
+    def face_of(self, card: ir.Expr) -> ir.Expr:
+        self.reads_play(card.span)
+        return ir.Op(t.Type("face", card.type.of), card.span, "face", (card,))
+
+    def event_field(self, event: ir.Expr, name: n.Name, span: Span) -> ir.Expr | None:
+        joined = t.NOTHING_YET
+        for kind in sorted(event.type.of, key=lambda kind: kind.number):
+            field = kind.field(name.text)
+            if field and field.type is t.UNKNOWN:
+                self.world.resolved(kind, name.span)
+            wider = field and t.common(joined, field.type)
+            if not wider:
+                return None
+            joined = wider
+        self.world.uses.append((name.span, field))
+        self.reads_play(span)
+        return ir.Op(joined, span, "event_field", (event,), name.text)
+
+    def _attached_member(self, owner: ir.Expr, name: n.Name, span: Span) -> ir.Expr | None:
+        symbol = self.world.find(name)
+        if symbol is None or not _belongs(symbol, owner.type):
+            return None
+        self.world.resolved(self.world.use(name, symbol), name.span)
+        if isinstance(symbol, s.Zone):
+            return ir.Op(t.Type("zone", symbol.deck), span, "zone", (owner,), symbol)
+        assert isinstance(symbol, s.StateVariable)
+        self.reads_play(span)
+        return ir.Op(symbol.type, span, "state", (owner,), symbol)
+
+    def _built_in_member(self, owner: ir.Expr, name: str, span: Span) -> ir.Expr | None:
+        if name not in _BUILT_IN_MEMBERS.get(owner.type.kind, ()):
+            return None
+        if name == "seat":
+            return ir.Op(t.NUMBER, span, "same", (owner,))
+        if name == "face":
+            return evolve(self.face_of(owner), span=span)
+        self.reads_play(span)
+        if name == "cause":
+            return ir.Op(t.optional(self.world.any_event), span, "cause", (owner,))
+        operation = "zone_of" if name == "zone" else name
+        return ir.Op(t.Type("zone", owner.type.of), span, operation, (owner,))
+
+
+def _belongs(symbol: s.Symbol, owner: t.Type) -> bool:
+    declared = owner_of(symbol)
+    return declared is not None and t.fits(owner, declared)

@@ -1,0 +1,88 @@
+"""What the tests on the way to a place in the code have established about values there."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from rulecore.check import ir
+from rulecore.check import types as t
+
+
+class Fact(NamedTuple):
+    type: t.Type
+    # The variables and state that the value is read from, and PLAY if play can change it.
+    rests_on: frozenset[object]
+
+
+Facts = dict[Hashable, Fact]
+PLAY = "play"
+CALL = "call"
+_FIXED_OPERATIONS = frozenset(["field", "setting", "face", "part", "cause", "beneath", "[]"])
+
+
+def path(expr: ir.Expr) -> Hashable | None:
+    """Equal for two expressions that read the same thing."""
+    if isinstance(expr, ir.Local):
+        return expr.variable
+    if isinstance(expr, ir.Const):
+        return (expr.value,)
+    if isinstance(expr, ir.Op):
+        steps = [path(argument) for argument in expr.arguments]
+        return None if None in steps else (expr.name, expr.subject, *steps)
+    return None
+
+
+def fact(expr: ir.Expr, known: t.Type) -> Facts:
+    key = path(expr)
+    if key is None:
+        return {}
+    rests_on: set[object] = set()
+    for part in ir.walk(expr):
+        if isinstance(part, ir.Local):
+            rests_on.add(part.variable)
+        elif isinstance(part, ir.Op) and part.name not in _FIXED_OPERATIONS:
+            rests_on |= {PLAY, part.subject, CALL if part.name == "call" else PLAY}
+    return {key: Fact(known, frozenset(rests_on))}
+
+
+def without(facts: Facts, *changed: object) -> Facts:
+    return {key: known for key, known in facts.items() if known.rests_on.isdisjoint(changed)}
+
+
+def either(first: Facts, second: Facts) -> Facts:
+    """What holds whichever of two ways was taken."""
+    shared = {}
+    for key in first.keys() & second.keys():
+        if joined := t.common(first[key].type, second[key].type):
+            shared[key] = Fact(joined, first[key].rests_on)
+    return shared
+
+
+def implied(condition: ir.Expr, outcome: bool) -> Facts:
+    """What is known when the condition comes out this way."""
+    if not isinstance(condition, ir.Op):
+        return {}
+    name, operands = condition.name, condition.arguments
+    if name == "not":
+        return implied(operands[0], not outcome)
+    if name in ("and", "or"):
+        first, second = (implied(operand, outcome) for operand in operands)
+        return {**first, **second} if outcome == (name == "and") else either(first, second)
+    if name in ("==", "!="):
+        equal = outcome == (name == "==")
+        for tested, other in (operands, operands[::-1]):
+            is_there = (
+                other.type.kind not in ("none", "optional") if equal else other.type is t.NONE
+            )
+            if tested.type.kind == "optional" and is_there:
+                return fact(tested, tested.type.item)
+    elif name == "is_event":
+        tested = operands[0]
+        if outcome:
+            return fact(tested, t.Type("event", condition.subject))
+        if tested.type.kind == "event" and (rest := tested.type.of - condition.subject):
+            return fact(tested, t.Type("event", rest))
+    elif name == "is_card" and outcome:
+        return fact(operands[0], t.Type("card", condition.subject.deck))
+    return {}

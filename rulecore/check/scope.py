@@ -1,0 +1,108 @@
+"""The names and facts in force while one routine is checked, and how values are made to fit."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rulecore.check import ir, narrowing
+from rulecore.check import symbols as s
+from rulecore.check import types as t
+from rulecore.check.world import World
+from rulecore.diagnostics import MistakeError, Span
+from rulecore.syntax import nodes as n
+
+_UNCHECKED_HINT = "test it first with `if ... != none`, or give a fallback with `otherwise`"
+
+
+def unknown_value(span: Span) -> ir.Expr:
+    return ir.Const(t.UNKNOWN, span, None)
+
+
+def local(variable: ir.Variable, span: Span | None = None) -> ir.Local:
+    return ir.Local(variable.type, span or variable.span, variable)
+
+
+def tuple_of(result: t.Type, span: Span, items: list[ir.Expr]) -> ir.Expr:
+    constants = [item.value for item in items if isinstance(item, ir.Const)]
+    if len(constants) == len(items):
+        return ir.Const(result, span, tuple(constants))
+    return ir.Op(result, span, "tuple", tuple(items))
+
+
+def mismatch(value: ir.Expr, wanted: str, hint: str | None = None) -> MistakeError:
+    message = f"this must be {wanted}, but it is {t.spoken(value.type)}"
+    return MistakeError("type-mismatch", value.span, message, hint)
+
+
+def unchecked(value: ir.Expr) -> MistakeError:
+    message = f"this may be `none` rather than {t.spoken(value.type.present)}"
+    return MistakeError("unchecked-optional", value.span, message, _UNCHECKED_HINT)
+
+
+class Scope:
+    def __init__(self, world: World, routine: s.Routine) -> None:
+        self.world = world
+        self.routine = routine
+        # A name stands for a variable, or for something like a field of the event in hand.
+        self.names: ChainMap[str, ir.Expr] = ChainMap()
+        self.facts: narrowing.Facts = {}
+        # What `previous` calls, and the arguments that it is given without saying.
+        self.previous: tuple[s.Routine, tuple[ir.Expr, ...]] | None = None
+        # The event that is past changing or cancelling here, and whether its fields still can be.
+        self.settled: ir.Variable | None = None
+        self.may_set_results = False
+
+    def parameter(self, name: str, kind: t.Type, span: Span | None = None) -> ir.Local:
+        variable = ir.Variable(name, kind, span or self.routine.span, span is not None)
+        self.routine.variables.append(variable)
+        self.names[name] = local(variable)
+        return local(variable)
+
+    def declare(self, name: n.Name, kind: t.Type) -> ir.Variable:
+        variable = ir.Variable(name.text, kind, name.span)
+        self.names[name.text] = local(variable)
+        return variable
+
+    @contextmanager
+    def nested(self, facts: narrowing.Facts | None = None) -> Iterator[None]:
+        outer = self.names, self.facts
+        self.names = self.names.new_child()
+        self.facts = {**self.facts, **(facts or {})}
+        try:
+            yield
+        finally:
+            self.names, self.facts = outer
+
+    def reads_play(self, span: Span) -> None:
+        self.routine.reads_play_at = self.routine.reads_play_at or span
+
+    def call_to(self, callee: s.Routine, arguments: tuple[ir.Expr, ...], span: Span) -> ir.Op:
+        self.routine.calls.setdefault(callee, span)
+        return ir.Op(callee.result, span, "call", arguments, callee)
+
+    def fit(self, value: ir.Expr, wanted: t.Type) -> ir.Expr:
+        """The value as the wanted type. A zone will do for the list of its cards."""
+        if value.type.kind == "zone" and wanted.present.kind == "list":
+            value = self.as_list(value)
+        if t.fits(value.type, wanted):
+            return value
+        if value.type.kind == "optional" and t.fits(value.type.item, wanted):
+            raise unchecked(value)
+        hint = None
+        if wanted is t.BOOL and value.type.kind in ("optional", "list", "zone", "number"):
+            test = {"optional": "... != none", "number": "... > 0"}.get(value.type.kind, "any(...)")
+            hint = f"write `{test}`"
+        raise mismatch(value, t.spoken(wanted), hint)
+
+    def as_list(self, value: ir.Expr) -> ir.Expr:
+        if value.type.kind == "zone":
+            self.reads_play(value.span)
+            return ir.Op(t.list_of(t.Type("card", value.type.of)), value.span, "cards", (value,))
+        return self.of_kind(value, "a list", "list")
+
+    def of_kind(self, value: ir.Expr, wanted: str, *kinds: str) -> ir.Expr:
+        if value.type.kind in kinds or value.type is t.UNKNOWN:
+            return value
+        raise unchecked(value) if value.type.present.kind in kinds else mismatch(value, wanted)

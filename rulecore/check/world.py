@@ -1,0 +1,177 @@
+"""The table of everything that a ruleset declares, and how names and types are looked up in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from rulecore.check import symbols as s
+from rulecore.check import types as t
+from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean
+from rulecore.link.linker import Linked
+from rulecore.link.merging import removed_name
+from rulecore.link.names import Key
+from rulecore.syntax import nodes as n
+
+Found = TypeVar("Found", bound=s.Symbol)
+BUILT_IN = Span("<built in>")
+
+
+class AlreadyReportedError(Exception):
+    """Abandons code that depends on a mistake reported elsewhere."""
+
+
+class World:
+    def __init__(self, linked: Linked, report: Report) -> None:
+        self.linked = linked
+        self.report = report
+        self.symbols: dict[Key, s.Symbol] = {}
+        self.faces = s.EntryType("face", BUILT_IN)
+        self.events: list[s.Event] = []
+        self.routines: list[s.Routine] = []
+        self.gauges: list[s.Gauge] = []
+        self.scenarios: list[s.Scenario] = []
+        self.option_names = {"pass"}
+        # Where each name is used, with the symbol, parameter or variable that it means.
+        self.uses: list[tuple[Span, object]] = []
+        self.broken = {
+            key.name for key, node in linked.definitions.items() if isinstance(node, n.Broken)
+        }
+
+    def all(self, kind: type[Found]) -> list[Found]:
+        return [symbol for symbol in self.symbols.values() if type(symbol) is kind]
+
+    def named(self, name: str) -> s.Symbol | None:
+        """What the game itself calls `name`."""
+        return self.symbols.get(Key(name, False, None))
+
+    def find(self, name: n.Name, *, is_type: bool = False) -> s.Symbol | None:
+        key = self.linked.names.find(name, self.symbols, is_type=is_type)
+        return self.symbols[key] if key else None
+
+    def use(self, name: n.Name, symbol: Found) -> Found:
+        self.uses.append((name.span, symbol))
+        return symbol
+
+    def visible(self, file: str, accepts: Callable[[s.Symbol], bool]) -> list[str]:
+        return [
+            key.name
+            for key, symbol in self.symbols.items()
+            if accepts(symbol) and self.linked.names.is_visible(key, file)
+        ]
+
+    def unknown(
+        self, name: n.Name, message: str, known: Iterable[str], otherwise: str | None = None
+    ) -> Exception:
+        if name.text in self.broken:
+            return AlreadyReportedError()
+        for is_type in (False, True):
+            if gone := self.linked.names.find(name, self.linked.removed, is_type=is_type):
+                return removed_name(name, self.linked.removed[gone], self.linked.names)
+        hint = did_you_mean(name.text, known) or otherwise
+        return MistakeError("unknown-name", name.span, message, hint)
+
+    def attempt(self, work: Callable[..., object], *arguments: object) -> None:
+        try:
+            work(*arguments)
+        except MistakeError as mistake:
+            self.report.add(mistake.diagnostic)
+        except AlreadyReportedError:
+            pass
+
+    def resolved(self, symbol: Found, needed_at: Span) -> Found:
+        if symbol.is_resolving:
+            remedy = "gives number" if isinstance(symbol, s.Routine) else ": number"
+            raise MistakeError(
+                "cycle",
+                needed_at,
+                f"the type of `{symbol.name}` depends on itself",
+                f"state it where `{symbol.name}` is declared, like `{remedy}`",
+            )
+        if symbol.resolver:
+            resolver, symbol.resolver, symbol.is_resolving = symbol.resolver, None, True
+            self.attempt(resolver)
+            symbol.is_resolving = False
+        return symbol
+
+    @cached_property
+    def any_event(self) -> t.Type:
+        return t.Type("event", frozenset(self.events))
+
+    def trigger(self, name: n.Name) -> frozenset[s.Event]:
+        """The events meant by an event, card, deck or action, or by `play` for any play."""
+        symbol = self.find(name)
+        if isinstance(symbol, s.Event):
+            return frozenset([self.use(name, symbol)])
+        if isinstance(symbol, s.Entry) and symbol.play:
+            return frozenset([self.use(name, symbol).play or symbol.play])
+        if isinstance(symbol, s.Deck):
+            return frozenset(face.play for face in self.use(name, symbol).entries if face.play)
+        if name.text == "play":
+            return frozenset(event for event in self.events if event.is_play)
+        known = [
+            *(event.name for event in self.events),
+            *(d.name for d in self.all(s.Deck)),
+            "play",
+        ]
+        message = f"no event, card, deck or action is called `{name.text}`"
+        raise self.unknown(name, message, known)
+
+    def event_type(self, events: frozenset[s.Event]) -> t.Type:
+        return t.Type("event", events) if events else t.UNKNOWN
+
+    def named_type(self, name: n.Name) -> t.Type:
+        symbol = self.find(name, is_type=True) or self.find(name)
+        if isinstance(symbol, s.Deck):
+            return t.Type("card", self.use(name, symbol))
+        if isinstance(symbol, s.EntryType):
+            return t.Type("entry", self.use(name, symbol))
+        if name.text in t.PLAIN:
+            return t.PLAIN[name.text]
+        if isinstance(symbol, s.Event) or (name.text == "play" and not symbol):
+            return self.event_type(self.trigger(name))
+        if isinstance(symbol, s.Record):
+            return t.Type("record", self.resolved(self.use(name, symbol), name.span))
+        if name.text == "event":
+            return self.any_event
+        known = self.visible(name.span.file, lambda x: isinstance(x, s.EntryType | s.Record))
+        raise self.unknown(
+            name,
+            f"no type is called `{name.text}`",
+            [*known, *t.PLAIN, "event"],
+            "the plain types are `number`, `text`, `bool`, `player`, `card` and `list of ...`",
+        )
+
+    def type(self, node: n.TypeName) -> t.Type:
+        try:
+            return self._type(node)
+        except MistakeError as mistake:
+            self.report.add(mistake.diagnostic)
+        except AlreadyReportedError:
+            pass
+        return t.UNKNOWN
+
+    def _type(self, node: n.TypeName) -> t.Type:
+        if node.item is None:
+            named = self.named_type(node.name)
+            return t.optional(named) if node.optional else named
+        item = self._type(node.item)
+        if node.name.text == "list":
+            return t.list_of(item)
+        if node.name.text not in ("zone", "face"):
+            message = f"there is no type `{node.name.text} of ...`"
+            raise self.unknown(node.name, message, ["list", "zone", "face"])
+        if item.present.kind != "card":
+            raise MistakeError("type-mismatch", node.item.span, "this must be the name of a deck")
+        compound = t.Type(node.name.text, item.present.of)
+        return t.optional(compound) if item.kind == "optional" else compound
+
+    def fields_of(self, owner: t.Type) -> dict[str, s.Field]:
+        if owner.kind == "entry":
+            return owner.of.fields  # type: ignore[no-any-return]
+        return {**self.faces.fields, **(owner.of.fields if owner.of else {})}
+
+    def routine(self, name: str, span: Span, mode: str) -> s.Routine:
+        self.routines.append(s.Routine(name, span, mode=mode))
+        return self.routines[-1]

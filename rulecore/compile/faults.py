@@ -1,0 +1,39 @@
+"""Traces a fault in running code back to the author's line, and to what led there."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from traceback import walk_tb
+from types import FrameType
+
+from rulecore.compile.pytree import Source
+from rulecore.diagnostics import Span
+from rulecore.engine.records import KIND
+from rulecore.engine.state import FaultError, State, too_deep
+from rulecore.errors import RuleError
+
+FAULTS = (FaultError, ZeroDivisionError, RecursionError)
+SOURCES = "sources"
+_MOST_CAUSES = 8
+
+
+def source_of(frame: FrameType, line: int) -> Source | None:
+    """The span and routine name behind a frame of compiled code; None for any other frame."""
+    if frame.f_code.co_filename != "<rules>":
+        return None
+    source: Source = frame.f_globals[SOURCES][line]
+    return source
+
+
+def rule_error(fault: Exception, state: State, fallback: Span) -> RuleError:
+    frames = (source_of(frame, line) for frame, line in walk_tb(fault.__traceback__))
+    trail = list(dict.fromkeys(reversed([source for source in frames if source])))
+    causes = [f"in `{name}` at {span}" for span, name in trail[:_MOST_CAUSES]]
+    events = [name for name, _ in groupby(event[KIND].name for event in reversed(state.events))]
+    causes += [f"during `{name}`" for name in list(dict.fromkeys(events))[:_MOST_CAUSES]]
+    if isinstance(fault, ZeroDivisionError):
+        message = "a number was divided by 0"
+    else:
+        message = str(too_deep() if isinstance(fault, RecursionError) else fault)
+    span = trail[0][0] if trail else fallback
+    return RuleError(message, span.file, span.line, span.column, causes)

@@ -1,0 +1,150 @@
+"""Runs the compiled code in its own namespace, with the constants for one number of players."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from rulecore import limits
+from rulecore.check import ir
+from rulecore.check import symbols as s
+from rulecore.check import types as t
+from rulecore.compile import runtime
+from rulecore.compile.compiler import Compiled
+from rulecore.compile.faults import SOURCES
+from rulecore.engine import program as p
+from rulecore.engine.state import FaultError, State
+
+
+class OnDemand(dict[int, Any]):
+    """Works out each value when first wanted, so constants may use each other in any order."""
+
+    def __init__(self, work_out: Callable[[int], Any]) -> None:
+        super().__init__()
+        self._work_out = work_out
+
+    def __missing__(self, key: int) -> Any:
+        self[key] = self._work_out(key)
+        return self[key]
+
+
+def _no_effect(state: State, player: int) -> None:
+    return None
+
+
+class Instance:
+    def __init__(
+        self, compiled: Compiled, program: p.Program, overrides: Mapping[s.Setting, s.Routine]
+    ) -> None:
+        self.compiled = compiled
+        self.program = program
+        self.overrides = overrides
+        # Constants read no state, but they need a budget and somewhere to keep it.
+        self.scratch = State(program, 0, False, False)
+        self.scratch.fuel = limits.SETUP_STEPS
+        self.kinds = {
+            event: p.EventKind(event.number, event.name) for event in compiled.world.events
+        }
+        self.tables: dict[s.EntryType, p.Table] = {}
+        self.columns: dict[s.Symbol, Any] = {}
+        self._shapes: dict[t.Type, p.Shape] = {}
+        self._namespace = {**runtime.namespace(), SOURCES: compiled.sources}
+        exec(compiled.code, self._namespace)  # noqa: S102 - trees built by this package alone
+        self.bind_globals(lambda sort: sort != "every_card")
+
+    def bind_globals(self, is_wanted: Callable[[str], bool]) -> None:
+        for (sort, subject), name in self.compiled.globals.items():
+            if is_wanted(sort):
+                self._namespace[name] = self._global(sort, subject)
+
+    def _global(self, sort: str, subject: Any) -> Any:
+        program = self.program
+        match sort:
+            case "players":
+                return tuple(range(program.players))
+            case "player_count":
+                return program.players
+            case "kind":
+                return self.kinds[subject]
+            case "column":
+                return self.column(subject)
+            case "results":
+                count = len(subject.variables)
+                return OnDemand(lambda key: self.evaluate(subject, *[key][:count]))
+            case "effects":
+                return tuple(self.code(entry.effect) or _no_effect for entry in subject.entries)
+            case "shape":
+                return self.shape(subject)
+            case "template":
+                return p.Template(subject[0], tuple(map(self.shape, subject[1])))
+            case "site":
+                return self.site(subject)
+        faces = {face.number for face in (subject or self.compiled.world.faces).entries}
+        return tuple(card for card, face in enumerate(program.faces) if face in faces)
+
+    def code(self, routine: s.Routine | None) -> Any:
+        return routine and self._namespace[self.compiled.names[routine]]
+
+    def evaluate(self, routine: s.Routine | None, *arguments: Any) -> Any:
+        assert routine is not None
+        known = ir.constant_result(routine)
+        return known.value if known else self.code(routine)(self.scratch, *arguments)
+
+    def column(self, symbol: s.Field | s.Setting) -> Any:
+        """A field's values by entry, or a setting's value at place 0."""
+        if symbol in self.columns:
+            return self.columns[symbol]
+        started: set[int] = set()
+
+        def work_out(entry: int) -> Any:
+            if entry in started:
+                raise FaultError(f"`{symbol.name}` is worked out from itself")
+            started.add(entry)
+            if isinstance(symbol, s.Setting):
+                return self.evaluate(self.overrides.get(symbol, symbol.value))
+            return self.evaluate(symbol.cells[entry], entry) if entry in symbol.cells else None
+
+        self.columns[symbol] = OnDemand(work_out)
+        return self.columns[symbol]
+
+    def settle(self, symbol: s.Field | s.Setting, count: int) -> tuple[Any, ...]:
+        """Works out a whole column, which is quicker to read as a tuple."""
+        column = self.column(symbol)
+        values = self.columns[symbol] = tuple(column[entry] for entry in range(count))
+        return values
+
+    def fields(self, owner: s.EntryType) -> dict[str, s.Field]:
+        """The table of faces also has each deck's own fields, as `deck.field`."""
+        world = self.compiled.world
+        decks = world.all(s.Deck) if owner is world.faces else []
+        own = {
+            f"{deck.name}.{name}": field for deck in decks for name, field in deck.fields.items()
+        }
+        return {**owner.fields, **own}
+
+    def table(self, owner: s.EntryType) -> p.Table:
+        if owner not in self.tables:
+            table = self.tables[owner] = p.Table(owner.name, tuple(e.name for e in owner.entries))
+            for name, field in self.fields(owner).items():
+                table.columns[name] = p.Column(self.shape(field.type), self.column(field))
+        return self.tables[owner]
+
+    def shape(self, kind: t.Type) -> p.Shape:
+        kind = kind.present
+        if kind not in self._shapes:
+            shape = self._shapes[kind] = p.Shape(kind.kind, has_cards=kind.mentions("card"))
+            if kind.kind == "list":
+                shape.item = self.shape(kind.item)
+            elif kind.kind == "record":
+                shape.fields = tuple(
+                    (part.name, self.shape(part.type)) for part in kind.of.parameters
+                )
+            elif kind.kind in ("entry", "face"):
+                shape.table = self.table(
+                    kind.of if kind.kind == "entry" else self.compiled.world.faces
+                )
+        return self._shapes[kind]
+
+    def site(self, choice: ir.Choice) -> p.Site:
+        shape = choice.item and self.shape(choice.item)
+        return p.Site(shape, choice.names, choice.optional, choice.may_repeat)

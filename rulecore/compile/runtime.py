@@ -1,0 +1,83 @@
+"""All that compiled code can reach. It runs with no builtins but these."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulecore.engine import chance, choices, events, legality, primitives, records, values, zones
+from rulecore.engine.program import Code
+from rulecore.engine.state import PAUSE, suspend
+
+# Operations that are one call. Those in the first table are also given the game's state.
+WITH_STATE: dict[str, Code] = {
+    "to": primitives.numbers,
+    "join": primitives.join,
+    "without": primitives.without,
+    "has_face": primitives.has_face,
+    "render": primitives.render,
+    "stack": records.pending,
+    "can": legality.is_allowed,
+    "can_play": legality.can_play_card,
+    "die": chance.die,
+    "random": chance.pick,
+    "draw": zones.draw,
+    "put": zones.put,
+    "shuffle": zones.shuffle,
+    "show": zones.show,
+    "reveal": zones.reveal,
+    "play": events.play,
+    "raise": events.happen,
+    "cancel": events.cancel,
+    "log": records.log,
+    "choose": choices.choose,
+    "choose_several": choices.choose_several,
+    "together": choices.choose_together,
+    "end_game": primitives.end_game,
+    "fail": primitives.fail,
+}
+WITHOUT_STATE: dict[str, Code] = {
+    "[]": primitives.item_at,
+    "count": len,
+    "has_items": bool,
+    "first": primitives.first,
+    "last": primitives.last,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "most": primitives.most,
+    "least": primitives.least,
+    "sorted": primitives.in_order,
+}
+# These take a pass over the list that is their first argument, and are charged for it.
+OVER_A_LIST: dict[str, Code] = {
+    "sum": primitives.total,
+    "any": any,
+    "all": all,
+    "min_of": primitives.smallest,
+    "max_of": primitives.largest,
+    "distinct": primitives.distinct,
+    "reversed": primitives.backwards,
+    "take": primitives.take,
+    "position": primitives.position,
+}
+
+_HELPERS: list[Any] = [
+    *WITH_STATE.values(),
+    *WITHOUT_STATE.values(),
+    *OVER_A_LIST.values(),
+    primitives.number_too_large,
+    primitives.steps_exhausted,
+    primitives.spend,
+    primitives.descend,
+    primitives.ascend,
+    primitives.recurse,
+    primitives.if_kind,
+    records.innermost,
+    values.freeze,
+    suspend,
+    tuple,
+]
+
+
+def namespace() -> dict[str, Any]:
+    return {"__builtins__": {}, "PAUSE": PAUSE, **{each.__name__: each for each in _HELPERS}}

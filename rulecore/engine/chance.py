@@ -1,0 +1,56 @@
+"""Dice and random picks: from one SplitMix64 integer, or asked of whoever holds the real dice."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from rulecore import limits
+from rulecore.engine.program import CARD, NUMBER, Site, Template
+from rulecore.engine.state import CHANCE, PAUSE, FaultError, Question, State
+
+SEED_MASK = (1 << 64) - 1
+DIE = Site(NUMBER)
+DRAW = Site(CARD)
+_DIE_PROMPT = Template(("Roll a die with ", " sides"), (NUMBER,))
+_PICK_PROMPT = (Template(("Pick at random",)),)
+
+
+def below(state: State, bound: int) -> int:
+    state.rng = mixed = (state.rng + 0x9E3779B97F4A7C15) & SEED_MASK
+    mixed = ((mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9) & SEED_MASK
+    mixed = ((mixed ^ (mixed >> 27)) * 0x94D049BB133111EB) & SEED_MASK
+    return (mixed ^ (mixed >> 31)) % bound
+
+
+def die(state: State, sides: int) -> Any:
+    if not 1 <= sides <= limits.LIST_LENGTH:
+        raise FaultError(f"a die has from 1 to {limits.LIST_LENGTH:,} sides, not {sides:,}")
+    if state.manual:
+        return _ask_chance(state, DIE, range(1, sides + 1), (_DIE_PROMPT, sides))
+    outcome = below(state, sides) + 1
+    if state.witness:
+        state.witness(DIE, outcome)
+    return outcome
+
+
+def pick(state: State, site: Site, outcomes: Sequence[Any], prompt: Any = _PICK_PROMPT) -> Any:
+    if not outcomes:
+        return None
+    if state.manual:
+        return _ask_chance(state, site, outcomes, prompt)
+    outcome = outcomes[below(state, len(outcomes))]
+    if state.witness:
+        state.witness(site, outcome)
+    return outcome
+
+
+def _ask_chance(state: State, site: Site, outcomes: Sequence[Any], prompt: Any) -> object:
+    alike: dict[Any, list[Any]] = {}
+    are_cards = site.shape is not None and site.shape.kind == "card"
+    for outcome in sorted(outcomes, key=state.faces.__getitem__) if are_cards else outcomes:
+        alike.setdefault(state.faces[outcome] if are_cards else outcome, []).append(outcome)
+    options = tuple(group[0] for group in alike.values())
+    weights = tuple(map(len, alike.values()))
+    state.questions = (Question("chance", site, CHANCE, options, prompt, weights=weights),)
+    return PAUSE

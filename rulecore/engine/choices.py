@@ -1,0 +1,160 @@
+"""Asks a seat to choose: once, several times, or sealed at the same time as others."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from rulecore.engine.program import Code, Phrase, Site
+from rulecore.engine.state import PAUSE, FaultError, Frame, Question, State, run_frames, suspend
+from rulecore.engine.zones import as_seen, likeness
+from rulecore.limits import STEPS
+
+
+def piloted(state: State, seat: int, options: tuple[Any, ...]) -> Any:
+    index = int(state.pilot() * len(options))
+    state.allowance -= 1
+    state.record.append(index)
+    state.slots[seat] += 1
+    state.fuel = STEPS
+    return options[index]
+
+
+def choose(
+    state: State,
+    site: Site,
+    seat: int,
+    candidates: tuple[Any, ...],
+    prompt: Phrase | None,
+    labels: tuple[tuple[Any, Phrase], ...] | None,
+    kind: str = "action",
+    chosen: tuple[Any, ...] = (),
+) -> Any:
+    """Gives the choice, or None if it is declined or there is nothing to choose from."""
+    if not candidates:
+        return None
+    options = _distinct(state, site, seat, candidates) if site.may_repeat else candidates
+    if site.optional:
+        options += (None,)
+    if state.allowance:
+        return piloted(state, seat, options)
+    labelled = dict(labels) if labels else None
+    state.questions = (Question(kind, site, seat, options, prompt, labelled, chosen),)
+    return PAUSE
+
+
+def _distinct(state: State, site: Site, seat: int, candidates: tuple[Any, ...]) -> tuple[Any, ...]:
+    if site.shape is None or site.shape.kind != "card":
+        return tuple(dict.fromkeys(candidates))
+    bit, program = 1 << seat, state.program
+    zones = dict.fromkeys([state.where[card] for card in candidates])
+    if not all(program.zones[zone].viewers & bit for zone in zones):
+        offered = set(candidates)
+        candidates = tuple(
+            card for zone in sorted(zones) for card in as_seen(state, zone, bit) if card in offered
+        )
+    options: dict[Any, int] = {}
+    for card in candidates:
+        if state.seen[card] & bit:
+            options.setdefault(likeness(state, card), card)
+            continue
+        zone = state.where[card]
+        if state.slots[zone].index(card) < state.slots[zone + program.bag_offset]:
+            raise FaultError(
+                f"the shuffled cards of `{program.zones[zone].name}` have no places to choose "
+                "between; `draw` them first"
+            )
+        options[card] = card
+    return tuple(options.values())
+
+
+def choose_several(
+    state: State,
+    site: Site,
+    seat: int,
+    candidates: tuple[Any, ...],
+    prompt: Phrase | None,
+    labels: Any,
+    amount: int,
+    chosen: tuple[Any, ...] = (),
+    is_resuming: bool = False,
+) -> Any:
+    while is_resuming or len(chosen) < amount:
+        if is_resuming:
+            choice, is_resuming = state.answer, False
+        else:
+            choice = choose(state, site, seat, candidates, prompt, labels, chosen=chosen)
+        if choice is PAUSE:
+            asked = (site, seat, candidates, prompt, labels, amount)
+            return suspend(state, choose_several, *asked, chosen, True)
+        if choice is None:
+            break
+        place = candidates.index(choice)
+        candidates = candidates[:place] + candidates[place + 1 :]
+        chosen += (choice,)
+    return chosen
+
+
+class Thread(NamedTuple):
+    """One seat's part in a sealed choice: waiting on its question, or done with its result."""
+
+    seat: int
+    question: Question | None
+    frames: tuple[Frame, ...]
+    result: Any
+
+
+class Sealed(NamedTuple):
+    chooser: Code
+    captured: tuple[Any, ...]
+    threads: tuple[Thread, ...]
+
+
+def choose_together(state: State, chooser: Code, seats: tuple[int, ...], *captured: Any) -> Any:
+    """Runs `chooser` for every seat at once, and gives their results when all have finished."""
+    if len(set(seats)) < len(seats):
+        raise FaultError("a player cannot take part twice in one sealed choice")
+    threads = tuple(_begin(state, chooser, seat, captured) for seat in seats)
+    return _settle(state, Sealed(chooser, captured, threads))
+
+
+def commit(state: State, seat: int, choice: Any) -> Any:
+    sealed: Sealed = state.sealed
+    threads = tuple(
+        _advance(state, seat, list(thread.frames), choice) if thread.seat == seat else thread
+        for thread in sealed.threads
+    )
+    return _settle(state, sealed._replace(threads=threads))
+
+
+def reopen_others(state: State, seat: int) -> None:
+    sealed: Sealed = state.sealed
+    threads = tuple(
+        thread
+        if thread.seat == seat
+        else _begin(state, sealed.chooser, thread.seat, sealed.captured)
+        for thread in sealed.threads
+    )
+    _settle(state, sealed._replace(threads=threads))
+
+
+def _begin(state: State, chooser: Code, seat: int, captured: tuple[Any, ...]) -> Thread:
+    return _advance(state, seat, [(chooser, (seat, *captured))], None)
+
+
+def _advance(state: State, seat: int, frames: list[Frame], answer: Any) -> Thread:
+    outer = state.frames, state.floor
+    state.frames = frames
+    result = run_frames(state, answer)
+    state.frames, state.floor = outer
+    if result is PAUSE:
+        return Thread(seat, state.questions[0], tuple(frames), None)
+    return Thread(seat, None, (), result)
+
+
+def _settle(state: State, sealed: Sealed) -> Any:
+    state.questions = tuple(thread.question for thread in sealed.threads if thread.question)
+    if state.questions:
+        state.sealed = sealed
+        return PAUSE
+    state.sealed = None
+    return tuple(thread.result for thread in sealed.threads)

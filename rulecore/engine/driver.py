@@ -1,0 +1,111 @@
+"""Runs a game from one decision to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Any
+
+from rulecore.engine import choices
+from rulecore.engine.chance import SEED_MASK, below
+from rulecore.engine.program import Code
+from rulecore.engine.state import CHANCE, PAUSE, GameOver, Question, State, run_frames
+from rulecore.limits import STEPS
+
+
+def begin(state: State, code: Code, *arguments: Any) -> Any:
+    state.frames.append((code, arguments))
+    return _resume(state, None)
+
+
+def restart(like: State, seed: int) -> State:
+    state = State(like.program, seed, like.manual, like.ask_everyone)
+    begin(state, state.program.start)
+    return state
+
+
+def reading(state: State, read: Code, *arguments: Any) -> Any:
+    """Runs code that only works things out, and leaves no trace even if it goes wrong."""
+    events, depth = len(state.events), state.depth
+    state.fuel = STEPS
+    try:
+        return read(state, *arguments)
+    finally:
+        del state.events[events:]
+        state.depth = depth
+
+
+def answer(state: State, question: Question, index: int) -> Any:
+    choice, seat = question.options[index], question.seat
+    state.fuel = STEPS
+    if seat is not CHANCE:
+        state.slots[seat] += 1
+    if state.sealed is None:
+        state.record.append(index)
+    else:
+        state.record.append((seat, index))
+        choice = choices.commit(state, seat, choice)
+        if choice is PAUSE:
+            return PAUSE
+    return _resume(state, choice)
+
+
+def _resume(state: State, choice: Any) -> Any:
+    try:
+        result = run_frames(state, choice)
+    except GameOver:
+        result = None
+        state.frames.clear()
+        state.events.clear()
+    if result is not PAUSE:
+        state.questions = ()
+    return result
+
+
+def recorded_question(state: State, step: Any) -> tuple[Question, int]:
+    """The question that a step of a game's record answered, and the option that it took."""
+    if isinstance(step, int):
+        return state.questions[0], step
+    return next(question for question in state.questions if question.seat == step[0]), step[1]
+
+
+def play_out(state: State, pilot: Callable[[], float], limit: int) -> None:
+    """Makes up to `limit` random choices, most of them without pausing."""
+    state.pilot = pilot
+    while state.questions and limit > 0:
+        question = state.questions[0]
+        if question.weights:
+            point = pilot() * sum(question.weights)
+            index = sum(1 for reach in accumulate(question.weights) if reach <= point)
+        else:
+            index = int(pilot() * len(question.options))
+        # A seat that has yet to commit must not be overtaken by a later one.
+        allowance = state.allowance = 0 if len(state.questions) > 1 else limit - 1
+        answer(state, question, index)
+        limit -= 1 + allowance - state.allowance
+    state.allowance = 0
+
+
+def resample(state: State, seat: int, seed: int) -> State:
+    """A clone that the seat cannot tell from this one, with all that it cannot see redrawn."""
+    twin = state.clone()
+    twin.rng = seed & SEED_MASK
+    faces = list(state.faces)
+    unseen: dict[str, list[int]] = {}
+    for card, face in enumerate(faces):
+        if not state.seen[card] >> seat & 1:
+            unseen.setdefault(state.program.face_decks[face].name, []).append(card)
+    for cards in unseen.values():
+        # Sorted first, so that the result owes nothing to where the faces really were.
+        pool = sorted(faces[card] for card in cards)
+        for card in sorted(cards, key=lambda card: _place(state, card)):
+            faces[card] = pool.pop(below(twin, len(pool)))
+    twin.faces = tuple(faces)
+    if twin.sealed is not None:
+        choices.reopen_others(twin, seat)
+    return twin
+
+
+def _place(state: State, card: int) -> tuple[int, int]:
+    zone = state.where[card]
+    return zone, state.slots[zone].index(card)

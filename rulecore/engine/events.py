@@ -1,0 +1,265 @@
+"""The one path that every event takes.
+
+1. `before` rules may change, replace or cancel it. Each fires once at most.
+2. If it can be answered, a window opens. Playing a card is itself an event, nested inside the one
+   that it answers, so `State.events` is the reaction stack and a counter to a counter is nothing
+   special. After each answer the window opens again; it closes when all pass in a row.
+3. Its body runs.
+4. `after` rules run.
+
+An event's phase is kept in its record and moved on before any step is taken. So when a step
+pauses, `_advance` needs to remember nothing: it is simply called again.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulecore.engine import legality
+from rulecore.engine.choices import choose, piloted
+from rulecore.engine.program import EventKind, Site, Template
+from rulecore.engine.records import (
+    AFTER,
+    ANSWERED,
+    BEFORE,
+    BODY,
+    CANCELLED,
+    CARD,
+    COST,
+    CURSOR,
+    DONE,
+    FIELDS,
+    FIRED,
+    KIND,
+    MEMO,
+    PHASE,
+    REPLACED,
+    WINDOW,
+    log,
+)
+from rulecore.engine.state import (
+    PAUSE,
+    FaultError,
+    Question,
+    State,
+    out_of_steps,
+    suspend,
+    too_deep,
+)
+from rulecore.engine.zones import put
+from rulecore.limits import STACK_DEPTH
+
+REACTION = Site(optional=True)
+
+
+def happen(state: State, event: list[Any]) -> Any:
+    """Takes an event all the way. Gives its finished record, or None if it came to nothing."""
+    if event[KIND].forbids and not legality.is_allowed(state, event):
+        return None
+    _push(state, event)
+    return _advance(state)
+
+
+def _push(state: State, event: list[Any]) -> None:
+    state.events.append(event)
+    state.fuel -= 1
+    if state.fuel < 0:
+        raise out_of_steps()
+    if len(state.events) > STACK_DEPTH:
+        raise too_deep()
+
+
+def _advance(state: State) -> Any:
+    events = state.events
+    handle = len(events) - 1
+    event = events[handle]
+    kind = event[KIND]
+    while True:
+        phase, step = event[PHASE], None
+        if phase == BEFORE:
+            if event[CURSOR] < len(kind.before):
+                step = _try_before_rule(state, handle, event)
+            else:
+                event[PHASE] = WINDOW if kind.priority else BODY
+                event[CURSOR] = 0
+        elif phase == BODY:
+            event[PHASE] = DONE
+            if kind.targets and not legality.targets_stand(state, handle):
+                _spend_for_nothing(state, event, "has no effect")
+            elif kind.body:
+                step = kind.body(state, handle)
+        elif phase == DONE:
+            if kind.is_play:
+                _discard(state, event)
+            if not kind.after:
+                return events.pop()
+            event[PHASE] = AFTER
+            event[CURSOR] = 0
+        elif phase == WINDOW:
+            step = _poll(state, handle, event)
+        elif phase == AFTER:
+            if event[CURSOR] == len(kind.after):
+                return events.pop()
+            rule = kind.after[event[CURSOR]]
+            event[CURSOR] += 1
+            if rule.condition is None or rule.condition(state, handle):
+                step = rule.body(state, handle)
+        elif phase == ANSWERED:
+            # An answer that changed the event gives the rules that have not fired another try.
+            event[PHASE] = WINDOW if event[MEMO] == event[FIELDS:] else BEFORE
+            event[CURSOR] = 0
+        elif phase == COST:
+            event[PHASE] = BEFORE
+            step = kind.cost(state, handle)
+        else:
+            if kind.is_play:
+                _discard(state, event)
+            events.pop()
+            if phase == CANCELLED:
+                return None
+            # Copied, because a clone made since the replacement was named shares it.
+            replacement = list(event[MEMO])
+            replacement[FIRED] = event[FIRED]
+            return happen(state, replacement)
+        if step is PAUSE:
+            return suspend(state, _advance)
+
+
+def _try_before_rule(state: State, handle: int, event: list[Any]) -> Any:
+    rule = event[KIND].before[event[CURSOR]]
+    event[CURSOR] += 1
+    if event[FIRED] & rule.bit or (rule.condition and not rule.condition(state, handle)):
+        return None
+    event[FIRED] |= rule.bit
+    return rule.body(state, handle)
+
+
+# ---- The window
+
+
+def _poll(state: State, handle: int, event: list[Any]) -> Any:
+    """Asks the seats that have not yet passed, until one answers or must be waited for."""
+    kind = event[KIND]
+    for seat in kind.priority(state, handle)[event[CURSOR] :]:
+        event[CURSOR] += 1
+        found = legality.reactions(state, seat, handle, kind)
+        if not found and not (state.ask_everyone and legality.might_react(state, seat, kind)):
+            continue
+        options = (*found, None)
+        if not state.allowance:
+            stop = kind.stop is not None and kind.stop(state, handle, seat)
+            prompt = kind.says(state, handle)
+            state.questions = (Question("reaction", REACTION, seat, options, prompt, stop=stop),)
+            return suspend(state, _react, seat)
+        state.answer = piloted(state, seat, options)
+        if state.answer:
+            return _react(state, seat)
+    event[PHASE] = BODY
+    return None
+
+
+def _react(state: State, seat: int) -> Any:
+    if state.answer is None:
+        return None
+    kind, card, _ = state.answer
+    answered = state.events[-1]
+    answered[PHASE] = ANSWERED
+    answered[MEMO] = answered[FIELDS:]
+    return _aim(state, kind, seat, card, "reaction", ())
+
+
+# ---- Playing a card or action
+
+
+def play(state: State, seat: int, card: int) -> Any:
+    """Plays a card because the rules say so. With no legal target it is spent for nothing."""
+    kind = state.program.plays[state.faces[card]]
+    if kind.is_answer:
+        raise FaultError("a card with `answers` or `anytime` is played in a window, not by `play`")
+    if legality.can_play(state, kind, seat, card):
+        return _aim(state, kind, seat, card, "action", ())
+    event = legality.play_record(kind, seat, card, ())
+    _announce(state, event, has_targets=False)
+    _spend_for_nothing(state, event, "has no effect")
+    return _advance(state)
+
+
+def _aim(
+    state: State,
+    kind: EventKind,
+    seat: int,
+    card: int | None,
+    asked_as: str,
+    targets: tuple[Any, ...],
+) -> Any:
+    """Asks for the targets one by one, then puts the play on the stack."""
+    event = legality.play_record(kind, seat, card, targets)
+    if len(targets) < len(kind.targets):
+        target = kind.targets[len(targets)]
+        candidates = legality.supposing(state, event, legality.viable_targets, len(targets))
+        prompt = labels = None
+        if not state.allowance:
+            prompt = legality.supposing(state, event, target.prompt)
+            labels = target.labels and legality.supposing(state, event, target.labels, candidates)
+        state.answer = choose(
+            state, target.site, seat, candidates, prompt, labels, asked_as, targets
+        )
+        if state.answer is PAUSE:
+            return suspend(state, _take_aim, kind, seat, card, asked_as, targets)
+        return _take_aim(state, kind, seat, card, asked_as, targets)
+    event[-1] = tuple(
+        (chosen, state.moves[chosen] if shape.kind == "card" else None)
+        for chosen, (_, shape) in zip(targets, kind.fields[2:], strict=True)
+    )
+    _announce(state, event, has_targets=True)
+    return _advance(state)
+
+
+def _take_aim(
+    state: State,
+    kind: EventKind,
+    seat: int,
+    card: int | None,
+    asked_as: str,
+    targets: tuple[Any, ...],
+) -> Any:
+    return _aim(state, kind, seat, card, asked_as, (*targets, state.answer))
+
+
+def _announce(state: State, event: list[Any], *, has_targets: bool) -> None:
+    if event[CARD] is not None:
+        put(state, event[CARD], state.program.face_decks[state.faces[event[CARD]]].in_play)
+    _push(state, event)
+    if has_targets:
+        log(state, event[KIND].says(state, len(state.events) - 1))
+
+
+def _spend_for_nothing(state: State, event: list[Any], why: str) -> None:
+    event[PHASE] = CANCELLED
+    log(state, (Template((f"{event[KIND].label} {why}.",)),))
+
+
+def _discard(state: State, event: list[Any]) -> None:
+    """A card that its own effect has put somewhere else stays there."""
+    card = event[CARD]
+    if card is not None:
+        deck = state.program.face_decks[state.faces[card]]
+        if state.where[card] == deck.in_play:
+            put(state, card, deck.discards)
+
+
+# ---- What rules and answers can do to a pending event
+
+
+def cancel(state: State, handle: int, replacement: list[Any] | None = None) -> None:
+    event = state.events[handle]
+    if BODY <= event[PHASE] < CANCELLED:
+        raise FaultError(f"`{event[KIND].name}` has already happened, so it cannot be stopped")
+    if event[PHASE] >= CANCELLED:
+        return
+    if replacement:
+        event[PHASE], event[MEMO] = REPLACED, replacement
+    elif event[KIND].is_play:
+        _spend_for_nothing(state, event, "is cancelled")
+    else:
+        event[PHASE] = CANCELLED

@@ -1,0 +1,133 @@
+"""Works out what may be raised, played and aimed at. Nothing here changes the game."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rulecore.engine.program import Answer, Code, EventKind, Rule
+from rulecore.engine.records import BEFORE, COST, KIND, TARGETS
+from rulecore.engine.state import State, out_of_steps, too_deep
+from rulecore.engine.zones import likeness
+from rulecore.limits import STACK_DEPTH
+
+# What can be played in a window: the play, its card if any, and whether it answers this very event.
+Reaction = tuple[EventKind, int | None, bool]
+
+
+def play_record(
+    kind: EventKind, seat: int, card: int | None, targets: tuple[Any, ...]
+) -> list[Any]:
+    unchosen = (None,) * (len(kind.targets) - len(targets))
+    return [kind, COST if kind.cost else BEFORE, 0, 0, None, seat, card, *targets, *unchosen, None]
+
+
+def supposing(state: State, event: list[Any], question: Code, *arguments: Any) -> Any:
+    """Evaluates `question` as if the event had been raised."""
+    events = state.events
+    if len(events) > STACK_DEPTH:
+        raise too_deep()
+    events.append(event)
+    result = question(state, len(events) - 1, *arguments)
+    events.pop()
+    return result
+
+
+def _forbidding(state: State, handle: int) -> Rule | None:
+    for rule in state.events[handle][KIND].forbids:
+        if rule.condition is None or rule.condition(state, handle):
+            return rule  # type: ignore[no-any-return]
+    return None
+
+
+def forbidding_rule(state: State, event: list[Any]) -> Rule | None:
+    return supposing(state, event, _forbidding) if event[KIND].forbids else None
+
+
+def is_allowed(state: State, event: list[Any]) -> bool:
+    return forbidding_rule(state, event) is None
+
+
+def _can_finish(state: State, handle: int, chosen: int) -> bool:
+    """Whether the targets after the first `chosen` can be filled in a way that nothing forbids."""
+    event = state.events[handle]
+    kind = event[KIND]
+    if chosen == len(kind.targets):
+        return not kind.forbids or _forbidding(state, handle) is None
+    state.fuel -= 1
+    if state.fuel < 0:
+        raise out_of_steps()
+    for candidate in kind.targets[chosen].candidates(state, handle):
+        event[TARGETS + chosen] = candidate
+        if _can_finish(state, handle, chosen + 1):
+            return True
+    return False
+
+
+def viable_targets(state: State, handle: int, chosen: int) -> tuple[Any, ...]:
+    event = state.events[handle]
+    viable = []
+    for candidate in event[KIND].targets[chosen].candidates(state, handle):
+        event[TARGETS + chosen] = candidate
+        if _can_finish(state, handle, chosen + 1):
+            viable.append(candidate)
+    return tuple(viable)
+
+
+def can_play(state: State, kind: EventKind, seat: int, card: int | None) -> bool:
+    if not (kind.targets or kind.forbids):
+        return True
+    return bool(supposing(state, play_record(kind, seat, card, ()), _can_finish, 0))
+
+
+def can_play_card(state: State, seat: int, card: int) -> bool:
+    kind = state.program.plays[state.faces[card]]
+    return not kind.is_answer and can_play(state, kind, seat, card)
+
+
+def targets_stand(state: State, handle: int) -> bool:
+    """Whether each target is still one. A target that a rule has put in its place is trusted."""
+    event = state.events[handle]
+    for place, (chosen, moves) in enumerate(event[-1]):
+        if event[TARGETS + place] != chosen:
+            return True
+        if moves is not None and state.moves[chosen] != moves:
+            return False
+        if chosen not in event[KIND].targets[place].candidates(state, handle):
+            return False
+    return True
+
+
+def reactions(state: State, seat: int, handle: int, kind: EventKind) -> list[Reaction]:
+    found: list[Reaction] = []
+    by_face, faces = kind.card_answers, state.faces
+    for zone in state.program.playable[seat]:
+        for card in state.slots[zone]:
+            if answer := by_face[faces[card]]:
+                _consider(state, found, answer, seat, handle, card)
+    for answer in kind.action_answers:
+        _consider(state, found, answer, seat, handle, None)
+    return found
+
+
+def _consider(
+    state: State, found: list[Reaction], answer: Answer, seat: int, handle: int, card: int | None
+) -> None:
+    for condition, is_specific in answer.ways:
+        if condition is None or condition(state, handle, seat, card):
+            play = answer.play
+            if not _has_twin(state, found, play, card) and can_play(state, play, seat, card):
+                found.append((play, card, is_specific))
+            return
+
+
+def _has_twin(state: State, found: list[Reaction], play: EventKind, card: int | None) -> bool:
+    for other_play, other, _ in found:
+        if other_play is play and card is not None and other is not None:  # noqa: SIM102
+            if likeness(state, other) == likeness(state, card):
+                return True
+    return False
+
+
+def might_react(state: State, seat: int, kind: EventKind) -> bool:
+    """Judged by public facts alone, so that being asked gives nothing away."""
+    return bool(kind.action_answers) or any(state.slots[z] for z in state.program.playable[seat])

@@ -1,0 +1,163 @@
+"""The built-in operations that compiled rules call, each keeping its result within the limits."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+from rulecore import limits
+from rulecore.engine.program import Code, Phrase
+from rulecore.engine.state import FaultError, GameOver, State, out_of_steps, too_deep
+from rulecore.engine.values import Reader
+
+Items = tuple[Any, ...]
+
+
+def number_too_large() -> NoReturn:
+    raise FaultError(f"a number went beyond {limits.NUMBER:,}")
+
+
+def steps_exhausted() -> NoReturn:
+    raise out_of_steps()
+
+
+def total(items: Items) -> int:
+    number: int = sum(items)
+    return number if -limits.NUMBER <= number <= limits.NUMBER else number_too_large()
+
+
+def spend(state: State, items: Items) -> Items:
+    """Charges for one quick pass over a list."""
+    state.fuel -= len(items) >> 4
+    if state.fuel < 0:
+        raise out_of_steps()
+    return items
+
+
+def descend(state: State) -> None:
+    state.depth += 1
+    if state.depth > limits.STACK_DEPTH:
+        raise too_deep()
+
+
+def ascend(state: State, result: Any = None) -> Any:
+    state.depth -= 1
+    return result
+
+
+def recurse(state: State, function: Code, *arguments: Any) -> Any:
+    descend(state)
+    return ascend(state, function(state, *arguments))
+
+
+def _check_length(length: int) -> None:
+    if length > limits.LIST_LENGTH:
+        raise FaultError(f"a list grew beyond {limits.LIST_LENGTH:,} items")
+
+
+def join(state: State, first: Items, second: Items) -> Items:
+    _check_length(len(first) + len(second))
+    return spend(state, first + second)
+
+
+def without(state: State, items: Items, unwanted: Items) -> Items:
+    """Takes out one item for each that is unwanted."""
+    for item in unwanted:
+        if item in spend(state, items):
+            place = items.index(item)
+            items = items[:place] + items[place + 1 :]
+    return items
+
+
+def numbers(state: State, first: int, last: int, step: int = 1) -> Items:
+    if step == 0:
+        raise FaultError("a step of 0 never gets anywhere")
+    values = range(first, last + (1 if step > 0 else -1), step)
+    _check_length(len(values))
+    return spend(state, tuple(values))
+
+
+def item_at(items: Items, place: int) -> Any:
+    if 0 <= place < len(items):
+        return items[place]
+    places = f"places 0 to {len(items) - 1}" if items else "no items"
+    raise FaultError(f"there is no item at place {place:,}: this list has {places}")
+
+
+def first(items: Items) -> Any:
+    return items[0] if items else None
+
+
+def last(items: Items) -> Any:
+    return items[-1] if items else None
+
+
+def position(items: Items, item: Any) -> int | None:
+    return items.index(item) if item in items else None
+
+
+def take(items: Items, amount: int) -> Items:
+    return items[: max(amount, 0)]
+
+
+def distinct(items: Items) -> Items:
+    return tuple(dict.fromkeys(items))
+
+
+def backwards(items: Items) -> Items:
+    return items[::-1]
+
+
+def largest(items: Items) -> Any:
+    return max(items) if items else _no_extreme("max")
+
+
+def smallest(items: Items) -> Any:
+    return min(items) if items else _no_extreme("min")
+
+
+def _no_extreme(name: str) -> NoReturn:
+    raise FaultError(f"an empty list has no `{name}`")
+
+
+def most(ranked: Items) -> Items:
+    best = max([rank for rank, _ in ranked], default=0)
+    return tuple([item for rank, item in ranked if rank == best])
+
+
+def least(ranked: Items) -> Items:
+    best = min([rank for rank, _ in ranked], default=0)
+    return tuple([item for rank, item in ranked if rank == best])
+
+
+def in_order(ranked: Items) -> Items:
+    return tuple([item for _, item in sorted(ranked, key=first)])
+
+
+def has_face(state: State, cards: Items, face: int) -> bool:
+    return face in [state.faces[card] for card in cards]
+
+
+def if_kind(value: Any, kind: Any) -> Any:
+    """An event that was replaced by one of another kind did not happen."""
+    return tuple(value) if value is not None and value[0] is kind else None
+
+
+def render(state: State, phrase: Phrase) -> str:
+    text = Reader(state.program, None).sentence(phrase)
+    if len(text) > limits.TEXT_LENGTH:
+        raise FaultError(f"a text grew beyond {limits.TEXT_LENGTH:,} characters")
+    return text
+
+
+def fail(state: State, phrase: Phrase) -> NoReturn:
+    raise FaultError(render(state, phrase))
+
+
+def end_game(state: State, winners: Items, scores: Items, reason: Phrase) -> NoReturn:
+    if len(scores) != state.program.players:
+        raise FaultError(
+            f"`end_game` needs a score for each of {state.program.players} players, "
+            f"but got {len(scores)}"
+        )
+    state.ending = (tuple(sorted(set(winners))), scores, reason)
+    raise GameOver

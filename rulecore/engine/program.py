@@ -1,0 +1,205 @@
+"""A ruleset as the engine sees it: tables and functions, made for one number of players.
+
+At run time a player, an entry, a card, a face, a zone and a pending event are each an integer, a
+list or a record is a tuple, and nothing is None. A `Shape` says which of these a value is.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import Factory, define
+
+Code = Callable[..., Any]
+
+# A template followed by the values of its holes: text that is worded only if someone reads it.
+Phrase = tuple[Any, ...]
+
+
+@define(eq=False)
+class Shape:
+    kind: str
+    item: Shape | None = None
+    table: Table | None = None
+    fields: tuple[tuple[str, Shape], ...] = ()
+    has_cards: bool = False
+
+
+NUMBER = Shape("number")
+PLAYER = Shape("player")
+CARD = Shape("card", has_cards=True)
+
+
+@define(eq=False)
+class Column:
+    shape: Shape
+    values: tuple[Any, ...]
+
+
+@define(eq=False)
+class Table:
+    """The entries of one type, or the faces of all cards."""
+
+    name: str
+    ids: tuple[str, ...]
+    columns: dict[str, Column] = Factory(dict)
+
+
+@define(eq=False)
+class Template:
+    pieces: tuple[str, ...]
+    holes: tuple[Shape, ...] = ()
+
+
+@define(eq=False)
+class Deck:
+    name: str
+    label: str
+    text: str
+    back: str
+    fields: tuple[str, ...]
+    pile: int
+    discards: int
+    in_play: int
+
+
+@define(eq=False)
+class Zone:
+    """`viewers` has a bit for each seat that sees whatever enters, and all bits if it is public."""
+
+    id: str
+    name: str
+    label: str
+    deck: Deck
+    owner_shape: Shape | None = None
+    owner: int | None = None
+    viewers: int = -1
+    # Someone holds these cards, so the others cannot follow one by its position.
+    is_held: bool = False
+
+
+@define(eq=False)
+class Variable:
+    """Declared state. `keys` gives the shape, count and slot stride of each `per`."""
+
+    name: str
+    label: str | None
+    shape: Shape
+    slot: int
+    keys: tuple[tuple[Shape, int, int], ...]
+    deck: Deck | None = None
+
+
+@define(eq=False)
+class Setting:
+    name: str
+    label: str | None
+    shape: Shape
+    value: Any
+    bounds: tuple[int, int] | None
+
+
+@define(eq=False)
+class Site:
+    """A place in the rules where something is chosen. A menu has `names` and no shape."""
+
+    shape: Shape | None = None
+    names: tuple[str, ...] = ()
+    optional: bool = False
+    may_repeat: bool = False
+
+
+@define(eq=False)
+class Rule:
+    name: str
+    label: str | None
+    bit: int
+    condition: Code | None
+    body: Code | None
+
+
+@define(eq=False)
+class Target:
+    site: Site
+    candidates: Code
+    prompt: Code
+    labels: Code | None
+
+
+@define(eq=False)
+class Answer:
+    """How a card or action may be played in one event's window.
+
+    Each way is a condition, and whether it names this very event rather than any time.
+    """
+
+    play: EventKind
+    ways: tuple[tuple[Code | None, bool], ...]
+
+
+@define(eq=False)
+class EventKind:
+    """A declared event, or the playing of one card or action."""
+
+    number: int
+    name: str
+    label: str = ""
+    text: str = ""
+    fields: tuple[tuple[str, Shape], ...] = ()
+    has_cards: bool = False
+    forbids: tuple[Rule, ...] = ()
+    before: tuple[Rule, ...] = ()
+    after: tuple[Rule, ...] = ()
+    body: Code | None = None
+    says: Code | None = None
+    stop: Code | None = None
+    # Gives the seats to ask, in order. None if nothing can answer this event.
+    priority: Code | None = None
+    card_answers: tuple[Answer | None, ...] = ()
+    action_answers: tuple[Answer, ...] = ()
+    is_play: bool = False
+    is_answer: bool = False
+    targets: tuple[Target, ...] = ()
+    cost: Code | None = None
+
+
+@define(eq=False)
+class Gauge:
+    """A display, measure, check or invariant. `read` takes the state, and an owner or event."""
+
+    word: str
+    name: str
+    label: str | None
+    role: str | None
+    shape: Shape
+    per: Shape | None
+    owners: int
+    tallied: tuple[EventKind, ...]
+    read: Code
+
+
+@define(eq=False)
+class Program:
+    """Slots hold each seat's decision count, then the zones, their bag counts, and the state."""
+
+    players: int
+    slots: list[Any] = Factory(list)
+    zones: list[Any] = Factory(list)
+    bag_offset: int = 0
+    card_slots: int = 0
+    slots_per_card: int = 0
+    faces: tuple[int, ...] = ()
+    where: list[int] = Factory(list)
+    face_table: Table = Factory(lambda: Table("face", ()))
+    face_decks: tuple[Deck, ...] = ()
+    decks: tuple[Deck, ...] = ()
+    plays: tuple[EventKind, ...] = ()
+    playable: tuple[tuple[int, ...], ...] = ()
+    events: tuple[EventKind, ...] = ()
+    tables: tuple[Table, ...] = ()
+    variables: list[Variable] = Factory(list)
+    settings: list[Setting] = Factory(list)
+    gauges: tuple[Gauge, ...] = ()
+    start: Code = id
+    score: Code | None = None

@@ -1,0 +1,63 @@
+"""An event in progress is a list: five slots for the pipeline, then the event's own fields.
+
+Its handle is its place in `State.events`. The event beneath it is its cause.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+from rulecore.engine.program import Phrase
+from rulecore.engine.state import State
+from rulecore.engine.values import freeze
+
+KIND: Final = 0
+PHASE: Final = 1
+# A bit for each `before` rule that has fired for this event or one that it replaced.
+FIRED: Final = 2
+# How far the phase has got through its rules or seats.
+CURSOR: Final = 3
+# When ANSWERED, the fields as they were before; when REPLACED, the replacement.
+MEMO: Final = 4
+FIELDS: Final = 5
+
+# The first fields of a play. Its targets follow, and last comes what they were when chosen.
+PLAYER: Final = FIELDS
+CARD: Final = FIELDS + 1
+TARGETS: Final = FIELDS + 2
+
+# The phases. An event is pending until it reaches BODY.
+COST, BEFORE, WINDOW, ANSWERED, BODY, DONE, AFTER, CANCELLED, REPLACED = range(9)
+
+
+def frozen_fields(state: State, event: list[Any]) -> list[Any]:
+    copy = event[:]
+    for place, (_, shape) in enumerate(event[KIND].fields, FIELDS):
+        if shape.has_cards:
+            copy[place] = freeze(state, shape, event[place])
+    return copy
+
+
+def log(state: State, phrase: Phrase) -> None:
+    """Logs a line, with the innermost event as it now stands and that event's cause."""
+    events = state.events
+    if not events:
+        state.log.append((phrase, None, None))
+        return
+    event = events[-1]
+    snapshot = frozen_fields(state, event) if event[KIND].has_cards else event[:]
+    state.log.append((phrase, snapshot, events[-2][KIND] if len(events) > 1 else None))
+
+
+def pending(state: State) -> tuple[int, ...]:
+    return tuple([handle for handle, event in enumerate(state.events) if event[PHASE] < BODY])
+
+
+def innermost(state: State, kinds: frozenset[int]) -> int | None:
+    handle = len(state.events)
+    while handle:
+        handle -= 1
+        event = state.events[handle]
+        if event[KIND].number in kinds and event[PHASE] < CANCELLED:
+            return handle
+    return None

@@ -1,0 +1,183 @@
+"""All the state of one game in play, call stack and chance included.
+
+Every value in it is immutable, so a copy of the few lists here is a whole clone. When code must
+wait for a choice it returns PAUSE, and each level that it returns through calls `suspend` with
+what it needs to go on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from attrs import define
+
+from rulecore import limits
+from rulecore.engine.program import Code, Phrase, Program, Site
+
+PAUSE: Final = object()
+CHANCE: Final = "chance"
+EVERYONE: Final = -1
+SPECTATOR_BIT: Final = 1 << limits.PLAYERS
+
+Frame = tuple[Code, tuple[Any, ...]]
+
+
+class FaultError(Exception):
+    """The rules did something that cannot be done. Whoever catches it works out where."""
+
+
+class GameOver(Exception):  # noqa: N818 - not an error: it is how ending stops everything at once
+    pass
+
+
+@define(eq=False)
+class Question:
+    """A choice that play is waiting for. None among the options declines."""
+
+    kind: str
+    site: Site
+    seat: Any
+    options: tuple[Any, ...]
+    prompt: Phrase | None
+    labels: dict[Any, Phrase] | None = None
+    chosen: tuple[Any, ...] = ()
+    weights: tuple[int, ...] | None = None
+    stop: bool = False
+
+
+class State:
+    __slots__ = (
+        "allowance",
+        "answer",
+        "ask_everyone",
+        "depth",
+        "ending",
+        "events",
+        "faces",
+        "floor",
+        "frames",
+        "fuel",
+        "log",
+        "manual",
+        "moves",
+        "past",
+        "pilot",
+        "program",
+        "questions",
+        "record",
+        "rng",
+        "sealed",
+        "seen",
+        "slots",
+        "where",
+        "witness",
+    )
+
+    def __init__(self, program: Program, seed: int, manual: bool, ask_everyone: bool) -> None:
+        self.program = program
+        self.manual = manual
+        self.ask_everyone = ask_everyone
+        self.rng = seed
+        self.slots = program.slots[:]
+        # By card: its face, its zone, the seats that have seen it, and how often it has moved.
+        self.faces = program.faces
+        self.where = program.where[:]
+        self.seen = [0] * len(self.faces)
+        self.moves = self.seen[:]
+        self.events: list[list[Any]] = []
+        self.frames: list[Frame] = []
+        self.depth = 0
+        self.questions: tuple[Question, ...] = ()
+        self.sealed: Any = None
+        self.ending: tuple[tuple[int, ...], tuple[int, ...], Phrase] | None = None
+        # What was logged and chosen since the last clone; `past` chains what clones share.
+        self.log: list[Any] = []
+        self.record: list[Any] = []
+        self.past: Any = None
+        # The rest matters only while code runs.
+        self.floor = 0
+        self.answer: Any = None
+        self.fuel = limits.STEPS
+        # While the allowance lasts, the pilot's random fractions make the choices without a pause.
+        self.allowance = 0
+        self.pilot: Callable[[], float] = float
+        self.witness: Callable[[Site, Any], None] | None = None
+
+    def clone(self) -> State:
+        if self.log or self.record:
+            self.past = (self.past, self.log, self.record)
+            self.log = []
+            self.record = []
+        twin = State.__new__(State)
+        twin.program = self.program
+        twin.manual = self.manual
+        twin.ask_everyone = self.ask_everyone
+        twin.rng = self.rng
+        twin.slots = self.slots[:]
+        twin.faces = self.faces
+        twin.where = self.where[:]
+        twin.seen = self.seen[:]
+        twin.moves = self.moves[:]
+        twin.events = [event[:] for event in self.events]
+        twin.frames = self.frames[:]
+        twin.depth = self.depth
+        twin.questions = self.questions
+        twin.sealed = self.sealed
+        twin.ending = self.ending
+        twin.log = []
+        twin.record = []
+        twin.past = self.past
+        twin.floor = twin.allowance = 0
+        twin.answer = twin.witness = None
+        twin.fuel = limits.STEPS
+        twin.pilot = float
+        return twin
+
+    def whole_log(self) -> list[Any]:
+        return self._history(1, self.log)
+
+    def whole_record(self) -> list[Any]:
+        """Each choice as an index into its options, paired with the seat if it was sealed."""
+        return self._history(2, self.record)
+
+    def _history(self, which: int, latest: list[Any]) -> list[Any]:
+        parts = [latest]
+        past = self.past
+        while past:
+            parts.append(past[which])
+            past = past[0]
+        return [item for part in reversed(parts) for item in part]
+
+
+def suspend(state: State, code: Code, *arguments: Any) -> object:
+    """On resuming, `code` is called with these arguments and finds its answer in the state."""
+    state.frames.insert(state.floor, (code, arguments))
+    return PAUSE
+
+
+def run_frames(state: State, answer: Any) -> Any:
+    """Resumes the innermost frame and works outwards, until a pause or the last frame's result."""
+    frames = state.frames
+    while frames:
+        code, arguments = frames.pop()
+        state.floor = len(frames)
+        state.answer = answer
+        answer = code(state, *arguments)
+        if answer is PAUSE:
+            break
+    return answer
+
+
+def out_of_steps() -> FaultError:
+    return FaultError(
+        f"the rules ran for {limits.STEPS:,} steps without asking anyone anything; "
+        "is there a loop that never ends?"
+    )
+
+
+def too_deep() -> FaultError:
+    return FaultError(
+        f"events or calls are nested more than {limits.STACK_DEPTH} deep; "
+        "do some rules set each other off in a circle?"
+    )

@@ -1,0 +1,124 @@
+"""Moves cards between zones, and keeps track of who has seen each face.
+
+A zone is a tuple of cards with its top at the end. The first few, as many as its bag count says,
+have been shuffled: they have no order, and chance picks among them at the draw.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from rulecore.engine.chance import DRAW, pick
+from rulecore.engine.program import Shape, Template
+from rulecore.engine.state import EVERYONE, PAUSE, FaultError, State, suspend
+
+_DRAW_PROMPT = Template(("Draw from ", ""), (Shape("zone"),))
+
+
+def put(state: State, card: int, zone: int) -> None:
+    program, slots = state.program, state.slots
+    source = state.where[card]
+    origin, destination = program.zones[source], program.zones[zone]
+    if origin.deck is not destination.deck:
+        raise FaultError(
+            f"`{destination.name}` holds `{destination.deck.name}` cards, "
+            f"not `{origin.deck.name}` cards"
+        )
+    cards = slots[source]
+    place = cards.index(card)
+    slots[source] = left = cards[:place] + cards[place + 1 :]
+    if place < slots[source + program.bag_offset]:
+        slots[source + program.bag_offset] -= 1
+    if origin.is_held:
+        _lose_track(state, card, left, ~origin.viewers, destination.viewers)
+    slots[zone] += (card,)
+    state.where[card] = zone
+    state.moves[card] += 1
+    state.seen[card] |= destination.viewers
+
+
+def _lose_track(
+    state: State, card: int, left: tuple[int, ...], outsiders: int, viewers: int
+) -> None:
+    """Outsiders learn no more from a card leaving a hand than they would at a real table."""
+    seen, faces = state.seen, state.faces
+    # They cannot tell which card left unseen, nor which of two alike was shown.
+    unaware = outsiders & ~viewers
+    surprised = outsiders & viewers & ~seen[card]
+    seen[card] &= ~unaware
+    for other in left:
+        forgotten = unaware
+        if faces[other] == faces[card]:
+            forgotten |= surprised
+            surprised &= ~seen[other]
+        seen[other] &= ~forgotten
+
+
+def draw(state: State, source: int, zone: int) -> Any:
+    cards = state.slots[source]
+    if not cards:
+        return None
+    if len(cards) > state.slots[source + state.program.bag_offset]:
+        put(state, cards[-1], zone)
+        return cards[-1]
+    state.answer = pick(state, DRAW, cards, (_DRAW_PROMPT, source))
+    if state.answer is PAUSE:
+        return suspend(state, _take_drawn, source, zone)
+    return _take_drawn(state, source, zone)
+
+
+def _take_drawn(state: State, source: int, zone: int) -> int:
+    card: int = state.answer
+    state.seen[card] = state.program.zones[source].viewers
+    put(state, card, zone)
+    return card
+
+
+def shuffle(state: State, zone: int) -> None:
+    program, slots = state.program, state.slots
+    viewers = program.zones[zone].viewers
+    slots[zone + program.bag_offset] = len(slots[zone])
+    for card in slots[zone]:
+        state.seen[card] = viewers
+        if program.slots_per_card:
+            # A mark on a card would let it be followed through the shuffle.
+            first = program.card_slots + card * program.slots_per_card
+            marks = slice(first, first + program.slots_per_card)
+            slots[marks] = program.slots[marks]
+
+
+def viewers_mask(seats: Iterable[int]) -> int:
+    return sum(1 << seat for seat in set(seats))
+
+
+def show(state: State, card: int, seats: Iterable[int]) -> None:
+    state.seen[card] |= viewers_mask(seats)
+
+
+def reveal(state: State, card: int) -> None:
+    state.seen[card] = EVERYONE
+
+
+def likeness(state: State, card: int) -> Any:
+    """Equal for two cards that nobody could tell apart."""
+    program = state.program
+    first = program.card_slots + card * program.slots_per_card
+    return (
+        state.faces[card],
+        state.where[card],
+        *state.slots[first : first + program.slots_per_card],
+    )
+
+
+def as_seen(state: State, zone: int, bit: int) -> list[int]:
+    """A zone's cards in an order that tells the viewer nothing that they do not know."""
+    cards: list[int] = list(state.slots[zone])
+    details = state.program.zones[zone]
+    shuffled = state.slots[zone + state.program.bag_offset]
+    unordered = len(cards) if details.is_held and not details.viewers & bit else shuffled
+    unknown = len(state.program.face_decks)
+    cards[:unordered] = sorted(
+        cards[:unordered], key=lambda card: state.faces[card] if state.seen[card] & bit else unknown
+    )
+    return cards

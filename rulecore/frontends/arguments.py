@@ -1,0 +1,48 @@
+"""What the commands that take a RULESET have in common."""
+
+from __future__ import annotations
+
+import importlib.util
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def parse_settings(
+    ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, str]:
+    """Values stay text: the ruleset knows which type each should be read as."""
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.BadParameter(f"{pair!r} should be NAME=VALUE", ctx, param)
+    return {name.strip(): value.strip() for name, value in (pair.split("=", 1) for pair in pairs)}
+
+
+def ruleset_options(command: Command) -> Command:
+    """Adds `--with` and `--set`, which arrive as `variants` and `settings`."""
+    command = click.option(
+        "--set",
+        "settings",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=parse_settings,
+        help="Change a setting. May be repeated.",
+    )(command)
+    return click.option(
+        "--with",
+        "variants",
+        metavar="VARIANT",
+        multiple=True,
+        help="Add a variant. May be repeated.",
+    )(command)
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    for module in modules:
+        if importlib.util.find_spec(module) is None:
+            raise click.ClickException(
+                f"this needs the `{extra}` extra; in rulecore's folder: pip install '.[{extra}]'"
+            )

@@ -1,0 +1,46 @@
+"""The `rulecore` command. A subcommand's module is imported only when it is asked for."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import pkgutil
+import sys
+from typing import Any
+
+import click
+
+from rulecore.errors import RulecoreError, RulesetError, UsageError
+from rulecore.frontends import commands
+from rulecore.frontends.diagnostic_text import echo_diagnostics
+from rulecore.frontends.inert import inert_lines
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RulesetError as error:
+            echo_diagnostics(error.diagnostics, err=True)
+        except RulecoreError as error:
+            click.echo(f"error: {inert_lines(str(error))}", err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        ctx.exit(1)
+
+
+@click.group(cls=_Commands, name="rulecore")
+@click.version_option(package_name="rulecore")
+def main() -> None:
+    """Play, check and measure board and card games whose rules are files."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")

@@ -1,0 +1,336 @@
+"""Builds tree nodes as the parser reduces. Each method is named for its rule in the grammar."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from lark import Transformer, v_args
+
+from rulecore.diagnostics import MistakeError, Span
+from rulecore.syntax import nodes as n
+from rulecore.syntax.scanner import Token
+
+Clauses = tuple[n.Clause, ...]
+Parameters = tuple[n.Parameter, ...] | None
+Per = tuple[n.Name, ...] | None
+
+
+def _titled(title: n.Text | None, clauses: Clauses) -> Clauses:
+    return (_field("name", title), *clauses) if title else clauses
+
+
+def _field(name: str, value: n.Expr) -> n.Clause:
+    return n.Clause(value.span, "=", n.Name(value.span, name), value)
+
+
+def _exprs(parts: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(part for part in parts if isinstance(part, n.Node))
+
+
+def _binding(expr: n.Expr) -> tuple[n.Name, n.Expr]:
+    match expr:
+        case n.Operation(operator="in", operands=(n.Name() as variable, source)):
+            return variable, source
+    raise MistakeError(
+        "syntax",
+        expr.span,
+        "`where` and `by` need a name for each item in turn",
+        "write it like `p in players where p.points > 3`",
+    )
+
+
+@v_args(inline=True)
+class Builder(Transformer[Any, Any]):
+    """Names and texts arrive as nodes; other kept tokens, as `Token`s."""
+
+    def _word(self, token: Token) -> str:
+        return token.value
+
+    header_word = relation_word = type_word = gauge_word = timing = wording_word = _word
+    script_word = option_word = assignment = jump_word = together = optional = now = _word
+
+    def _sequence(self, *items: Any) -> tuple[Any, ...]:
+        return items
+
+    per = names = bounds = parameters = clauses = block = outcomes = _sequence
+
+    # ---- Declarations
+
+    def header(self, word: str, title: n.Text, line: Token, clauses: Clauses) -> n.Node:
+        return n.Header(line.span, word, title, clauses)
+
+    def include(self, path: n.Text, line: Token) -> n.Node:
+        return n.Include(line.span, path)
+
+    def table(self, name: n.Name, path: n.Text, line: Token) -> n.Node:
+        return n.Include(line.span, path, name)
+
+    def relation(self, word: str, reference: Token, line: Token) -> n.Node:
+        return n.Relation(line.span, word, n.Name(reference.span, reference.value))
+
+    def set(self, name: n.Name, value: n.Expr, line: Token) -> n.Node:
+        return n.Set(line.span, name, value)
+
+    def change(self, word: str | None, name: n.Name, line: Token, clauses: Clauses) -> n.Node:
+        return n.Change(line.span, name, word is not None, clauses)
+
+    def replace(self, definition: n.Definition | n.Scenario | list[n.Node]) -> n.Node:
+        if isinstance(definition, n.Definition):
+            return n.Replace(definition.span, definition)
+        span = definition[0].span if isinstance(definition, list) else definition.span
+        raise MistakeError("syntax", span, "an enum or a scenario cannot be replaced")
+
+    def remove(self, *parts: Any) -> list[n.Node]:
+        return [n.Remove(name.span, name) for name in parts[:-1]]
+
+    def setting(self, name: n.Name, *parts: Any) -> n.Node:
+        label, type_name, value, bounds, line = parts
+        return n.Setting(line.span, name, label, type_name, value, bounds or ())
+
+    def state(self, name: n.Name, *parts: Any) -> n.Node:
+        label, per, type_name, value, line = parts
+        return n.State(line.span, name, label, per or (), type_name, value)
+
+    def enum(self, name: n.Name, *parts: Any) -> list[n.Node]:
+        entries = [n.Composite(entry.span, entry, "entry", of=name) for entry in parts[:-1]]
+        return [n.Composite(parts[-1].span, name, "type"), *entries]
+
+    def record(self, name: n.Name, parameters: Parameters, line: Token) -> n.Node:
+        return n.Composite(line.span, name, "record", parameters=parameters or ())
+
+    def entry_type(self, name: n.Name, line: Token, clauses: Clauses) -> n.Node:
+        return n.Composite(line.span, name, "type", clauses)
+
+    def entry(self, of: n.Name, name: n.Name, *parts: Any) -> n.Node:
+        title, anchor, line, clauses = parts
+        return n.Composite(line.span, name, "entry", _titled(title, clauses), of, anchor=anchor)
+
+    def anchor(self, word: Token, name: n.Name) -> n.Node:
+        return n.Anchor(name.span, word.value, name)
+
+    def deck(self, name: n.Name, title: n.Text | None, line: Token, clauses: Clauses) -> n.Node:
+        return n.Composite(line.span, name, "deck", _titled(title, clauses))
+
+    def card(self, name: n.Name, *parts: Any) -> n.Node:
+        title, deck, copies, line, clauses = parts
+        if copies:
+            clauses = (_field("copies", n.Literal(copies.span, int(copies.value[1:]))), *clauses)
+        return n.Composite(line.span, name, "card", _titled(title, clauses), deck)
+
+    def zone(self, name: n.Name, *parts: Any) -> n.Node:
+        title, per, deck, line, clauses = parts
+        return n.Composite(line.span, name, "zone", _titled(title, clauses), deck, per or ())
+
+    def action(self, name: n.Name, title: n.Text | None, line: Token, clauses: Clauses) -> n.Node:
+        return n.Composite(line.span, name, "action", _titled(title, clauses))
+
+    def event(self, name: n.Name, parameters: Parameters, line: Token, clauses: Clauses) -> n.Node:
+        return n.Composite(line.span, name, "event", clauses, parameters=parameters or ())
+
+    def rule(self, name: n.Name, *parts: Any) -> n.Node:
+        label, timing, trigger, condition, line, body = parts
+        return n.Rule(line.span, name, label, timing, trigger, condition, body or ())
+
+    def formula(self, name: n.Name, *parts: Any) -> n.Node:
+        parameters, gives, value, line = parts
+        return self.function(name, parameters, gives, line, (n.Return(value.span, value),))
+
+    def function(self, name: n.Name, *parts: Any) -> n.Node:
+        parameters, gives, line, body = parts
+        return n.Routine(line.span, name, "function", parameters or (), gives, body)
+
+    def procedure(self, name: n.Name, *parts: Any) -> n.Node:
+        parameters, gives, line, body = parts
+        return n.Routine(line.span, name, "procedure", parameters or (), gives, body)
+
+    def gauge(self, word: str, name: n.Name, *parts: Any) -> n.Node:
+        label, per, tally, role, value, line = parts
+        return n.Gauge(line.span, name, word, label, per or (), tally, role, value)
+
+    def scenario(self, title: n.Text, seats: Per, line: Token, body: n.Block) -> n.Node:
+        return n.Scenario(line.span, title, seats or (), body)
+
+    def parameter(self, name: n.Name, type_name: n.TypeName | None, default: n.Expr) -> n.Node:
+        return n.Parameter(name.span, name, type_name, default)
+
+    def named_type(self, name: n.Name) -> n.Node:
+        return n.TypeName(name.span, name)
+
+    def optional_type(self, name: n.Name) -> n.Node:
+        return n.TypeName(name.span, name, optional=True)
+
+    def compound_type(self, name: n.Name, item: n.TypeName) -> n.Node:
+        return n.TypeName(name.span.to(item.span), name, item)
+
+    # ---- Clauses
+
+    def field_value(self, name: n.Name, value: n.Expr, line: Token) -> n.Node:
+        return n.Clause(line.span, "=", name, value)
+
+    def field(self, name: n.Name, type_name: n.TypeName, value: n.Expr, line: Token) -> n.Node:
+        return n.Clause(line.span, ":", name, value, type_name)
+
+    def wording(self, word: str, text: n.Text, line: Token) -> n.Node:
+        return _field(word, text) if word == "text" else n.Clause(line.span, word, value=text)
+
+    def answers(self, name: n.Name, condition: n.Expr | None, line: Token) -> n.Node:
+        return n.Clause(line.span, "answers", name, condition)
+
+    def anytime(self, condition: n.Expr | None, line: Token) -> n.Node:
+        return n.Clause(line.span, "anytime", value=condition)
+
+    def target(self, name: n.Name, *parts: Any) -> n.Node:
+        source, condition, prompt, label, line = parts
+        offer = n.Offer(line.span, n.Query(source.span, name, source, condition), prompt, label)
+        return n.Clause(line.span, "target", name, offer=offer)
+
+    def script(self, word: str, line: Token, body: n.Block) -> n.Node:
+        return n.Clause(line.span, word, body=body)
+
+    def option_clause(self, word: str, value: n.Expr, line: Token) -> n.Node:
+        return n.Clause(line.span, word, value=value)
+
+    def seen_by(self, value: n.Expr, line: Token) -> n.Node:
+        return n.Clause(line.span, "seen by", value=value)
+
+    def stop(self, condition: n.Expr | None, line: Token) -> n.Node:
+        return n.Clause(line.span, "stop", value=condition)
+
+    def playable(self, line: Token) -> n.Node:
+        return n.Clause(line.span, "playable")
+
+    # ---- Statements
+
+    def let(self, name: n.Name, type_name: n.TypeName | None, value: n.Expr, line: Token) -> n.Node:
+        return n.Let(line.span, name, type_name, value)
+
+    def assign(self, target: n.Expr, operator: str, value: n.Expr, line: Token) -> n.Node:
+        return n.Assign(line.span, target, operator, value)
+
+    def do(self, call: n.Expr, line: Token) -> n.Node:
+        return n.Do(line.span, call)
+
+    def if_statement(self, condition: n.Expr, line: Token, body: n.Block, rest: n.Block) -> n.Node:
+        return n.If(line.span, condition, body, rest or ())
+
+    def otherwise(self, line: Token, body: n.Block) -> n.Block:
+        return body
+
+    else_if = _sequence
+
+    def while_statement(self, condition: n.Expr, line: Token, body: n.Block) -> n.Node:
+        return n.While(line.span, condition, body)
+
+    def for_statement(self, name: n.Name, *parts: Any) -> n.Node:
+        source, condition, together, line, body = parts
+        return n.For(line.span, n.Query(source.span, name, source, condition), bool(together), body)
+
+    def return_statement(self, value: n.Expr | None, line: Token) -> n.Node:
+        return n.Return(line.span, value)
+
+    def jump(self, word: str, line: Token) -> n.Node:
+        return n.Jump(line.span, word)
+
+    def log(self, text: n.Text, line: Token) -> n.Node:
+        return n.Log(line.span, text)
+
+    def cancel(self, event: n.Expr, line: Token) -> n.Node:
+        return n.Cancel(line.span, event)
+
+    def replace_event(self, event: n.Expr, call: n.Call, line: Token) -> n.Node:
+        return n.Cancel(line.span, event, call)
+
+    def ask(self, seat: n.Expr, *parts: Any) -> n.Node:
+        optional, amount, name, source, condition, prompt, label, line, outcomes = parts
+        body, rest = outcomes or (None, None)
+        offer = n.Offer(line.span, n.Query(source.span, name, source, condition), prompt, label)
+        return n.Ask(line.span, seat, bool(optional), amount, offer, body, rest or ())
+
+    def menu(self, seat: n.Expr, prompt: n.Text, line: Token, *options: n.Option) -> n.Node:
+        return n.Menu(line.span, seat, prompt, options)
+
+    def option(self, name: n.Name, *parts: Any) -> n.Node:
+        label, condition, line, body = parts
+        return n.Option(line.span, name, label, condition, body or ())
+
+    def expect(self, now: str | None, condition: n.Expr, line: Token) -> n.Node:
+        return n.Expect(line.span, bool(now), condition)
+
+    def picks(self, seat: n.Expr, *parts: Any) -> n.Node:
+        return n.Picks(parts[-1].span, seat, parts[:-1])
+
+    # ---- Expressions
+
+    def hole(self, value: n.Expr, line: Token) -> n.Node:
+        return value
+
+    def filter(self, binding: n.Expr, condition: n.Expr | None, ranking: n.Expr | None) -> n.Node:
+        last = ranking or condition or binding
+        return n.Query(binding.span.to(last.span), *_binding(binding), condition, ranking=ranking)
+
+    def ranking(self, binding: n.Expr, ranking: n.Expr) -> n.Node:
+        return self.filter(binding, None, ranking)
+
+    def mapping(self, value: n.Expr, name: n.Name, source: n.Expr, where: n.Expr | None) -> n.Node:
+        return n.Query(value.span.to((where or source).span), name, source, where, value)
+
+    def conditional(self, *parts: Any) -> n.Node:
+        return n.Operation(_extent(parts), "if", _exprs(parts))
+
+    def binary(self, left: n.Expr, operator: Token, right: n.Expr) -> n.Node:
+        return n.Operation(left.span.to(right.span), operator.value, (left, right))
+
+    def unary(self, operator: Token, operand: n.Expr) -> n.Node:
+        span = operator.span.to(operand.span)
+        if operator.value == "-" and isinstance(operand, n.Literal) and type(operand.value) is int:
+            return n.Literal(span, -operand.value)
+        return n.Operation(span, "not" if operator.value == "not" else "negate", (operand,))
+
+    def not_in(self, *parts: Any) -> n.Node:
+        span = _extent(parts)
+        return n.Operation(span, "not", (n.Operation(span, "in", _exprs(parts)),))
+
+    def is_test(self, subject: n.Expr, word: Token, negated: Token | None, name: n.Name) -> n.Node:
+        test = n.IsTest(subject.span.to(name.span), subject, name)
+        return n.Operation(test.span, "not", (test,)) if negated else test
+
+    def number_range(self, *parts: n.Expr | None) -> n.Node:
+        return n.Operation(_extent(_exprs(parts)), "to", _exprs(parts))
+
+    def member(self, owner: n.Expr, dot: Token, name: n.Name) -> n.Node:
+        return n.Member(owner.span.to(name.span), owner, name)
+
+    def index(self, *parts: Any) -> n.Node:
+        return n.Operation(_extent(parts), "[]", _exprs(parts))
+
+    def call(self, *parts: Any) -> n.Node:
+        return n.Call(_extent(parts), parts[0], _exprs(parts[1:]))
+
+    def argument(self, name: n.Name | None, value: n.Expr) -> n.Node:
+        return n.Argument(value.span, name, value)
+
+    def number(self, token: Token) -> n.Node:
+        return n.Literal(token.span, int(token.value))
+
+    def constant(self, token: Token) -> n.Node:
+        return n.Literal(token.span, {"true": True, "false": False, "none": None}[token.value])
+
+    def list_of(self, *parts: Any) -> n.Node:
+        return n.ListOf(_extent(parts), _exprs(parts))
+
+    def group(self, opener: Token, value: n.Expr, closer: Token) -> n.Node:
+        return value
+
+    def every(self, word: Token, name: n.Name) -> n.Node:
+        return n.Every(word.span.to(name.span), name)
+
+    def can(self, word: Token, call: n.Call) -> n.Node:
+        return n.Can(word.span.to(call.span), call)
+
+    def leaf(self, node: n.Expr) -> n.Node:
+        return node
+
+
+def _extent(parts: tuple[Any, ...]) -> Span:
+    first: Span = parts[0].span
+    return first.to(parts[-1].span)
