@@ -1,0 +1,44 @@
+"""Helpers that several test modules share."""
+
+import functools
+import random
+from pathlib import Path
+
+from click.testing import CliRunner
+
+import rulecore
+from rulecore.frontends.cli import main
+from rulecore.link.shelves import DiskShelf
+
+ROOT = Path(__file__).resolve().parent.parent
+_ADDRESSES = DiskShelf().bundled()
+BUNDLED = list(_ADDRESSES)
+GAMES = [name for name, address in _ADDRESSES.items() if "/variants/" not in address]
+VARIANTS = [name for name in BUNDLED if name not in GAMES]
+
+
+@functools.cache
+def bundled(name, *variants):
+    return rulecore.load(name, variants=variants)
+
+
+def run(*arguments, input=None):
+    """Runs the command line in this process. An exception that would be a traceback is raised."""
+    return CliRunner().invoke(main, [*map(str, arguments)], input=input, catch_exceptions=False)
+
+
+def play_randomly(game, seed, decisions=100_000):
+    """Makes random choices through the public API, and yields before each."""
+    chooser = random.Random(seed)
+    for _ in range(decisions):
+        if game.outcome:
+            return
+        yield game
+        decision = chooser.choice(game.pending)
+        game.choose(decision.seat, chooser.choice(decision.options))
+
+
+def advanced(game, seed, decisions):
+    for _ in play_randomly(game, seed, decisions):
+        pass
+    return game
