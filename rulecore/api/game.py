@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulecore.api import refusals, saves
 from rulecore.api.decision import Decision, Outcome, Seat
@@ -14,6 +14,9 @@ from rulecore.engine import driver, views
 from rulecore.engine.state import CHANCE, State
 from rulecore.engine.values import Json, Reader
 from rulecore.errors import RuleError, SaveError, UsageError
+
+if TYPE_CHECKING:
+    from rulecore.api.rules import Rules
 
 
 class Game:
@@ -36,6 +39,12 @@ class Game:
             driver.begin(state, state.program.start)
         except FAULTS as fault:
             raise self._rule_error(fault, state) from None
+
+    @property
+    def rules(self) -> Rules:
+        from rulecore.api.rules import Rules
+
+        return Rules(self._built)
 
     @property
     def players(self) -> int:

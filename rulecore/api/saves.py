@@ -22,6 +22,7 @@ from rulecore.link.shelves import SavedShelf
 FORMAT = 1
 # Raised whenever a change to the engine makes the same rules and choices play differently.
 SEMANTICS = 1
+MOST_CHARACTERS = 20_000_000
 
 
 @frozen
