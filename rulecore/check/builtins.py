@@ -132,6 +132,12 @@ def _current(code: Expressions, name: str, span: Span, trigger: n.Expr) -> ir.Ex
     return ir.Op(t.BOOL, span, "!=", (found, ir.Const(t.NONE, span, None)))
 
 
+@_builtin("has_seen", "player", "card")
+def _has_seen(code: Expressions, name: str, span: Span, player: n.Expr, card: n.Expr) -> ir.Expr:
+    code.reads_play(span)
+    return ir.Op(t.BOOL, span, name, (code.value(player, t.PLAYER), code.value(card, t.CARD)))
+
+
 @_builtin("die", "sides", procedure=True)
 def _die(code: Expressions, name: str, span: Span, sides: n.Expr) -> ir.Expr:
     return ir.Op(t.NUMBER, span, name, (code.value(sides, t.NUMBER),))

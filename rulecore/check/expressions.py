@@ -88,7 +88,8 @@ class Expressions(Members, ABC):
     def phrase(self, node: n.Expr) -> ir.Expr:
         if not isinstance(node, n.Text):
             return ir.Op(t.PHRASE, node.span, "phrase", (self.value(node, t.TEXT),), ("", ""))
-        holes = tuple(self.value(hole) for hole in node.holes)
+        values = map(self.value, node.holes)
+        holes = tuple(self.as_list(each) if each.type.kind == "zone" else each for each in values)
         for hole in holes:
             if hole.type.mentions("event", "result"):
                 self.world.report.add(mismatch(hole, "something to put in words").diagnostic)
@@ -196,15 +197,18 @@ class Expressions(Members, ABC):
             case "in":
                 return self._membership(self.value(operands[0]), self.items(operands[1]), span)
             case "otherwise":
-                first, fallback = self.value(operands[0]), self.value(operands[1])
-                kind = self.common(first.type.present, fallback)
-                return ir.Op(kind, span, "otherwise", (first, fallback))
+                return self.otherwise(self.value(operands[0]), operands[1], span)
             case "+" | "-":
                 return self.add(operator, self.value(operands[0]), self.value(operands[1]), span)
         numbers = tuple(self.value(operand, t.NUMBER) for operand in operands)
         if operator == "to":
             return ir.Op(t.list_of(t.NUMBER), span, "to", numbers)
         return ir.Op(t.BOOL if operator[0] in "<>" else t.NUMBER, span, operator, numbers)
+
+    def otherwise(self, first: ir.Expr, node: n.Expr, span: Span) -> ir.Expr:
+        fallback = self.value(node)
+        kind = self.common(first.type.present, fallback)
+        return ir.Op(kind, span, "otherwise", (first, fallback))
 
     def _conditional(self, node: n.Operation, wanted: t.Type | None) -> ir.Expr:
         condition = self.value(node.operands[0], t.BOOL)

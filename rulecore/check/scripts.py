@@ -12,7 +12,7 @@ from rulecore.diagnostics import MistakeError, Span
 from rulecore.syntax import nodes as n
 
 _STEERING = ("dice", "draws", "wait_for", "everyone_passes")
-_OBSERVING = ("offered", "asked", "logged", "has_seen")
+_OBSERVING = ("offered", "asked", "logged")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
 
@@ -78,7 +78,7 @@ class Script(Asking):
             seat, option = self.positional(node, ("player", "option"))
             values = [self.value(seat, t.PLAYER), *self._option(option)]
         else:
-            parameters = {"asked": ("player",), "logged": ("text",), "has_seen": ("player", "card")}
+            parameters = {"asked": ("player",), "logged": ("text",)}
             wanted = parameters.get(name, ())
             given = self.positional(node, wanted)
             values = [self.value(v, t.PLAIN[kind]) for v, kind in zip(given, wanted, strict=True)]

@@ -103,10 +103,14 @@ class Statements(Calls):
         return held
 
     def _right_side(self, node: n.Expr, wanted: t.Type | None) -> ir.Expr:
-        if not (isinstance(node, n.Call) and self.has_effect(node)):
+        call, fallback = node, None
+        if isinstance(node, n.Operation) and node.operator == "otherwise":
+            call, fallback = node.operands
+        if not (isinstance(call, n.Call) and self.has_effect(call)):
             return self.value(node, wanted)
         try:
-            result = self.run(self.any_call(node), keep=True)
+            result = self.run(self.any_call(call), keep=True)
+            result = self.otherwise(result, fallback, node.span) if fallback else result
             return self.fit(result, wanted) if wanted else result
         except MistakeError as mistake:
             self.world.report.add(mistake.diagnostic)

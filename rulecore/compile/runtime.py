@@ -14,6 +14,7 @@ WITH_STATE: dict[str, Code] = {
     "join": primitives.join,
     "without": primitives.without,
     "has_face": primitives.has_face,
+    "has_seen": zones.has_seen,
     "render": primitives.render,
     "stack": records.pending,
     "can": legality.is_allowed,

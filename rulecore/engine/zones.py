@@ -100,6 +100,10 @@ def reveal(state: State, card: int) -> None:
     state.seen[card] = EVERYONE
 
 
+def has_seen(state: State, seat: int, card: int) -> bool:
+    return bool(state.seen[card] >> seat & 1)
+
+
 def likeness(state: State, card: int) -> Any:
     """Equal for two cards that nobody could tell apart."""
     program = state.program

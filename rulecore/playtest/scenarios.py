@@ -218,9 +218,6 @@ class Runner:
     def logged(self, text: str) -> bool:
         return any(self.with_names(text) in line for line in self.log())
 
-    def has_seen(self, seat: int, card: int) -> bool:
-        return bool(self.state.seen[card] >> seat & 1)
-
     def expect(self, holds: bool, compared: tuple[Any, ...]) -> None:
         if holds:
             return
