@@ -1,0 +1,1 @@
+"""Finds the mistakes that show only in play."""

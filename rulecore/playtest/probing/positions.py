@@ -1,0 +1,36 @@
+"""What is wrong with a game as it stands."""
+
+from __future__ import annotations
+
+from rulecore.api.claims import false_claims, owners, title
+from rulecore.api.game import Game
+from rulecore.diagnostics import Diagnostic
+from rulecore.errors import RuleError
+
+
+def broken_invariants(game: Game) -> list[Diagnostic]:
+    return [
+        Diagnostic("broken-invariant", "error", f"{title(gauge)} {how}", *gauge.span)
+        for gauge, how in false_claims(game._built.sound().world, game._state, "invariant")
+    ]
+
+
+def flaws(game: Game) -> list[Diagnostic]:
+    """Broken invariants, and any fault in what tables, bots and reports would read now."""
+    found = broken_invariants(game)
+    words = ("display",) if game.pending else ("display", "measure")
+    try:
+        for gauge in game._state.program.gauges:
+            if gauge.word in words and not gauge.tallied:
+                for owner in owners(gauge):
+                    game._reading(gauge.read, owner)
+        for seat in range(game.players):
+            game.score(seat)
+    except RuleError as error:
+        found.append(as_diagnostic(error))
+    return found
+
+
+def as_diagnostic(error: RuleError) -> Diagnostic:
+    place = error.file, error.line, error.column, error.line, error.column + 1
+    return Diagnostic("play-fault", "error", error.message, *place)
