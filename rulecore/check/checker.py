@@ -110,8 +110,7 @@ class _Checker:
     def _deck(self, node: n.Composite) -> s.Symbol:
         deck = s.Deck(node.name.text, node.name.span)
         clauses = self._clauses[self._with_fields(deck, node)]
-        deck.label = routines.field_text(self.world, clauses, "name") or humanised(deck.name)
-        deck.text = routines.field_text(self.world, clauses, "text") or ""
+        deck.label = routines.field_text(self.world, clauses, "label") or humanised(deck.name)
         deck.back = routines.field_text(self.world, clauses, "back") or deck.back
         return deck
 

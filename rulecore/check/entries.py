@@ -11,7 +11,7 @@ from rulecore.check.world import BUILT_IN, World
 from rulecore.diagnostics import quoted
 
 _LOOKS = ("name", "text", "icon", "tint")
-_DECKS_OWN = ("name", "text", "back")
+_DECKS_OWN = ("label", "back")
 
 
 def _fixed(kind: t.Type, value: object) -> s.Routine:

@@ -148,7 +148,7 @@ class Members(Scope):
         for kind in sorted(event.type.of, key=lambda kind: kind.number):
             field = kind.field(name.text)
             if field and field.type is t.UNKNOWN:
-                self.world.resolved(kind, name.span)
+                field = self.world.resolved(kind, name.span).field(name.text)
             wider = field and t.common(joined, field.type)
             if not wider:
                 return None

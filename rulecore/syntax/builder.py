@@ -15,8 +15,8 @@ Parameters = tuple[n.Parameter, ...] | None
 Per = tuple[n.Name, ...] | None
 
 
-def _titled(title: n.Text | None, clauses: Clauses) -> Clauses:
-    return (_field("name", title), *clauses) if title else clauses
+def _titled(title: n.Text | None, clauses: Clauses, field: str = "name") -> Clauses:
+    return (_field(field, title), *clauses) if title else clauses
 
 
 def _field(name: str, value: n.Expr) -> n.Clause:
@@ -109,7 +109,7 @@ class Builder(Transformer[Any, Any]):
         return n.Anchor(name.span, word.value, name)
 
     def deck(self, name: n.Name, title: n.Text | None, line: Token, clauses: Clauses) -> n.Node:
-        return n.Composite(line.span, name, "deck", _titled(title, clauses))
+        return n.Composite(line.span, name, "deck", _titled(title, clauses, "label"))
 
     def card(self, name: n.Name, *parts: Any) -> n.Node:
         title, deck, copies, line, clauses = parts
