@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-from random import Random
-from typing import Protocol
-
-from rulecore.api.decision import Decision
-from rulecore.api.game import Game
 from rulecore.errors import UsageError
+from rulecore.playtest.bots.base import Bot, RandomBot
+from rulecore.playtest.bots.greedy import GreedyBot
+
+__all__ = ["BOTS", "DEFAULT_BOT", "Bot", "bot"]
+
+BOTS: dict[str, type[RandomBot]] = {"random": RandomBot, "greedy": GreedyBot}
+DEFAULT_BOT = "greedy"
 
 
-class Bot(Protocol):
-    def pick(self, game: Game, decision: Decision) -> str: ...
+def bot(name: str, *, seed: int | None = None, budget: int | None = None) -> Bot:
+    """A bundled bot. Its `pick(game, decision)` gives one of the decision's options.
 
-
-class RandomBot:
-    def __init__(self, seed: int | None) -> None:
-        self._random = Random(seed)
-
-    def pick(self, game: Game, decision: Decision) -> str:
-        return self._random.choices(decision.options, decision.weights)[0]
-
-
-BOTS = {"random": RandomBot}
-DEFAULT_BOT = "random"
-
-
-def bot(name: str, *, seed: int | None = None) -> Bot:
-    """A bundled bot. Its `pick(game, decision)` gives one of the decision's options."""
-    if name not in BOTS:
+    `budget` is roughly how many decisions it may try out for each one that it makes.
+    """
+    if not isinstance(name, str) or name not in BOTS:
         raise UsageError(f"no bot is called {name!r}; choose from {', '.join(BOTS)}")
-    return BOTS[name](seed)
+    if seed is not None and not isinstance(seed, int):
+        raise UsageError(f"a seed is a whole number, not {seed!r}")
+    if budget is not None and (type(budget) is not int or budget < 1):
+        raise UsageError(f"a budget is a whole number above 0, not {budget!r}")
+    return BOTS[name](seed, budget)

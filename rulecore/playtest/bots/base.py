@@ -1,0 +1,59 @@
+"""What all bots share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
+from typing import Protocol
+
+from rulecore.api.decision import Decision
+from rulecore.api.game import Game
+from rulecore.errors import UsageError
+from rulecore.playtest.bots.shortlists import narrow
+from rulecore.playtest.bots.worlds import worth_weighing
+
+
+class Bot(Protocol):
+    def pick(self, game: Game, decision: Decision) -> str: ...
+
+
+class RandomBot:
+    def __init__(self, seed: int | None, budget: int | None = None) -> None:
+        self._random = Random(seed)
+
+    def pick(self, game: Game, decision: Decision) -> str:
+        return self._random.choices(decision.options, decision.weights)[0]
+
+
+class ThinkingBot(RandomBot, ABC):
+    """Rolls fairly when it is asked to be chance, and thinks only when there is a real choice."""
+
+    usual_budget: int
+
+    def __init__(self, seed: int | None, budget: int | None = None) -> None:
+        super().__init__(seed)
+        self._budget = budget or self.usual_budget
+
+    def pick(self, game: Game, decision: Decision) -> str:
+        if not any(
+            pending.seat == decision.seat and pending.options == decision.options
+            for pending in game.pending
+        ):
+            raise UsageError(f"the game is not waiting for decision {decision.id}")
+        if decision.weights:
+            return super().pick(game, decision)
+        indexes = worth_weighing(game, decision)
+        if len(indexes) == 1:
+            return decision.options[indexes[0]]
+        best = narrow(decision.options, indexes, lambda few: self._best_of(game, decision, few))
+        return decision.options[best]
+
+    @abstractmethod
+    def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int: ...
+
+    def _break_tie(self, decision: Decision, tied: Sequence[int]) -> int:
+        """An answer that gains nothing is kept for later."""
+        if decision.kind == "reaction" and decision.options[max(tied)] == "pass":
+            return max(tied)
+        return self._random.choice(tied)

@@ -1,0 +1,241 @@
+"""Guesses at the whole of a game, for a bot to try things in.
+
+This is the only module of the bots that touches the engine. A world is always made by
+`Game.resample`, so nothing that a bot works out from one can depend on a secret.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from random import Random
+
+from attrs import define, evolve
+
+from rulecore.api.decision import Decision
+from rulecore.api.game import Game
+from rulecore.compile.faults import FAULTS
+from rulecore.engine import driver
+from rulecore.engine.chance import SEED_MASK
+from rulecore.engine.events import REACTION
+from rulecore.engine.records import KIND
+from rulecore.engine.state import Question, State
+from rulecore.errors import RuleError
+from rulecore.limits import STEPS
+
+__all__ = ["Meter", "Question", "World", "is_window", "worth_weighing"]
+
+# One unit of work is a decision made, a position scored, or this many steps of the rules.
+_STEPS_PER_UNIT = 200
+_SAMPLING_WORK = 3
+# Any-time cards get a look at least this often, in case the ruleset seldom says `stop`.
+_GLANCE_EVERY = 32
+
+
+@define
+class Meter:
+    """Counts work, which unlike time is the same on every run."""
+
+    spent: int = 0
+
+
+def is_window(question: Question) -> bool:
+    """In a window, the last option passes."""
+    return question.site is REACTION
+
+
+def worth_weighing(game: Game, decision: Decision) -> Sequence[int]:
+    return _worth_weighing(game._state, decision._question)
+
+
+def _worth_weighing(state: State, question: Question) -> Sequence[int]:
+    """The options' indexes, without the plays that can just as well wait for the next `stop`."""
+    everything = range(len(question.options))
+    if not is_window(question) or question.stop or state.slots[question.seat] % _GLANCE_EVERY == 0:
+        return everything
+    if not any(kind.stop for kind in state.program.events):
+        return everything
+    window = state.events[-1][KIND]
+    pressing = []
+    for index, (play, card, is_specific) in enumerate(question.options[:-1]):
+        answers = (
+            window.action_answers if card is None else [window.card_answers[state.faces[card]]]
+        )
+        ways = next(answer.ways for answer in answers if answer.play is play)
+        if is_specific or all(condition for condition, _ in ways):
+            pressing.append(index)
+    return [*pressing, everything[-1]]
+
+
+class World:
+    """A game with every secret filled in. Forks of one world roll the same dice."""
+
+    __slots__ = ("_loud", "_luck", "_quiet", "_root", "_state", "is_broken", "meter", "seat")
+
+    def __init__(self, game: Game, seat: int, seed: int, meter: Meter) -> None:
+        self.seat = seat
+        self.meter = meter
+        # Whether the rules have faulted here. Nothing more can be done in such a world.
+        self.is_broken = False
+        meter.spent += _SAMPLING_WORK
+        try:
+            state = game.resample(seat, seed)._state
+        except RuleError:
+            state, self.is_broken = game._state.clone(), True
+        state.manual = state.ask_everyone = False
+        self._state = state
+        # Guessed choices have their own stream, so that an extra one does not shift the dice.
+        self._luck = seed
+        self._root = state.events[0] if state.events else None
+        self._loud = state.program
+        self._quiet = evolve(state.program, playable=((),) * state.program.players)
+
+    def fork(self) -> World:
+        twin = World.__new__(World)
+        twin.seat, twin.meter, twin.is_broken = self.seat, self.meter, self.is_broken
+        twin._loud, twin._quiet, twin._luck = self._loud, self._quiet, self._luck
+        twin._state = self._state.clone()
+        twin._root = twin._state.events[0] if self._is_root_open() else self._root
+        return twin
+
+    def with_other_luck(self) -> World:
+        twin = self.fork()
+        twin._state.rng = _scrambled(twin._state.rng)
+        twin._luck = _scrambled(~twin._luck)
+        return twin
+
+    # ---- Reading
+
+    @property
+    def players(self) -> int:
+        return self._loud.players
+
+    @property
+    def has_score(self) -> bool:
+        return self._loud.score is not None
+
+    @property
+    def has_cards(self) -> bool:
+        return bool(self._state.faces)
+
+    @property
+    def is_sealed(self) -> bool:
+        return self._state.sealed is not None
+
+    @property
+    def luck(self) -> tuple[int, int]:
+        """Changes whenever chance or a guess has a say."""
+        return self._state.rng, self._luck
+
+    @property
+    def question(self) -> Question | None:
+        """What to answer next: in a sealed choice, the bot's own part comes first."""
+        questions = self._state.questions
+        if self.is_broken or not questions:
+            return None
+        for question in questions:
+            if question.seat == self.seat:
+                return question
+        return questions[0]
+
+    @property
+    def ending(self) -> tuple[Sequence[int], Sequence[int]] | None:
+        """The winners and the final scores."""
+        ending = self._state.ending
+        return ending and (ending[0], ending[1])
+
+    def scores(self) -> Sequence[int]:
+        """The ruleset's estimate for every seat, or nothing if it has none that works here."""
+        state, estimate = self._state, self._loud.score
+        if estimate is None:
+            return ()
+        try:
+            scores = [driver.reading(state, estimate, seat) for seat in range(self.players)]
+        except FAULTS:
+            scores = []
+        self._charge()
+        return scores
+
+    def is_at_rest(self, question: Question) -> bool:
+        """Whether all that was under way when the bot was asked has played out."""
+        if question.kind != "action" or question.chosen or self._is_root_open():
+            return False
+        if self._root is None and question.seat == self.seat:
+            return False
+        state = self._state
+        if state.sealed is not None and len(state.questions) < len(state.sealed.threads):
+            return False
+        return not any(event[KIND].is_play for event in state.events)
+
+    def _is_root_open(self) -> bool:
+        events = self._state.events
+        return bool(events) and events[0] is self._root
+
+    def worth_weighing(self, question: Question) -> Sequence[int]:
+        return _worth_weighing(self._state, question)
+
+    def knowledge(self, question: Question) -> Hashable:
+        """Equal for positions that the asked seat has no present means to tell apart."""
+        state, bit = self._state, 1 << question.seat
+        shared = [variable.slot for variable in self._loud.variables if not variable.deck]
+        cards = zip(state.where, state.faces, state.seen, strict=True)
+        return (
+            question.seat,
+            question.site,
+            tuple(state.slots[min(shared) :]) if shared else (),
+            tuple(sorted([(zone, face) for zone, face, seen in cards if seen & bit])),
+        )
+
+    def name(self, question: Question, index: int) -> Hashable:
+        """What an option is called in every world that offers it."""
+        option, state = question.options[index], self._state
+        if option is None:
+            return None
+        if is_window(question):
+            return option[0].name  # type: ignore[no-any-return]
+        if question.site.shape and question.site.shape.kind == "card":
+            is_seen = state.seen[option] >> question.seat & 1
+            return state.where[option], state.faces[option] if is_seen else ~index
+        return option  # type: ignore[no-any-return]
+
+    # ---- Playing
+
+    def answer(self, question: Question, index: int, *, is_quiet: bool = True) -> None:
+        """Runs to the next question. If quiet, that skips the windows where only cards answer."""
+        state = self._state
+        state.program = self._quiet if is_quiet else self._loud
+        try:
+            driver.answer(state, question, index)
+        except FAULTS:
+            self.is_broken = True
+        self._charge()
+
+    def guess(self, question: Question, *, is_quiet: bool = True) -> None:
+        """Passes in a window, and otherwise takes any option."""
+        count = len(question.options)
+        if count == 1 or is_window(question):
+            self.answer(question, count - 1, is_quiet=is_quiet)
+        else:
+            self._luck = _scrambled(self._luck)
+            self.answer(question, (self._luck >> 32) % count, is_quiet=is_quiet)
+
+    def drift(self, decisions: int) -> None:
+        """Makes up to that many random choices, on the engine's fast path."""
+        state = self._state
+        if self.question is None or decisions <= 0:
+            return
+        state.program = self._loud
+        self._luck = _scrambled(self._luck)
+        before = len(state.record)
+        try:
+            driver.play_out(state, Random(self._luck).random, decisions)
+        except FAULTS:
+            self.is_broken = True
+        self.meter.spent += len(state.record) - before
+        self._charge()
+
+    def _charge(self) -> None:
+        self.meter.spent += 1 + (STEPS - self._state.fuel) // _STEPS_PER_UNIT
+
+
+def _scrambled(luck: int) -> int:
+    return (luck * 0x5851F42D4C957F2D + 0x14057B7EF767814F) & SEED_MASK
