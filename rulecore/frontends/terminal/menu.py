@@ -1,0 +1,173 @@
+"""A decision as a menu: how its options are listed, and which one a typed line means."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from itertools import pairwise
+from math import ceil
+from typing import Any
+
+from rich.text import Text
+
+from rulecore.engine.values import Json
+from rulecore.frontends.pacing import PASS
+from rulecore.frontends.terminal.ink import Lines, joined, widest
+from rulecore.frontends.terminal.rows import place_of
+from rulecore.frontends.terminal.scene import Scene
+
+# More options than this are set in columns without their texts, or given as a range of numbers.
+_SHORT_LIST = 9
+_NARROWEST_COLUMN = 19
+_NUMBER = re.compile(r"[-+]?\d{1,3}(?:[,_ ]\d{3}){1,9}|[-+]?\d{1,30}")
+
+
+class Menu:
+    """Options are numbered from 1, except that a number is picked by typing that number."""
+
+    def __init__(self, decision: Json) -> None:
+        self.decision = decision
+        options: list[Json] = decision["options"]
+        self._pass = next((option for option in options if option["id"] == PASS), None)
+        others = [option for option in options if option is not self._pass]
+        self._is_by_value = _goes_by_value(others)
+        self.options = {
+            option["id"] if self._is_by_value else str(number): option
+            for number, option in enumerate(options, 1)
+        }
+        self._listed = self.options
+        self._page = 0
+
+    @property
+    def places(self) -> dict[Any, str]:
+        """The key for each place on the table that an option points at."""
+        return {place_of(option["refers_to"]): key for key, option in self.options.items()}
+
+    def faces_told(self) -> set[str]:
+        """The cards whose texts the menu shows."""
+        targets = [option["refers_to"] or {} for option in self._listed.values()]
+        faces = {target["card"]["face"] for target in targets if "card" in target}
+        return faces if len(targets) <= _SHORT_LIST else set()
+
+    # ---- Reading
+
+    def matches(self, typed: str) -> dict[str, Json]:
+        """The options that a line could mean: by key, by id, or by a part of the label."""
+        if not typed:
+            return self.options if len(self.options) == 1 else {}
+        if _NUMBER.fullmatch(typed):
+            key = str(int(re.sub("[,_ ]", "", typed)))
+            if key == "0" and self._pass and not self._is_by_value:
+                return self.matches(PASS)
+            return {key: self.options[key]} if key in self.options else {}
+        words = _folded(typed)
+        labels = {key: _folded(option["label"]) for key, option in self.options.items()}
+        found = (
+            [key for key, option in self.options.items() if option["id"] == typed]
+            or [key for key, label in labels.items() if label == words]
+            # One stray letter must not make a move.
+            or [
+                key
+                for key, label in labels.items()
+                if len(words) > 1 and f" {words}" in f" {label}"
+            ]
+        )
+        return {key: self.options[key] for key in found}
+
+    def narrow(self, to: dict[str, Json]) -> None:
+        self._listed, self._page = to or self.options, 0
+
+    def turn_page(self) -> None:
+        self._page += 1
+
+    def hint(self) -> str:
+        if len(self.options) == 1:
+            return "Enter"
+        if self._is_by_value:
+            return "A number, or pass" if self._pass else "A number"
+        return f"1-{len(self.options)}" + (", 0 passes" if self._pass else "")
+
+    # ---- Drawing
+
+    def question(self, scene: Scene) -> Lines:
+        prompt = scene.sentence(self.decision["parts"]) or scene.ink("Choose.")
+        prompt.stylize("bold")
+        if chosen := self.decision["chosen"]:
+            prompt += scene.ink(f" So far: {', '.join(chosen)}.")
+        return scene.ink.wrap(prompt, scene.width)
+
+    def lines(self, scene: Scene, height: int) -> Lines:
+        """The options in as much detail as fits in that many lines."""
+        ink, width = scene.ink, scene.width
+        if summary := self._as_range():
+            return ink.wrap(ink(f"  {summary}"), width)
+        labels = [self._label(scene, key, option) for key, option in self._listed.items()]
+        texts = [option["text"] for option in self._listed.values()]
+        if len(labels) <= _SHORT_LIST and any(texts):
+            whole = [
+                label + ink(f": {text}" if text else "", "dim")
+                for label, text in zip(labels, texts, strict=True)
+            ]
+            wrapped = [part for line in whole for part in ink.wrap(line, width, 5)]
+            for lines in (wrapped, [ink.clip(line, width) for line in whole]):
+                if len(lines) <= height:
+                    return lines
+        return self._columns(scene, labels, height)
+
+    def _label(self, scene: Scene, key: str, option: Json) -> Text:
+        ink, target = scene.ink, option["refers_to"] or {}
+        label = ink(option["label"])
+        if target.get("kind") == "player":
+            title = scene.title(target["seat"])
+            label = scene.player(target["seat"], option["label"]) + ink(title and f", {title}")
+        if self._is_by_value and _folded(option["label"]).replace(",", "") == key:
+            return ink("  ") + ink(option["label"], "bold")
+        margin = max(map(len, self.options)) + 1
+        return ink(f"{key:>{margin}}) ", "bold") + label
+
+    def _columns(self, scene: Scene, labels: Lines, height: int) -> Lines:
+        ink, width = scene.ink, scene.width
+        if len(line := ink.flow(labels, width, "  ")) == 1:
+            return line
+        across = max(width // (widest(labels) + 1), 1)
+        while ceil(len(labels) / across) > height and width // (across + 1) >= _NARROWEST_COLUMN:
+            across += 1
+        footer = []
+        if ceil(len(labels) / across) > height:
+            size = across * max(height - 1, 1)
+            pages = ceil(len(labels) / size)
+            page = self._page % pages
+            labels = labels[page * size : (page + 1) * size]
+            footer = [ink(f"  Page {page + 1} of {pages}. Type m for more, or a name.", "dim")]
+        down = ceil(len(labels) / across)
+        each = min(width // across - 1, widest(labels) + 1)
+        rows = [labels[row::down] for row in range(down)]
+        return [joined(ink.cell(label, each) for label in row) for row in rows] + footer
+
+    def _as_range(self) -> str | None:
+        numbers = [option for option in self._listed.values() if option is not self._pass]
+        if not self._is_by_value or len(numbers) <= _SHORT_LIST:
+            return None
+        values = [int(option["id"]) for option in numbers]
+        step, *others = {later - earlier for earlier, later in pairwise(values)}
+        if others:
+            return None
+        ends = [
+            f"{value:,}" + ("" if option["label"] == f"{value:,}" else f" ({option['label']})")
+            for value, option in ((values[0], numbers[0]), (values[-1], numbers[-1]))
+        ]
+        steps = f", in steps of {abs(step):,}" if abs(step) != 1 else ""
+        return f"From {ends[0]} to {ends[1]}{steps}"
+
+
+def _goes_by_value(options: list[Json]) -> bool:
+    """Numbering bare numbers would give each line two of them, and the wrong one gets typed."""
+    targets = [option["refers_to"] or {} for option in options]
+    if not options or any(target.get("kind") != "number" for target in targets):
+        return False
+    return len(options) > _SHORT_LIST or all(_NUMBER.fullmatch(each["label"]) for each in options)
+
+
+def _folded(words: str) -> str:
+    letters = unicodedata.normalize("NFKD", words.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

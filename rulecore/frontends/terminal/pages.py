@@ -1,0 +1,56 @@
+"""What the keys at the prompt show in full, a screen at a time."""
+
+from __future__ import annotations
+
+from rich.text import Text
+
+from rulecore.frontends.terminal import tracks
+from rulecore.frontends.terminal.device import Device
+from rulecore.frontends.terminal.ink import Lines
+from rulecore.frontends.terminal.rows import rows
+from rulecore.frontends.terminal.scene import Scene
+
+_HELP = {
+    "3": "pick option 3. If the options are numbers, type the number itself",
+    "a name": "pick the option with that name, or list those that match",
+    "Enter": "pick the only option",
+    "0, pass": "pass, where you may",
+    "? 3": "read all about option 3",
+    "m": "more options, when they do not all fit",
+    "b": "the board, with every square's name and text",
+    "p": "the players in full",
+    "c": "your cards, the other piles, and the text of every card in the game",
+    "l": "the log of all that you have seen happen",
+    "w": "stop at every window where you could play something; w again goes back",
+    "s": "save and play on",
+    "q": "save and quit, as Ctrl-C and Ctrl-D do",
+}
+
+
+def help_page(scene: Scene) -> Lines:
+    ink, about, lines = scene.ink, scene.about, []
+    for layer in (about, *about["variants"]):
+        line = ink(layer["title"], "bold") + ink(layer["text"] and f": {layer['text']}")
+        lines += ink.wrap(line, scene.width)
+    lines.append(Text())
+    for key, does in _HELP.items():
+        lines += ink.wrap(ink(f"{key:>8}  ", "bold") + ink(does), scene.width, 10)
+    return lines
+
+
+def board_page(scene: Scene) -> Lines:
+    return tracks.in_full(scene) + rows(scene, {})
+
+
+def leaf_through(device: Device, lines: Lines, *, from_end: bool = False) -> None:
+    if not device.is_redrawn:
+        device.write(lines)
+        return
+    size = device.height
+    starts = range(len(lines) - size, -size, -size) if from_end else range(0, len(lines), size)
+    for number, start in enumerate(starts, 1):
+        device.show(lines[max(start, 0) : start + size])
+        more = f"Enter for {'earlier' if from_end else 'more'}, q to go back"
+        hint = f"{number}/{len(starts)}  {more if number < len(starts) else 'Enter to go back'} "
+        if device.ask(device.ink(hint, "dim") + device.ink("› ", "bold")):
+            return

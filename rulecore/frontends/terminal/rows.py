@@ -1,0 +1,133 @@
+"""Draws grids and rows: cells that line up in columns, holding entries, zones, cards or values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from rich.text import Text
+
+from rulecore.engine.values import Json
+from rulecore.frontends.terminal.ink import Lines, joined, widest
+from rulecore.frontends.terminal.scene import Scene, is_blank, item_type
+
+# What an option refers to, as `place_of` gives it, and the key that picks it.
+Keys = Mapping[Any, str]
+
+_GAP = "  "
+_NARROWEST_CELL = 6
+
+
+class Row(NamedTuple):
+    label: str
+    kind: str
+    value: Any
+
+
+def place_of(reference: Json | None) -> Any:
+    """Where on the table an option points: an entry's or zone's id, or a place in a zone."""
+    if reference and "zone" in reference:
+        return reference["zone"], reference["index"]
+    return reference["id"] if reference and reference["kind"] in ("entry", "zone") else None
+
+
+def marks_on(scene: Scene, entry: str) -> list[Json]:
+    return [mark for mark in scene.displays("mark") if not is_blank(mark["value"].get(entry))]
+
+
+def zones_in_rows(scene: Scene) -> set[str]:
+    return {
+        zone
+        for block in _blocks(scene)
+        for row in block
+        if item_type(row.kind) == "zone"
+        for zone in ([row.value] if row.kind == "zone" else row.value)
+    }
+
+
+def rows(scene: Scene, keys: Keys) -> Lines:
+    return [line for block in _blocks(scene) for line in _block(scene, block, keys)]
+
+
+def _blocks(scene: Scene) -> Iterator[list[Row]]:
+    for grid in scene.displays("grid"):
+        yield [Row("", item_type(grid["type"]), row) for row in grid["value"] or () if row]
+    yield [Row(d["label"], d["type"], d["value"]) for d in scene.displays("row") if d["value"]]
+
+
+def _block(scene: Scene, block: list[Row], keys: Keys) -> Lines:
+    ink = scene.ink
+    table = [_cells(scene, row, keys) for row in block]
+    columns = max(map(len, table), default=0)
+    if not columns:
+        return []
+    margin = min(widest([ink(row.label) for row in block]), scene.width // 4)
+    room = scene.width - (margin and margin + len(_GAP))
+    natural = widest([line for cells in table for cell in cells for line in cell])
+    width = min(natural, max((room + len(_GAP)) // columns - len(_GAP), _NARROWEST_CELL))
+    per_line = max((room + len(_GAP)) // (width + len(_GAP)), 1)
+    lines = []
+    for start in range(0, columns, per_line):
+        for row, cells in zip(block, table, strict=True):
+            levels = zip_longest(*cells[start : start + per_line], fillvalue=Text())
+            for depth, level in enumerate(levels):
+                label = [ink.cell(ink("" if depth else row.label, "dim"), margin)] if margin else []
+                lines.append(joined([*label, *(ink.cell(part, width) for part in level)], _GAP))
+    return lines
+
+
+def _cells(scene: Scene, row: Row, keys: Keys) -> list[Lines]:
+    kind = item_type(row.kind)
+    if row.kind == "zone":
+        return [[card] for card in cards_of(scene, scene.zones[row.value], keys)]
+    return [_cell(scene, row, kind, item, keys) for item in row.value]
+
+
+def _cell(scene: Scene, row: Row, kind: str, item: Any, keys: Keys) -> Lines:
+    ink = scene.ink
+    if item is not None and kind == "zone":
+        cards = cards_of(scene, scene.zones[item], keys) or [ink("-", "dim")]
+        return [_keyed(scene, keys, item) + cards[0], *cards[1:]]
+    if item is None or kind not in scene.about["types"]:
+        return [scene.value(kind, item, terse=item_type(kind) == "player")]
+    contents = [
+        scene.value(mark["type"], mark["value"][item], terse=True) for mark in marks_on(scene, item)
+    ]
+    contents += map(scene.token, scene.pawns_on(item))
+    entry, key = scene.entries[item], _keyed(scene, keys, item)
+    if row.label:
+        return [key + joined([scene.named(entry), *contents])]
+    # A grid's cells are many and small, so they go by what is on them and not by name.
+    shown = joined(contents)
+    shown.stylize("bold")
+    key.rstrip()
+    bare = ink(ink.icon(entry["icon"]) or ("" if key else "."), "dim")
+    cell = key + (shown or bare)
+    return [Text(" " * max((4 - cell.cell_len) // 2, 0)) + cell]
+
+
+def _keyed(scene: Scene, keys: Keys, place: Any) -> Text:
+    return scene.ink(f"{keys[place]}) " if place in keys else "", "dim")
+
+
+def cards_of(scene: Scene, zone: Json, keys: Keys) -> Lines:
+    """Each card by name. One that only this seat has seen says so."""
+    secrets = scene.secrets_in(zone)
+    return [
+        _keyed(scene, keys, (zone["id"], index))
+        + card_name(scene, card)
+        + scene.ink(" (seen)" if any(card is secret for secret in secrets) else "", "italic")
+        for index, card in enumerate(zone["cards"])
+    ]
+
+
+def card_name(scene: Scene, card: Json, style: str = "") -> Text:
+    if not card["face"]:
+        return scene.ink("[?]", "dim")
+    notes = [
+        name.replace("_", " ") + ("" if value is True else f" {scene.value('', value).plain}")
+        for name, value in card.get("state", {}).items()
+        if not is_blank(value) and value != 0
+    ]
+    return scene.named(card, style) + scene.ink(f" ({', '.join(notes)})" if notes else "", "dim")

@@ -1,0 +1,147 @@
+"""Lays the table out, giving up detail in a set order until it fits the terminal's height."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from rulecore.engine.values import Json, player_name
+from rulecore.frontends.terminal import story, tracks, zones
+from rulecore.frontends.terminal.ink import Lines, joined
+from rulecore.frontends.terminal.menu import Menu
+from rulecore.frontends.terminal.rows import rows
+from rulecore.frontends.terminal.scene import Scene, is_blank
+from rulecore.frontends.terminal.standings import standings
+
+UNLIMITED = 10_000
+
+
+def screen(
+    scene: Scene, log: Sequence[Json], unread: int, height: int, menu: Menu | None, foot: Lines
+) -> Lines:
+    """At most `height` lines. The last `unread` entries of the log are news to this seat."""
+    read = max(len(log) - unread, 0)
+    news = story.told(scene, log[read:][-height:])
+    told = menu.faces_told() if menu else set()
+    rule = [scene.ink.rule(scene.width)]
+
+    def options(most: int) -> Lines:
+        return menu.lines(scene, most) if menu else []
+
+    parts = {
+        "heading": _heading(scene),
+        "tracks": tracks.strips(scene),
+        "ahead": tracks.ahead(scene),
+        "rows": rows(scene, menu.places if menu else {}),
+        "middle": _middle(scene) + zones.elsewhere(scene),
+        "standings": standings(scene),
+        "above news": rule if log else [],
+        "news": news,
+        "below news": rule,
+        "hand": zones.hand(scene, "wrapped", told),
+        "stack": story.stack(scene, UNLIMITED),
+        "question": menu.question(scene) if menu else [],
+        "options": options(UNLIMITED if height == UNLIMITED else height // 2),
+        "foot": foot,
+    }
+    concessions = [
+        ("above news", []),
+        ("ahead", []),
+        ("below news", []),
+        ("tracks", tracks.strips(scene, only_in_use=True)),
+        ("hand", zones.hand(scene, "clipped", told)),
+        ("news", _latest(scene, news, 6)),
+        ("hand", zones.hand(scene, "names")),
+        ("stack", story.stack(scene, 3)),
+        ("news", _latest(scene, news, 3)),
+        ("options", options(height // 3)),
+        ("middle", parts["middle"][:3]),
+        ("news", news[-1:]),
+        ("options", options(3)),
+        ("standings", []),
+        ("tracks", []),
+        ("middle", []),
+        ("hand", []),
+        ("rows", parts["rows"][: height // 2]),
+        ("heading", []),
+    ]
+
+    def spare() -> int:
+        return height - sum(map(len, parts.values()))
+
+    given_up = []
+    for name, shorter in concessions:
+        if spare() < 0 and len(shorter) < len(parts[name]):
+            given_up.append((name, parts[name]))
+            parts[name] = shorter
+    # The last concession may have freed more than was needed.
+    for name, longer in reversed(given_up):
+        if name == "news":
+            parts[name] = _latest(scene, news, len(parts[name]) + max(spare(), 0))
+        elif len(longer) - len(parts[name]) <= spare():
+            parts[name] = longer
+    if (room := spare()) > 0 and height != UNLIMITED:
+        earlier = story.told(scene, log[:read][-2 * room :])[-room:]
+        for line in earlier:
+            line.stylize("dim")
+        parts["news"] = earlier + parts["news"]
+    lines = [line for part in parts.values() for line in part]
+    return [scene.ink.clip(line, scene.width) for line in lines[-height:]]
+
+
+def _latest(scene: Scene, news: Lines, most: int) -> Lines:
+    if len(news) <= most or most == 1:
+        return news[-most:]
+    notice = f"({len(news) - most + 1} more lines before these: l shows them)"
+    return [scene.ink(notice, "dim"), *news[1 - most :]]
+
+
+def _heading(scene: Scene) -> Lines:
+    ink = scene.ink
+    facts = [ink(scene.about["title"], "bold")]
+    if dice := scene.role("dice"):
+        facts.append(joined(ink(f"[{face}]", "bold") for face in dice))
+    facts += [
+        scene.labelled(display)
+        for display in scene.displays("goal", None)
+        if not display["per"] and not is_blank(display["value"])
+    ]
+    return ink.flow([*facts, *zones.piles(scene)], scene.width)
+
+
+def _middle(scene: Scene) -> Lines:
+    """Displays that have a value for each entry of a type, and no place on a board."""
+    ink, lines = scene.ink, []
+    has_board = scene.displays("track", "row", "grid")
+    for display in scene.displays(None) if has_board else scene.displays(None, "mark"):
+        if display["per"] not in (None, "player"):
+            pieces = [
+                scene.labelled({**display, "label": scene.entries[owner]["name"]}, owner)
+                for owner, value in display["value"].items()
+                if not is_blank(value)
+            ]
+            if pieces:
+                pieces[0] = ink(f"{display['label']}: ") + pieces[0]
+            lines += ink.flow(pieces, scene.width)
+    return lines
+
+
+def ending(scene: Scene) -> Lines:
+    ink, outcome = scene.ink, scene.view["outcome"]
+    winners: Lines = [
+        scene.player(seat, player_name(seat) + (" (you)" if seat == scene.seat else ""))
+        for seat in outcome["winners"]
+    ]
+    verdict = Text("Nobody wins.")
+    if winners:
+        verdict = joined(winners, " and ") + Text(" wins." if len(winners) == 1 else " win.")
+    headline = ink("Game over. ") + verdict
+    headline.stylize("bold")
+    scores = [
+        scene.player(seat) + ink(f" {outcome['scores'][seat]:,}")
+        for seat in sorted(scene.seats, key=lambda seat: -outcome["scores"][seat])
+    ]
+    scores[0] = ink("Scores: ") + scores[0]
+    reason = ink(f" {outcome['reason']}")
+    return ink.wrap(headline + reason, scene.width) + ink.flow(scores, scene.width)

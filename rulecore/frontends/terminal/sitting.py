@@ -1,0 +1,57 @@
+"""A sitting at the table from first screen to last. However it ends, the game is not lost."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext, suppress
+
+import click
+
+from rulecore.api.game import Game
+from rulecore.errors import RulecoreError, SaveError
+from rulecore.frontends.inert import inert
+from rulecore.frontends.terminal.device import Device, signals_as_interrupts
+from rulecore.frontends.terminal.saving import Keeper, Seating
+from rulecore.frontends.terminal.table import QuitError, Table
+
+
+def sit(game: Game, keeper: Keeper, seating: Seating, seed: int | None, *, keep_end: bool) -> None:
+    device = Device()
+    table = Table(game, device, keeper, seating, seed)
+    with signals_as_interrupts():
+        try:
+            with device.taken_over() if seating.humans else nullcontext():
+                table.play()
+        except (QuitError, EOFError, KeyboardInterrupt):
+            _keep(table.game, keeper)
+        except (RulecoreError, OSError, SystemExit):
+            # The rules went wrong or the output has gone: rich exits when its pipe is closed.
+            if seating.humans or keep_end:
+                _keep(table.game, keeper)
+            raise
+        else:
+            try:
+                table.show_end()
+            finally:
+                if keep_end:
+                    _keep(table.game, keeper)
+
+
+def _keep(game: Game, keeper: Keeper) -> None:
+    try:
+        try:
+            troubles = keeper.save(game)
+        except KeyboardInterrupt:
+            # Only the first signal interrupts, so this time nothing can.
+            troubles = keeper.save(game)
+    except SaveError:
+        click.echo("No file could be written. To keep the game, copy all below into one.\n")
+        click.echo(keeper.text(game))
+        raise
+    with suppress(OSError):
+        for trouble in troubles:
+            click.echo(f"warning: {inert(trouble)}", err=True)
+        verb, words = (
+            ("see it again", ["replay"]) if game.outcome else ("resume", ["play", "--resume"])
+        )
+        click.echo(inert(f"Saved to {keeper.path}. To {verb}:"))
+        click.echo(inert(f"  {keeper.command(*words)}"))

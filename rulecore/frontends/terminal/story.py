@@ -1,0 +1,55 @@
+"""Tells what has happened, and what is waiting to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from rulecore.engine.values import Json
+from rulecore.frontends.terminal.ink import Lines
+from rulecore.frontends.terminal.scene import Scene
+
+
+def told(scene: Scene, entries: Sequence[Json]) -> Lines:
+    """A run of sentences about one player names that player once, so a round fits on a screen."""
+    paragraphs: Lines = []
+    previous = None
+    for entry in entries:
+        subject = _subject(entry["parts"])
+        if subject is not None and subject == previous:
+            earlier = paragraphs[-1]
+            earlier.remove_suffix(".")
+            earlier.append_text(scene.ink(" ·", "dim") + scene.sentence(entry["parts"][1:]))
+        else:
+            paragraphs.append(scene.sentence(entry["parts"]))
+        previous = subject
+    return [line for paragraph in paragraphs for line in scene.ink.wrap(paragraph, scene.width)]
+
+
+def _subject(parts: Sequence[Json]) -> int | None:
+    if (
+        len(parts) < 2
+        or not parts[1]["text"].startswith(" ")
+        or parts[1]["text"].startswith(" and ")
+    ):
+        return None
+    seat: int | None = (parts[0]["refers_to"] or {}).get("seat")
+    return seat
+
+
+def stack(scene: Scene, most: int) -> Lines:
+    """The events that can still be answered, each set in beneath the one that it answers."""
+    entries = scene.view["stack"]
+    decision = scene.view["decision"]
+    if decision and entries and entries[-1]["text"] == decision["prompt"]:
+        entries = entries[:-1]
+    lines: Lines = []
+    if len(entries) > most:
+        lines.append(scene.ink(f"Waiting: {len(entries) - most + 1} earlier events", "dim"))
+        entries = entries[len(entries) - most + 1 :]
+    for entry in entries:
+        lead = Text(" " * min(len(lines) + 6, 16)) + scene.ink("› ") if lines else Text("Waiting: ")
+        lead.stylize("dim")
+        lines.append(scene.ink.clip(lead + scene.sentence(entry["parts"]), scene.width))
+    return lines

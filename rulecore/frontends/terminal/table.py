@@ -1,0 +1,254 @@
+"""Plays one game at a terminal: asks the people, lets the bots move, and shows the end."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from random import Random
+
+from rich.text import Text
+
+from rulecore.api.decision import Decision, Seat
+from rulecore.api.game import Game
+from rulecore.engine.state import CHANCE
+from rulecore.engine.values import Json
+from rulecore.errors import RulecoreError, SaveError
+from rulecore.frontends.pacing import PASS, passes_unasked
+from rulecore.frontends.terminal import pages, standings, story, zones
+from rulecore.frontends.terminal.device import Device
+from rulecore.frontends.terminal.ink import Lines
+from rulecore.frontends.terminal.menu import Menu
+from rulecore.frontends.terminal.saving import Keeper, Seating
+from rulecore.frontends.terminal.scene import Scene
+from rulecore.frontends.terminal.screen import ending, screen
+from rulecore.playtest.bots import bot
+
+MOST_UNATTENDED_DECISIONS = 100_000
+_SECONDS_BETWEEN_FRAMES = 0.3
+_WORDS_FOR_KEYS = {"quit": "q", "exit": "q", "save": "s", "help": "?", "h": "?"}
+
+
+class QuitError(Exception):
+    """Someone asked to leave the table."""
+
+
+class Table:
+    """`game` is replaced after each choice and never changed, so it can be saved at any instant."""
+
+    def __init__(
+        self, game: Game, device: Device, keeper: Keeper, seating: Seating, seed: int | None
+    ) -> None:
+        self.game = game
+        self._device = device
+        self._ink = device.ink
+        self._keeper = keeper
+        self._humans = seating.humans
+        self._about = game.rules.describe(game.players)
+        seeds = Random(seed)
+        seats: list[Seat] = [*range(game.players)]
+        self._bots = {seat: bot(seating.bot, seed=seeds.getrandbits(64)) for seat in seats}
+        self._bots[CHANCE] = bot("random", seed=seeds.getrandbits(64))
+        # Whose eyes the table is for between decisions. With several people it is everyone's.
+        self._onlooker = 0 if self._humans == 1 else None
+        # Who has been given the keyboard with the others looking away.
+        self._in_private: Seat | None = self._onlooker
+        self._stops_everywhere: set[Seat] = set()
+        self._logs: dict[int | None, list[Json]] = defaultdict(list)
+        self._read: dict[int | None, int] = defaultdict(int)
+        self._drawn_at = time.monotonic()
+
+    def play(self) -> None:
+        """Returns at the end of the game. Raises QuitError, EOFError or KeyboardInterrupt."""
+        unattended = 0
+        while pending := self.game.pending:
+            decision = min(pending, key=self._urgency)
+            every_window = decision.seat in self._stops_everywhere
+            unattended += 1
+            if not self._is_human(decision.seat):
+                self._show_progress()
+                option = self._bots[decision.seat].pick(self.game.clone(), decision)
+            elif passes_unasked(decision, every_window=every_window):
+                option = PASS
+            else:
+                option, unattended = self._ask(decision), 0
+            if unattended > MOST_UNATTENDED_DECISIONS:
+                raise RulecoreError(
+                    f"the game has not ended after {MOST_UNATTENDED_DECISIONS:,} decisions"
+                )
+            following = self.game.clone()
+            following.choose(decision.seat, option)
+            self.game = following
+
+    def show_end(self) -> None:
+        scene = self._scene(self._onlooker)
+        self._draw(scene, None, ending(scene))
+
+    def _is_human(self, seat: Seat) -> bool:
+        """A game saved with its dice rolled by hand goes on that way, if anyone is there."""
+        return seat < self._humans if isinstance(seat, int) else self._humans > 0
+
+    def _urgency(self, decision: Decision) -> tuple[bool, bool]:
+        """In a sealed choice, whoever has the keyboard finishes before it is passed on."""
+        return decision.seat != self._in_private, not self._is_human(decision.seat)
+
+    # ---- Drawing
+
+    def _scene(self, seat: Seat | None) -> Scene:
+        view = self.game.view(seat)  # type: ignore[arg-type]
+        public = view if seat is None else self.game.view(None)
+        return Scene(self._ink, self._about, view, public, self._device.width)
+
+    def _log(self, seat: int | None) -> list[Json]:
+        self._logs[seat] += self.game.log(seat, since=len(self._logs[seat]))
+        return self._logs[seat]
+
+    def _draw(self, scene: Scene, menu: Menu | None, foot: Lines) -> None:
+        device, log = self._device, self._log(scene.seat)
+        unread = len(log) - self._read[scene.seat]
+        if device.is_redrawn:
+            device.show(screen(scene, log, unread, device.height, menu, foot))
+        else:
+            self._tell_news(scene)
+            device.write([Text(), *screen(scene, [], 0, device.height, menu, foot)])
+        self._drawn_at = time.monotonic()
+
+    def _tell_news(self, scene: Scene) -> None:
+        log = self._log(scene.seat)
+        self._device.write(story.told(scene, log[self._read[scene.seat] :]))
+        self._read[scene.seat] = len(log)
+
+    def _show_progress(self) -> None:
+        """Bots that think for long must not leave a dead screen."""
+        if not self._humans:
+            lines = self.game.log(None, since=self._read[None])
+            self._read[None] += len(lines)
+            self._device.write([self._ink(entry["text"]) for entry in lines])
+        elif (
+            self._device.is_redrawn and time.monotonic() - self._drawn_at > _SECONDS_BETWEEN_FRAMES
+        ):
+            self._draw(
+                self._scene(self._onlooker), None, [self._ink("The bots are thinking.", "dim")]
+            )
+
+    # ---- Asking
+
+    def _ask(self, decision: Decision) -> str:
+        scene = self._scene(decision.seat)
+        self._hand_over(scene)
+        menu = Menu(scene.view["decision"])
+        notice, must_draw = "", True
+        while True:
+            foot = self._ink.wrap(self._ink(notice, "italic"), self._device.width) if notice else []
+            if must_draw or self._device.is_redrawn:
+                scene.width = self._device.width
+                self._draw(scene, menu, foot)
+            else:
+                self._device.write(foot)
+            typed = self._device.ask(self._prompt(scene, menu))
+            key = _WORDS_FOR_KEYS.get(typed.lower(), typed.lower())
+            found = menu.matches(typed)
+            # An option called "Quit" is picked by that word, but a key always does its own job.
+            if len(typed) == 1 or not found:
+                answer = self._obey(key, scene, menu)
+                if answer is not None:
+                    notice, must_draw = answer, key == "m"
+                    continue
+            if len(found) == 1:
+                self._read[scene.seat] = len(self._log(scene.seat))
+                self._read[None] = len(self._log(None))
+                return str(next(iter(found.values()))["id"])
+            menu.narrow(found)
+            notice, must_draw = _complaint(typed, len(found), menu), bool(found)
+
+    def _prompt(self, scene: Scene, menu: Menu) -> Text:
+        ink = self._ink
+        who = (
+            scene.player(scene.seat) + ink(": ")
+            if self._humans > 1 and scene.seat is not None
+            else Text()
+        )
+        keys = ["b board"] * bool(scene.displays("track")) + ["c cards"] * bool(scene.zones)
+        keys += ["p players", "l log"]
+        if scene.seat in self._stops_everywhere:
+            keys.insert(0, "w fewer stops")
+        lead = who + ink(menu.hint())
+        while True:
+            hints = ink(f"  ({', '.join([*keys, '? help', 'q quit'])})", "dim")
+            if not keys or lead.cell_len + hints.cell_len <= scene.width - 9:
+                return lead + hints + ink(" › ", "bold")
+            keys.pop()
+
+    def _obey(self, key: str, scene: Scene, menu: Menu) -> str | None:
+        """Does what a key says and gives a notice, perhaps empty. None if it is not a key."""
+        shown: dict[str, Callable[[Scene], Lines]] = {
+            "?": pages.help_page,
+            "b": pages.board_page,
+            "c": zones.in_full,
+            "p": standings.in_full,
+            "l": lambda scene: story.told(scene, self._log(scene.seat)),
+        }
+        if key in shown:
+            lines = shown[key](scene)
+            pages.leaf_through(self._device, lines, from_end=key == "l")
+            return "" if lines else "There is nothing of that kind to show."
+        if key.startswith("?"):
+            options = list(menu.matches(key[1:].strip()).values())
+            if len(options) != 1:
+                return "After ? comes the number of one option."
+            return f"{options[0]['label']}: {options[0]['text'] or 'there is no more to say.'}"
+        if key == "q":
+            raise QuitError
+        if key == "m":
+            menu.turn_page()
+            return ""
+        if key == "w":
+            return self._toggle_stops(menu.decision["seat"])
+        return self._save() if key == "s" else None
+
+    def _toggle_stops(self, seat: Seat) -> str:
+        self._stops_everywhere ^= {seat}
+        if seat in self._stops_everywhere:
+            return "You will be asked at every window where you could play something."
+        return "You will be asked only for direct answers, and where the game stops for you."
+
+    def _save(self) -> str:
+        try:
+            troubles = self._keeper.save(self.game)
+        except SaveError as error:
+            return f"The game is not saved: {error}."
+        return " ".join(
+            [*(f"Error: {each}." for each in troubles), f"Saved to {self._keeper.path}."]
+        )
+
+    def _hand_over(self, scene: Scene) -> None:
+        """Covers the table until the next person is alone with it, if they have secrets."""
+        seat = scene.seat
+        if self._humans == 1 or (seat is not None and seat == self._in_private):
+            return
+        was_private, self._in_private = self._in_private is not None, None
+        if was_private:
+            self._device.hide_what_was_shown()
+        public = self._scene(None)
+        has_secrets = seat is not None and (
+            len(scene.view["waiting_for"]) > 1
+            or any(scene.view[part] != public.view[part] for part in ("zones", "displays", "stack"))
+            or scene.view["decision"]["kind"] == "reaction"
+            or self._log(seat)[self._read[seat] :] != self._log(None)[self._read[seat] :]
+        )
+        if seat is not None and has_secrets:
+            ink = self._ink
+            call = ink("Pass the keyboard to ", "bold") + public.player(seat) + ink(".", "bold")
+            self._draw(public, None, [call])
+            typed = self._device.ask(ink("Enter when the others look away") + ink(" › ", "bold"))
+            if _WORDS_FOR_KEYS.get(typed.lower(), typed.lower()) == "q":
+                raise QuitError
+            self._in_private = seat
+
+
+def _complaint(typed: str, matches: int, menu: Menu) -> str:
+    if matches:
+        return f"{matches} options match. Type a number, or Enter to list them all."
+    if not typed:
+        return "Type the number of an option, or ? for help."
+    return f'"{typed[:20]}" is not an option. {menu.hint()}; ? for help.'
