@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from attrs import frozen
-
+from rulecore.api.arguments import shown
 from rulecore.engine import options
+from rulecore.engine.program import Phrase, Program
 from rulecore.engine.state import CHANCE, Question, State
 from rulecore.engine.values import Json, Reader
 from rulecore.errors import UsageError
@@ -14,26 +14,71 @@ from rulecore.errors import UsageError
 Seat = int | str
 
 
-@frozen
 class Outcome:
-    winners: tuple[int, ...]
-    scores: tuple[int, ...]
-    reason: str
+    """How a game ended. `scores` has one number for each seat."""
+
+    __slots__ = ("_program", "_reason", "_scores", "_winners")
+
+    def __init__(
+        self,
+        winners: tuple[int, ...],
+        scores: tuple[int, ...],
+        reason: str | Phrase,
+        program: Program | None = None,
+    ) -> None:
+        self._winners = winners
+        self._scores = scores
+        self._reason = reason
+        self._program = program
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self._winners
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return self._scores
+
+    @property
+    def reason(self) -> str:
+        # Worded on first reading, since a search never asks.
+        if not isinstance(self._reason, str):
+            assert self._program is not None
+            self._reason = Reader(self._program, None).sentence(self._reason)
+        return self._reason
+
+    def _values(self) -> tuple[tuple[int, ...], tuple[int, ...], str]:
+        return self._winners, self._scores, self.reason
+
+    def __eq__(self, other: object) -> bool:
+        return self._values() == other._values() if isinstance(other, Outcome) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Outcome, self._values()
+
+    def __repr__(self) -> str:
+        return f"Outcome(winners={self.winners}, scores={self.scores}, reason={self.reason!r})"
 
 
 class Decision:
     """It keeps describing the moment that it was asked at, however the game goes on."""
 
-    __slots__ = ("_cards", "_chosen", "_number", "_program", "_question", "options", "seat")
+    __slots__ = ("_chosen", "_details", "_number", "_program", "_question", "options", "seat")
 
     def __init__(self, state: State, question: Question) -> None:
         self.seat: Any = question.seat
         self.options: tuple[str, ...]
-        self.options, self._cards = options.identify(state, question)
+        if ids := question.site.ids:
+            self.options, self._details = tuple(map(ids.__getitem__, question.options)), None
+        else:
+            self.options, self._details = options.identify(state, question)
         self._question = question
         self._program = state.program
-        self._chosen = options.frozen_choices(state, question) if question.chosen else ()
-        self._number = len(state.whole_record()) if self.seat is CHANCE else state.slots[self.seat]
+        self._chosen = options.earlier_picks(state, question) if question.chosen else ()
+        self._number = state.chances if self.seat is CHANCE else state.slots[self.seat]
 
     @property
     def id(self) -> str:
@@ -60,19 +105,19 @@ class Decision:
 
     def describe(self, option: str) -> Json:
         """The option's `label`, its `text`, what it `refers_to`, and a reaction's `timing`."""
-        if option not in self.options:
-            raise UsageError(f"{option!r} is not one of this decision's options")
-        described = options.describe(
-            self._reader(), self._question, self.options.index(option), self._cards
-        )
-        return {"id": option, **described}
+        if not isinstance(option, str) or option not in self.options:
+            raise UsageError(f"{shown(option)} is not one of this decision's options")
+        return self._option(self._reader(), self.options.index(option))
 
     def _reader(self) -> Reader:
         return Reader(self._program, None if self.seat is CHANCE else self.seat)
 
-    def _as_json(self) -> Json:
-        reader, question = self._reader(), self._question
-        shape = question.site.shape
+    def _option(self, reader: Reader, index: int) -> Json:
+        described = options.describe(reader, self._question, index, self._details)
+        return {"id": self.options[index], **described}
+
+    def _as_json(self, reader: Reader) -> Json:
+        question = self._question
         return {
             "id": self.id,
             "seat": self.seat,
@@ -80,8 +125,9 @@ class Decision:
             "prompt": self.prompt,
             "parts": reader.parts(question.prompt) if question.prompt else [],
             "stop": self.stop,
-            "options": [self.describe(option) for option in self.options],
-            "chosen": [reader.text(shape, value) for value in self._chosen] if shape else [],
+            "options": [self._option(reader, index) for index in range(len(self.options))],
+            "chosen": [reader.sentence(pick) for pick in self._chosen],
+            "playing": options.playing(question),
             "weights": list(self.weights) if self.weights else None,
         }
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from rulecore.diagnostics import Report
-from rulecore.engine.program import Program
 from rulecore.engine.values import Json, Reader
-from rulecore.engine.views import type_name
+from rulecore.engine.views import display_heading, label_of, type_name
 from rulecore.link.layers import Layer
 from rulecore.link.linker import Linked, link
 from rulecore.link.shelves import DiskShelf
@@ -22,8 +21,8 @@ def _heading(layer: Layer) -> Json:
     }
 
 
-def describe(linked: Linked, program: Program) -> Json:
-    reader = Reader(program, None)
+def describe(linked: Linked, reader: Reader) -> Json:
+    program = reader.program
     copies = program.face_table.columns["copies"].values
     return {
         **_heading(linked.game),
@@ -32,10 +31,11 @@ def describe(linked: Linked, program: Program) -> Json:
         "settings": [
             {
                 "name": setting.name,
-                "label": setting.label or setting.name.replace("_", " ").capitalize(),
+                "label": label_of(setting),
                 "type": type_name(setting.shape),
                 "value": reader.json(setting.shape, setting.value),
                 "range": list(setting.bounds) if setting.bounds else None,
+                "choices": list(setting.shape.table.ids) if setting.shape.table else None,
             }
             for setting in program.settings
             if not setting.name.startswith("_")
@@ -48,7 +48,6 @@ def describe(linked: Linked, program: Program) -> Json:
             {
                 "name": deck.name,
                 "label": deck.label,
-                "text": deck.text,
                 "back": deck.back,
                 "cards": [
                     {**reader.face(face), "copies": copies[face]}
@@ -63,11 +62,7 @@ def describe(linked: Linked, program: Program) -> Json:
             for kind in program.events
             if kind.is_play and kind not in program.plays
         ],
-        "displays": [
-            {"name": gauge.name, "role": gauge.role, "type": type_name(gauge.shape)}
-            for gauge in program.gauges
-            if gauge.word == "display"
-        ],
+        "displays": [display_heading(gauge) for gauge in program.gauges if gauge.word == "display"],
     }
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from rulecore.api import refusals, saves
+from rulecore.api.arguments import as_count, as_seat, as_seed, is_word
 from rulecore.api.decision import Decision, Outcome, Seat
+from rulecore.api.faults import error_from, require_room
 from rulecore.api.loading import Build
-from rulecore.compile.faults import FAULTS, rule_error
+from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, views
 from rulecore.engine.state import CHANCE, State
 from rulecore.engine.values import Json, Reader
@@ -17,6 +19,17 @@ from rulecore.errors import RuleError, SaveError, UsageError
 
 if TYPE_CHECKING:
     from rulecore.api.rules import Rules
+
+_ROOM_PER_LOG_LINE = 50
+
+
+class _Origin(NamedTuple):
+    """Where a resampled game began. Its history before that happened in another world."""
+
+    state: State
+    seat: int
+    # Where that seat's log starts. The other seats' logs start where the game does.
+    log_start: int
 
 
 class Game:
@@ -26,15 +39,15 @@ class Game:
     usual path free of snapshots.
     """
 
-    __slots__ = ("_built", "_origin", "_pending", "_seed", "_state")
+    __slots__ = ("_built", "_origin", "_pending", "_rules", "_seed", "_state")
 
-    def __init__(self, built: Build, state: State) -> None:
+    def __init__(self, built: Build, state: State, rules: Rules | None = None) -> None:
         self._built = built
-        self._state = state
+        self._rules = rules
         self._seed = state.rng
+        self._state = state
         self._pending: tuple[Decision, ...] | None = None
-        # For a resampled game: its first state, whose log is one seat's alone, and that seat.
-        self._origin: tuple[State, int] | None = None
+        self._origin: _Origin | None = None
         try:
             driver.begin(state, state.program.start)
         except FAULTS as fault:
@@ -42,9 +55,12 @@ class Game:
 
     @property
     def rules(self) -> Rules:
-        from rulecore.api.rules import Rules
+        """What the game is played by. For a restored game, the rules inside the save."""
+        if self._rules is None:
+            from rulecore.api.rules import Rules
 
-        return Rules(self._built)
+            self._rules = Rules(self._built)
+        return self._rules
 
     @property
     def players(self) -> int:
@@ -53,33 +69,40 @@ class Game:
     @property
     def pending(self) -> tuple[Decision, ...]:
         """The decisions awaited: several during a sealed choice, and none once the game is over."""
-        if self._pending is None:
+        pending = self._pending
+        if pending is None:
             state = self._state
-            self._pending = tuple([Decision(state, question) for question in state.questions])
-        return self._pending
+            questions = state.questions
+            try:
+                if len(questions) == 1:
+                    pending = (Decision(state, questions[0]),)
+                else:
+                    pending = tuple([Decision(state, question) for question in questions])
+            except FAULTS as fault:
+                raise self._rule_error(fault, state) from None
+            self._pending = pending
+        return pending
 
     @property
     def outcome(self) -> Outcome | None:
         ending = self._state.ending
-        if ending is None:
-            return None
-        return Outcome(ending[0], ending[1], Reader(self._state.program, None).sentence(ending[2]))
+        return ending and Outcome(ending[0], ending[1], ending[2], self._state.program)
 
     def choose(self, seat: Seat, option: str) -> None:
         """Runs to the next decision. On any error, the game is left as it was."""
         state = self._state
         for decision in self._pending or self.pending:
-            if decision.seat == seat and option in decision.options:
+            # Anything but the very same seat and a plain string takes the careful way.
+            if decision.seat is seat and type(option) is str and option in decision.options:
                 break
         else:
-            raise refusals.illegal_choice(state, self.pending, seat, option)
-        self._pending = None
+            decision = refusals.permitted(state, self.pending, seat, option)
+        steps = len(state.record)
         try:
+            self._pending = None
             driver.answer(state, decision._question, decision.options.index(option))
-        except FAULTS as fault:
-            error = self._rule_error(fault, state)
-            self._rewind(state.whole_record()[:-1])
-            raise error from None
+        except BaseException as fault:
+            self._recover(fault, steps)
 
     def undo(self) -> None:
         """Takes back the last choice. A player who may do this can learn secrets by it."""
@@ -89,20 +112,23 @@ class Game:
         self._rewind(record[:-1])
 
     def play_out(self, seed: int, *, limit: int = 100_000) -> Outcome | None:
-        """Makes uniformly random choices to the end, or gives None after `limit` of them."""
-        state = self._state
-        self._pending = None
+        """Makes uniformly random choices to the end, or gives None after `limit` of them.
+
+        On a fault in the rules, the game is left just before the choice that led to it.
+        """
+        state, pilot, limit = self._state, Random(as_seed(seed)).random, as_count("limit", limit)
+        steps = len(state.record)
         try:
-            driver.play_out(state, Random(_whole(seed, "a seed")).random, _whole(limit, "`limit`"))
-        except FAULTS as fault:
-            error = self._rule_error(fault, state)
-            self._rewind(state.whole_record()[:-1])
-            raise error from None
+            self._pending = None
+            driver.play_out(state, pilot, limit)
+        except BaseException as fault:
+            self._recover(fault, max(steps, len(state.record) - 1))
         return self.outcome
 
     def clone(self) -> Game:
         twin = Game.__new__(Game)
         twin._built = self._built
+        twin._rules = self._rules
         twin._state = self._state.clone()
         twin._seed = self._seed
         twin._pending = self._pending
@@ -111,43 +137,40 @@ class Game:
 
     def resample(self, seat: int, seed: int) -> Game:
         """A clone that looks the same to a deciding seat, with all it cannot see redrawn."""
-        if not any(question.seat == self._seat(seat) for question in self._state.questions):
+        seat, seed = as_seat(seat, self.players), as_seed(seed)
+        if not any(question.seat == seat for question in self._state.questions):
             raise UsageError(f"seat {seat} has no decision to make, so it cannot be resampled for")
         twin = self.clone()
-        twin._state = self._reading(driver.resample, seat, _whole(seed, "a seed"))
+        twin._state = self._reading(driver.resample, seat, seed)
         twin._pending, twin._seed = None, 0
-        twin._origin = twin._state.clone(), seat
+        twin._origin = _Origin(twin._state.clone(), seat, self._log_start(seat))
         return twin
 
     def score(self, seat: int) -> int:
         """The ruleset's own estimate of how well a seat stands; 0 if it has none."""
-        estimate, seat = self._state.program.score, self._seat(seat)
+        estimate, seat = self._state.program.score, as_seat(seat, self.players)
         return self._reading(estimate, seat) if estimate else 0
 
-    def view(self, seat: int | None) -> Json:
+    def view(self, seat: Seat | None) -> Json:
         """All that the seat may know of the present. None is a spectator."""
+        seat, reader = self._viewer(seat)
         decision = next((each for each in self.pending if each.seat == seat), None)
-        outcome = self.outcome
-        return {
+        view = {
             "seat": seat,
-            **self._reading(views.view, self._reader(seat)),
-            "decision": decision._as_json() if decision else None,
-            "outcome": outcome
-            and {
-                "winners": [*outcome.winners],
-                "scores": [*outcome.scores],
-                "reason": outcome.reason,
-            },
+            **self._reading(views.view, reader),
+            "decision": decision._as_json(reader) if decision else None,
         }
+        require_room(self._built, reader)
+        return view
 
-    def log(self, seat: int | None, *, since: int = 0) -> list[Json]:
+    def log(self, seat: Seat | None, *, since: int = 0) -> list[Json]:
         """What the seat has seen happen, without the first `since` entries."""
-        reader, entries = self._reader(seat), self._state.whole_log()
-        if _whole(since, "`since`") < 0:
-            raise UsageError("`since` cannot be negative")
-        if self._origin and seat != self._origin[1]:
-            del entries[: len(self._origin[0].whole_log())]
-        return [views.log_entry(reader, entry) for entry in entries[since:]]
+        seat, reader = self._viewer(seat)
+        entries = self._state.log_since(self._log_start(seat) + as_count("since", since))
+        reader.room += _ROOM_PER_LOG_LINE * len(entries)
+        log = [views.log_entry(reader, entry) for entry in entries]
+        require_room(self._built, reader)
+        return log
 
     def save(self) -> str:
         """The whole game as TOML text, rule files included. It reveals every secret."""
@@ -157,13 +180,31 @@ class Game:
             )
         return saves.write(self._built, self._seed, self._state)
 
-    def _seat(self, seat: object) -> int:
-        if type(seat) is not int or not 0 <= seat < self.players:
-            raise UsageError(f"the seats are 0 to {self.players - 1}, not {seat!r}")
-        return seat
+    def __copy__(self) -> Game:
+        return self.clone()
 
-    def _reader(self, seat: object) -> Reader:
-        return Reader(self._state.program, None if seat in (None, CHANCE) else self._seat(seat))
+    def __deepcopy__(self, memo: object) -> Game:
+        return self.clone()
+
+    def __reduce__(self) -> NoReturn:
+        raise UsageError("a game cannot be pickled; send `game.save()` and `restore` it")
+
+    def _rule_error(self, fault: Exception, state: State) -> RuleError:
+        return error_from(self._built, fault, state)
+
+    def _viewer(self, seat: object) -> tuple[Seat | None, Reader]:
+        """Whoever stands in for chance sees what a spectator does, and their own decision."""
+        program = self._state.program
+        if seat is None or is_word(seat, CHANCE):
+            return None if seat is None else CHANCE, Reader(program, None)
+        number = as_seat(seat, program.players)
+        return number, Reader(program, number)
+
+    def _log_start(self, seat: Seat | None) -> int:
+        origin = self._origin
+        if origin is None:
+            return 0
+        return origin.log_start if seat == origin.seat else origin.state.logged
 
     def _reading(self, read: Callable[..., Any], *arguments: Any) -> Any:
         """Runs rules that only work things out."""
@@ -173,30 +214,35 @@ class Game:
         except FAULTS as fault:
             raise self._rule_error(fault, state) from None
 
-    def _rule_error(self, fault: Exception, state: State) -> RuleError:
-        world = self._built.sound().world
-        return rule_error(fault, state, (world.named("main") or world.linked.game).span)
-
     def _first_step(self) -> int:
-        return len(self._origin[0].whole_record()) if self._origin else 0
+        return len(self._origin.state.whole_record()) if self._origin else 0
+
+    def _recover(self, fault: BaseException, steps: int) -> NoReturn:
+        """Goes back to when the state's own record had that many steps, and reports the fault."""
+        broken = self._state
+        while self._state is broken:
+            try:
+                del broken.record[steps:]
+                self._rewind(broken.whole_record())
+            except KeyboardInterrupt as interrupt:
+                # Giving up now would leave a game that is half-way through a move.
+                fault = interrupt
+        if isinstance(fault, FAULTS):
+            raise self._rule_error(fault, broken) from None
+        raise fault
 
     def _rewind(self, record: list[Any]) -> None:
-        state = self._origin[0].clone() if self._origin else driver.restart(self._state, self._seed)
+        origin = self._origin
+        state = origin.state.clone() if origin else driver.restart(self._state, self._seed)
         for step in record[self._first_step() :]:
             driver.answer(state, *driver.recorded_question(state, step))
-        self._state, self._pending = state, None
-
-
-def _whole(number: object, what: str) -> int:
-    if not isinstance(number, int):
-        raise UsageError(f"{what} is a whole number, not {number!r}")
-    return number
+        self._pending = None
+        self._state = state
 
 
 def restore(text: str) -> Game:
     """The game that `Game.save` wrote, played by the rule files inside the save."""
-    built, seed, state = saves.read(text)
     game = Game.__new__(Game)
-    game._built, game._seed, game._state = built, seed, state
-    game._pending = game._origin = None
+    game._built, game._seed, game._state = saves.read(text)
+    game._rules = game._pending = game._origin = None
     return game

@@ -2,30 +2,175 @@
 
 from __future__ import annotations
 
+from rulecore.api.arguments import as_seat, is_word, shown
 from rulecore.api.decision import Decision
+from rulecore.compile.faults import FAULTS
 from rulecore.diagnostics import nearest
-from rulecore.engine.state import CHANCE, State
-from rulecore.errors import IllegalChoice
+from rulecore.engine import driver, legality, options
+from rulecore.engine.program import EventKind, Rule
+from rulecore.engine.records import KIND, TARGETS
+from rulecore.engine.state import CHANCE, Question, State, out_of_steps
+from rulecore.engine.values import freeze
+from rulecore.errors import IllegalChoice, UsageError
 
 _MOST_LISTED = 12
+_WORLDS = 4
 
 
-def illegal_choice(
+def permitted(
     state: State, pending: tuple[Decision, ...], seat: object, option: object
-) -> IllegalChoice:
-    players = state.program.players
+) -> Decision:
+    """The decision that this choice answers. Raises IllegalChoice if there is none."""
     if state.ending:
-        return IllegalChoice("the game is over")
-    if seat != CHANCE and not (type(seat) is int and 0 <= seat < players):
-        return IllegalChoice(f"there is no seat {seat!r}; the seats are 0 to {players - 1}")
+        raise IllegalChoice("the game is over")
+    try:
+        seat = CHANCE if is_word(seat, CHANCE) else as_seat(seat, state.program.players)
+    except UsageError as error:
+        raise IllegalChoice(str(error)) from None
     decision = next((each for each in pending if each.seat == seat), None)
     if decision is None:
-        return IllegalChoice(f"seat {seat} has nothing to decide now")
+        raise IllegalChoice(_not_asked(state, seat))
+    if not isinstance(option, str):
+        reason = f"an option is a string, not {shown(option)}"
+    elif option in decision.options:
+        return decision
+    else:
+        reason = f"{shown(option)} {_not_offered(state, decision, option)}"
     listed = ", ".join(decision.options[:_MOST_LISTED])
     if len(decision.options) > _MOST_LISTED:
-        listed += f" and {len(decision.options) - _MOST_LISTED} more"
-    if not isinstance(option, str):
-        return IllegalChoice(f"an option is a string, not {option!r}; choose from {listed}")
-    guess = nearest(option[:100], decision.options)
-    hint = f" (did you mean {guess!r}?)" if guess else ""
-    return IllegalChoice(f"{option[:100]!r} is not an option now{hint}; choose from {listed}")
+        listed += f" and {len(decision.options) - _MOST_LISTED:,} more"
+    raise IllegalChoice(f"{reason}; choose from {listed}")
+
+
+def _not_asked(state: State, seat: int | str) -> str:
+    if seat == CHANCE:
+        why = "" if state.manual else ': this game was not started with chance="manual"'
+        return f"chance has nothing to decide now{why}"
+    if state.sealed and any(thread.seat == seat for thread in state.sealed.threads):
+        return f"seat {seat} has made its sealed choice, and waits for the others"
+    return f"seat {seat} has nothing to decide now"
+
+
+def _not_offered(state: State, decision: Decision, option: str) -> str:
+    question = decision._question
+    if option == options.PASS:
+        return "is not an option: this choice cannot be declined"
+    if option in question.site.names:
+        return "is not on offer now"
+    if question.seat is not CHANCE and (reason := _agreed_reason(state, question, option)):
+        return f"is not an option: {reason}"
+    guess = nearest(option[:100], [each[:100] for each in decision.options[:1_000]])
+    is_number = option.lstrip("-").isdigit()
+    return "is not an option now" + (
+        f" (did you mean {guess!r}?)" if guess and not is_number else ""
+    )
+
+
+def _agreed_reason(state: State, question: Question, option: str) -> str | None:
+    """Conditions may read hidden cards, so they are never tried on the real ones.
+
+    They are tried on several worlds that look the same to the seat, which must all agree.
+    """
+    reasons = set()
+    for seed in range(_WORLDS):
+        try:
+            world = driver.reading(state, driver.resample, question.seat, seed)
+            reasons.add(driver.reading(world, _reason, question, option))
+        except FAULTS:
+            return None
+    return reasons.pop() if len(reasons) == 1 else None
+
+
+def _reason(state: State, question: Question, option: str) -> str | None:
+    if question.aiming:
+        return _bad_target(state, question, option)
+    shape = question.site.shape
+    is_window = shape is None and not question.site.names
+    if not (is_window or (shape and shape.kind == "card")):
+        return None
+    kind = next((k for k in state.program.events if k.is_play and k.name == option), None)
+    if kind is None:
+        return None
+    seat, is_card = question.seat, kind in state.program.plays
+    held = _held(state, seat, kind, is_window) if is_card else [None]
+    if not held:
+        return f"you have no {kind.label} to play" if is_window else None
+    if is_window:
+        return _cannot_react(state, seat, kind, held[0])
+    if not is_card:
+        return None
+    obstacle = None if kind.is_answer else _cannot_play(state, seat, kind, held[0])
+    return obstacle or f"{kind.label} is not among the cards that may be chosen here"
+
+
+def _held(state: State, seat: int, kind: EventKind, is_window: bool) -> list[int | None]:
+    program = state.program
+    own = [
+        slot
+        for slot, zone in enumerate(program.zones)
+        if zone and zone.owner == seat and zone.owner_shape.kind == "player"
+    ]
+    return [
+        card
+        for zone in (program.playable[seat] if is_window else own)
+        for card in state.slots[zone]
+        if state.seen[card] >> seat & 1 and program.plays[state.faces[card]] is kind
+    ]
+
+
+def _cannot_react(state: State, seat: int, kind: EventKind, card: int | None) -> str | None:
+    handle = len(state.events) - 1
+    event = state.events[handle][KIND]
+    answers = (*event.card_answers, *event.action_answers)
+    answer = next((each for each in answers if each and each.play is kind), None)
+    if answer is None:
+        return f"{kind.label} does not answer this event" + _quoting(kind)
+    if not any(test is None or test(state, handle, seat, card) for test, _ in answer.ways):
+        return f"the condition for playing {kind.label} is not met" + _quoting(kind)
+    return _cannot_play(state, seat, kind, card)
+
+
+def _quoting(kind: EventKind) -> str:
+    return f' (it reads "{kind.text}")' if kind.text else ""
+
+
+def _cannot_play(state: State, seat: int, kind: EventKind, card: int | None) -> str | None:
+    if legality.can_play(state, kind, seat, card):
+        return None
+    rule = legality.supposing(state, legality.play_record(kind, seat, card, ()), _obstacle, 0)
+    return _forbidden(rule) if rule else f"{kind.label} has no target"
+
+
+def _bad_target(state: State, question: Question, option: str) -> str | None:
+    assert question.aiming is not None
+    assert question.site.shape is not None
+    (kind, card), shape, place = question.aiming, question.site.shape, len(question.chosen)
+    event = legality.play_record(kind, question.seat, card, question.chosen)
+    bit = 1 << question.seat
+    for candidate in legality.supposing(state, event, kind.targets[place].candidates):
+        if options.value_id(state.program, shape, freeze(state, shape, candidate), bit) == option:
+            event[TARGETS + place] = candidate
+            rule = legality.supposing(state, event, _obstacle, place + 1)
+            return _forbidden(rule) if rule else f"it leaves {kind.label} with no further target"
+    return None
+
+
+def _obstacle(state: State, handle: int, chosen: int) -> Rule | None:
+    """The rule that forbids the first way of filling in the targets; None if there is no way."""
+    event = state.events[handle]
+    targets = event[KIND].targets
+    if chosen == len(targets):
+        return legality.forbidding(state, handle)
+    state.fuel -= 1
+    if state.fuel < 0:
+        raise out_of_steps()
+    for candidate in targets[chosen].candidates(state, handle):
+        event[TARGETS + chosen] = candidate
+        if rule := _obstacle(state, handle, chosen + 1):
+            return rule
+    return None
+
+
+def _forbidden(rule: Rule) -> str:
+    name = f'"{rule.label}"' if rule.label else f"`{rule.name}`"
+    return f"it is forbidden by the rule {name}"

@@ -2,33 +2,40 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Literal, NoReturn
 
+from rulecore.api.arguments import as_seed, as_whole, is_second, shown
 from rulecore.api.describing import describe
+from rulecore.api.faults import require_room
 from rulecore.api.game import Game
 from rulecore.api.loading import Build, Ruleset, build
 from rulecore.diagnostics import in_words
-from rulecore.engine.chance import SEED_MASK
+from rulecore.engine.program import Program
 from rulecore.engine.state import State
+from rulecore.engine.values import Json, Reader
 from rulecore.errors import UsageError
 
 
 class Rules:
     """A game with its variants and settings applied. It never changes, so it can be shared."""
 
+    __slots__ = ("_built", "_linked", "_programs")
+
     def __init__(self, built: Build) -> None:
         self._linked = built.sound().world.linked
         self._built = built
         self._programs = built.programs
 
-    def describe(self, players: int | None = None) -> dict[str, Any]:
+    def describe(self, players: int | None = None) -> Json:
         """The title, settings, entries and cards, as they are for that many players."""
         count = self._linked.player_counts[0] if players is None else players
-        if type(count) is not int or count not in self._programs:
-            raise self._wrong_count(count)
-        return describe(self._linked, self._programs[count])
+        reader = Reader(self._program(count), None)
+        description = describe(self._linked, reader)
+        require_room(self._built, reader)
+        return description
 
     def new_game(
         self,
@@ -39,28 +46,34 @@ class Rules:
         windows: Literal["holders", "everyone"] = "holders",
     ) -> Game:
         """Starts a game and runs it to its first decision."""
-        if type(players) is not int or players not in self._programs:
-            raise self._wrong_count(players)
-        if chance not in ("auto", "manual"):
-            raise UsageError(f'`chance` is "auto" or "manual", not {chance!r}')
-        if windows not in ("holders", "everyone"):
-            raise UsageError(f'`windows` is "holders" or "everyone", not {windows!r}')
-        if seed is None:
-            seed = int.from_bytes(os.urandom(8))
-        elif not isinstance(seed, int):
-            raise UsageError(f"a seed is a whole number, not {seed!r}")
+        program = self._program(players)
+        seed = int.from_bytes(os.urandom(8)) if seed is None else as_seed(seed)
+        is_manual = is_second("chance", chance, "auto", "manual")
         state = State(
-            self._programs[players], seed & SEED_MASK, chance == "manual", windows == "everyone"
+            program, seed, is_manual, is_second("windows", windows, "holders", "everyone")
         )
-        return Game(self._built, state)
+        return Game(self._built, state, self)
 
-    def _wrong_count(self, players: object) -> UsageError:
+    def __copy__(self) -> Rules:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Rules:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise UsageError("rules cannot be pickled; `load` them in each process")
+
+    def _program(self, players: object) -> Program:
+        count = players if type(players) is int else as_whole(players)
+        if count in self._programs:
+            return self._programs[count]
         counts = self._linked.player_counts
         is_range = len(counts) > 2 and len(counts) == counts[-1] - counts[0] + 1
         allowed = (
             f"{counts[0]} to {counts[-1]}" if is_range else in_words([*map(str, counts)], "or")
         )
-        return UsageError(f"this game is for {allowed} players, not {players!r}")
+        noun = "player" if counts == (1,) else "players"
+        raise UsageError(f"this game is for {allowed} {noun}, not {shown(players)}")
 
 
 def load(
@@ -70,4 +83,8 @@ def load(
     settings: Mapping[str, object] | None = None,
 ) -> Rules:
     """Loads a bundled game or variant by name, or any ruleset by path. Raises RulesetError."""
-    return Rules(build(ruleset, variants, settings))
+    built = build(ruleset, variants, settings)
+    rules = Rules(built)
+    # Saves hold the settings as they are now, whatever the caller does to its lists later.
+    built.settings = json.loads(json.dumps({str(k): v for k, v in built.settings.items()}))
+    return rules

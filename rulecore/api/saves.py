@@ -2,158 +2,169 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-import tomllib
+from itertools import product
 from typing import Any
 
-import tomli_w
-from attrs import asdict, frozen
-
+from rulecore.api import save_format
+from rulecore.api.arguments import shown
+from rulecore.api.faults import error_from
 from rulecore.api.loading import Build, build_from
+from rulecore.api.save_format import FORMAT, SEMANTICS, Save
 from rulecore.compile.faults import FAULTS
-from rulecore.engine import driver, options, views
-from rulecore.engine.chance import SEED_MASK
-from rulecore.engine.program import Site
-from rulecore.engine.state import State
+from rulecore.engine import driver, options
+from rulecore.engine.program import Site, Variable
+from rulecore.engine.state import Question, State
+from rulecore.engine.values import freeze
 from rulecore.errors import SaveError
+from rulecore.limits import STEPS
 from rulecore.link.shelves import SavedShelf
 
-FORMAT = 1
-# Raised whenever a change to the engine makes the same rules and choices play differently.
-SEMANTICS = 1
-MOST_CHARACTERS = 20_000_000
+# The rules' own budget starts afresh at each choice, so a replay needs one for the whole game.
+REPLAY_STEPS = 10_000_000
+REPLAY_LOG_LINES = 1_000_000
+_STEPS_PER_CHOICE = 20
+_STEPS_PER_OUTCOME = 5
 
 
-@frozen
-class Save:
-    format: int
-    semantics: int
-    rulesets: list[str]
-    players: int
-    chance: str
-    windows: str
-    seed: str
-    # Each is a seat and an option's id, like "2 brazen".
-    choices: list[str]
-    chance_outcomes: list[str]
-    digest: str
-    settings: dict[str, Any]
-    sources: dict[str, str]
+class _Replay:
+    """Plays a game from its start within a budget, noting what chance gives."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.outcomes: list[str] = []
+        self._steps = 0
+        state.witness = self._witness
+        driver.begin(state, state.program.start)
+        self._spend(STEPS - state.fuel)
+
+    def option_ids(self, question: Question) -> tuple[str, ...]:
+        ids = options.identify(self.state, question)[0]
+        self._spend(len(ids) + sum(map(len, ids)) // 16)
+        return ids
+
+    def answer(self, question: Question, index: int) -> None:
+        driver.answer(self.state, question, index)
+        self._spend(_STEPS_PER_CHOICE + STEPS - self.state.fuel)
+
+    def _witness(self, site: Site, outcome: Any) -> None:
+        assert site.shape is not None
+        self.outcomes.append(_spelt(self.state, site.shape, outcome))
+        self._spend(_STEPS_PER_OUTCOME + len(self.outcomes[-1]) // 16)
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > REPLAY_STEPS or len(self.state.log) > REPLAY_LOG_LINES:
+            raise SaveError(
+                f"this game is too long for a save: replaying it takes over {REPLAY_STEPS:,} steps "
+                f"or logs over {REPLAY_LOG_LINES:,} lines"
+            )
 
 
-def _witnessed(state: State, outcomes: list[str]) -> State:
-    def witness(site: Site, outcome: Any) -> None:
-        program, shape = state.program, site.shape
-        assert shape is not None
-        is_card = shape.kind == "card"
-        face = program.face_table.ids[state.faces[outcome]] if is_card else None
-        outcomes.append(face or options.value_id(program, shape, outcome))
+def _spelt(state: State, shape: Any, value: Any) -> str:
+    fuel = state.fuel
+    try:
+        return options.value_id(state.program, shape, freeze(state, shape, value))
+    finally:
+        # Noting a value is no work of the rules, which must play alike with or without it.
+        state.fuel = fuel
 
-    state.witness = witness
-    driver.begin(state, state.program.start)
-    return state
+
+def _values(state: State, variable: Variable) -> list[str]:
+    offsets = [range(0, count * stride, stride) for _, count, stride in variable.keys]
+    slots = (variable.slot + sum(each) for each in product(*offsets))
+    return [_spelt(state, variable.shape, state.slots[slot]) for slot in slots]
 
 
 def _digest(state: State) -> str:
-    named = json.dumps(views.named_state(state), sort_keys=True)
-    return hashlib.sha256(named.encode()).hexdigest()
+    """Of the state by name, spelt as option ids are, so that no change of layout affects it."""
+    program = state.program
+    values = {variable: _values(state, variable) for variable in program.variables}
+    marks = sorted((each for each in values if each.deck), key=lambda mark: mark.name)
+    zones = []
+    for slot, zone in enumerate(program.zones):
+        if zone:
+            cards = [
+                [program.face_table.ids[state.faces[card]]]
+                + [values[mark][card] for mark in marks if mark.deck is zone.deck]
+                for card in state.slots[slot]
+            ]
+            shuffled = state.slots[slot + program.bag_offset]
+            zones.append([zone.id, sorted(cards[:shuffled]), cards[shuffled:]])
+    plain = sorted([each.name, values[each]] for each in values if not each.deck)
+    return save_format.sha256([plain, sorted(zones), state.ending and state.ending[:2]])
 
 
 def write(built: Build, seed: int, state: State) -> str:
     # Play records only the places of options, which is quick; their ids come from a replay.
-    outcomes: list[str] = []
     choices = []
-    replay = _witnessed(State(state.program, seed, state.manual, state.ask_everyone), outcomes)
-    for step in state.whole_record():
-        question, index = driver.recorded_question(replay, step)
-        choices.append(f"{question.seat} {options.identify(replay, question)[0][index]}")
-        driver.answer(replay, question, index)
+    fresh = State(state.program, seed, state.manual, state.ask_everyone)
+    try:
+        replay = _Replay(fresh)
+        for step in state.whole_record():
+            question, index = driver.recorded_question(fresh, step)
+            choices.append(f"{question.seat} {replay.option_ids(question)[index]}")
+            replay.answer(question, index)
+        digest = driver.reading(state, _digest)
+    except FAULTS as fault:
+        raise SaveError(f"this game cannot be saved: {error_from(built, fault, fresh)}") from None
+    return _text(built, seed, state, choices, replay.outcomes, digest)
+
+
+def write_unstarted(built: Build, players: int, seed: int) -> str:
+    """For rules that go wrong before their first decision. Restoring it reports that fault."""
+    return _text(built, seed, State(built.programs[players], seed, False, False), [], [], "")
+
+
+def _text(
+    built: Build, seed: int, state: State, choices: list[str], outcomes: list[str], digest: str
+) -> str:
     save = Save(
-        FORMAT,
-        SEMANTICS,
-        list(built.addresses),
-        state.program.players,
-        "manual" if state.manual else "auto",
-        "everyone" if state.ask_everyone else "holders",
-        str(seed),
-        choices,
-        outcomes,
-        _digest(state),
-        built.settings,
-        dict(built.shelf.texts),
+        format=FORMAT,
+        semantics=SEMANTICS,
+        rulesets=list(built.addresses),
+        players=state.program.players,
+        chance="manual" if state.manual else "auto",
+        windows="everyone" if state.ask_everyone else "holders",
+        seed=str(seed),
+        choices=choices,
+        chance_outcomes=outcomes,
+        digest=digest,
+        settings=built.settings,
+        sources=dict(built.shelf.texts),
     )
-    return tomli_w.dumps(asdict(save), multiline_strings=True)
+    return save_format.dumps(save)
 
 
 def read(text: str) -> tuple[Build, int, State]:
-    save = _parse(text)
+    save = save_format.loads(text)
     built = build_from(SavedShelf(save.sources), save.rulesets, save.settings)
-    if built.report.failed:
-        raise SaveError(f"the rules in this save do not load: {built.report.diagnostics[0]}")
+    for diagnostic in built.report.diagnostics:
+        if diagnostic.severity == "error":
+            raise SaveError(f"the rules in this save do not load: {diagnostic}")
     if save.players not in built.programs:
-        raise SaveError(f"this save's rules are not for {save.players} players")
+        raise SaveError(f"this save's rules are not for {shown(save.players)} players")
     seed = int(save.seed)
     state = State(
         built.programs[save.players], seed, save.chance == "manual", save.windows == "everyone"
     )
-    outcomes: list[str] = []
     try:
-        _witnessed(state, outcomes)
+        replay = _Replay(state)
         for number, choice in enumerate(save.choices, 1):
-            _replay_choice(state, number, choice)
-    except FAULTS:
-        raise SaveError("this save's rules go wrong when its choices are replayed") from None
+            _replay_choice(replay, number, choice)
+        digest = driver.reading(state, _digest)
+    except FAULTS as fault:
+        error = error_from(built, fault, state)
+        raise SaveError(f"this save's rules go wrong when it is replayed: {error}") from None
     state.witness = None
-    if outcomes != save.chance_outcomes or _digest(state) != save.digest:
-        raise SaveError(
-            "this save has been changed: replaying it does not give the game that was saved"
-        )
+    if replay.outcomes != save.chance_outcomes or digest != save.digest:
+        raise SaveError("replaying this save does not give the game that was saved")
     return built, seed, state
 
 
-def _replay_choice(state: State, number: int, choice: str) -> None:
+def _replay_choice(replay: _Replay, number: int, choice: str) -> None:
     seat, _, option = choice.partition(" ")
-    for question in state.questions:
-        ids = options.identify(state, question)[0]
-        if str(question.seat) == seat and option in ids:
-            driver.answer(state, question, ids.index(option))
+    for question in replay.state.questions:
+        if str(question.seat) == seat and option in (ids := replay.option_ids(question)):
+            replay.answer(question, ids.index(option))
             return
-    raise SaveError(f"this save has been changed: choice {number}, {choice!r}, is not legal there")
-
-
-def _parse(text: str) -> Save:
-    import cattrs
-
-    if not isinstance(text, str):
-        raise SaveError(f"a save is text, not {type(text).__name__}")
-    try:
-        data = tomllib.loads(text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        raise SaveError(f"this is not a whole saved game: {error}") from None
-    for key, newest in (("format", FORMAT), ("semantics", SEMANTICS)):
-        if type(data.get(key)) is not int or data[key] < 1:
-            raise SaveError(f"this is not a saved game: it has no `{key}` number")
-        if data[key] > newest:
-            raise SaveError(
-                f"this save has {key} {data[key]}, and this rulecore reads up to {newest}; "
-                "open it with a newer rulecore"
-            )
-    converter = cattrs.Converter(forbid_extra_keys=True)
-    for plain in (int, str):
-        converter.register_structure_hook(plain, _exactly)
-    try:
-        save = converter.structure(data, Save)
-    except cattrs.BaseValidationError as error:
-        raise SaveError(f"this save is damaged: {cattrs.transform_error(error)[0]}") from None
-    is_seed = save.seed.isascii() and save.seed.isdigit() and len(save.seed) < 21
-    modes_are_known = save.chance in ("auto", "manual") and save.windows in ("holders", "everyone")
-    if not (is_seed and int(save.seed) <= SEED_MASK and modes_are_known and save.rulesets):
-        raise SaveError("this save is damaged: its seed, modes or rulesets are not valid")
-    return save
-
-
-def _exactly(value: object, wanted: type) -> object:
-    if type(value) is not wanted:
-        raise TypeError(f"expected {wanted.__name__}")
-    return value
+    raise SaveError(f"choice {number} of this save, {shown(choice)}, is not legal there")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulecore.engine.program import Gauge, Shape, Variable, Zone
+from rulecore.engine.program import Gauge, Setting, Shape, Variable, Zone
 from rulecore.engine.records import BODY, FIELDS, KIND, PHASE, frozen_fields
-from rulecore.engine.state import EVERYONE, State
+from rulecore.engine.state import State
 from rulecore.engine.values import Json, Reader, freeze
 from rulecore.engine.zones import as_seen
 
@@ -36,22 +36,20 @@ def view(state: State, reader: Reader) -> Json:
             if event[PHASE] < BODY
         ],
         "waiting_for": _waiting_for(state),
+        "outcome": _outcome(state),
     }
 
 
-def named_state(state: State) -> Json:
-    """All the state and cards by name, secrets included, in a form that no layout affects."""
-    program = state.program
-    reader = Reader(program, None)
-    reader.bit = EVERYONE
-    plain = [variable for variable in program.variables if not variable.deck]
+def _outcome(state: State) -> Json | None:
+    if state.ending is None:
+        return None
+    winners, scores, reason = state.ending
+    public = Reader(state.program, None)
     return {
-        "state": [[each.name, _state(state, reader, each, each.slot, 0)] for each in plain],
-        "zones": {
-            zone.id: [program.face_table.ids[state.faces[card]] for card in state.slots[slot]]
-            for slot, zone in enumerate(program.zones)
-            if zone
-        },
+        "winners": list(winners),
+        "scores": list(scores),
+        "reason": public.sentence(reason),
+        "parts": public.parts(reason),
     }
 
 
@@ -75,12 +73,14 @@ def _state(state: State, reader: Reader, variable: Variable, slot: int, depth: i
 
 
 def _zone(state: State, reader: Reader, slot: int, zone: Zone, marks: list[Variable]) -> Json:
-    shuffled = 0 if zone.viewers & reader.bit else state.slots[slot + state.program.bag_offset]
+    is_open = zone.viewers & reader.bit
+    shuffled = state.slots[slot + state.program.bag_offset]
     cards = []
     for place, card in enumerate(as_seen(state, slot, reader.bit)):
-        is_in_bag = place < shuffled and not zone.is_held
+        is_in_bag = place < shuffled and not (is_open or zone.is_held)
         shown = reader.card((state.faces[card], 0 if is_in_bag else state.seen[card]))
-        if shown["face"] is not None:
+        # By its marks, a face-down card could be followed through a hand or a shuffled pile.
+        if shown["face"] is not None or not (is_in_bag or zone.is_held):
             shown["state"] = {
                 mark.name: _state(state, reader, mark, mark.slot + card * mark.keys[0][2], 1)
                 for mark in marks
@@ -93,6 +93,8 @@ def _zone(state: State, reader: Reader, slot: int, zone: Zone, marks: list[Varia
         "label": zone.label,
         "deck": zone.deck.name,
         "owner": reader.reference(zone.owner_shape, zone.owner) if zone.owner_shape else None,
+        "seen_by": [seat for seat in range(state.program.players) if zone.viewers >> seat & 1],
+        "shuffled": 0 if zone.is_held else shuffled,
         "cards": cards,
     }
 
@@ -103,17 +105,27 @@ def type_name(shape: Shape) -> str:
     return shape.table.name if shape.table else shape.kind
 
 
+def label_of(declared: Gauge | Setting) -> str:
+    return declared.label or declared.name.replace("_", " ").capitalize()
+
+
+def display_heading(gauge: Gauge) -> Json:
+    return {
+        "name": gauge.name,
+        "label": label_of(gauge),
+        "role": gauge.role,
+        "per": type_name(gauge.per) if gauge.per else None,
+        "type": type_name(gauge.shape),
+    }
+
+
 def _display(state: State, reader: Reader, gauge: Gauge) -> Json:
     owners = range(gauge.owners) if gauge.per else [None]
     values = [freeze(state, gauge.shape, gauge.read(state, owner)) for owner in owners]
     data = [reader.json(gauge.shape, value) for value in values]
     texts = [reader.text(gauge.shape, value) for value in values]
     return {
-        "name": gauge.name,
-        "label": gauge.label or gauge.name.replace("_", " ").capitalize(),
-        "role": gauge.role,
-        "per": type_name(gauge.per) if gauge.per else None,
-        "type": type_name(gauge.shape),
+        **display_heading(gauge),
         "value": _by_owner(gauge.per, data) if gauge.per else data[0],
         "text": _by_owner(gauge.per, texts) if gauge.per else texts[0],
     }
@@ -128,15 +140,20 @@ def _stack_entry(state: State, reader: Reader, handle: int) -> Json:
     event = state.events[handle]
     phrase = event[KIND].says(state, handle)
     cause = state.events[handle - 1][KIND] if handle else None
-    return log_entry(reader, (phrase, frozen_fields(state, event), cause))
+    answers = filter(None, (*event[KIND].card_answers, *event[KIND].action_answers))
+    return {
+        **log_entry(reader, (phrase, frozen_fields(state, event), cause)),
+        "answerable": any(is_specific for answer in answers for _, is_specific in answer.ways),
+    }
 
 
 def log_entry(reader: Reader, entry: tuple[Any, ...]) -> Json:
     phrase, event, cause = entry
+    parts = reader.parts(phrase)
     return {
         "event": event[KIND].name if event else None,
         "fields": _fields(reader, event) if event else {},
         "cause": cause.name if cause else None,
-        "text": reader.sentence(phrase),
-        "parts": reader.parts(phrase),
+        "text": "".join([part["text"] for part in parts]),
+        "parts": parts,
     }

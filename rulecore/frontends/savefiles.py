@@ -10,13 +10,12 @@ import tempfile
 from pathlib import Path
 
 from rulecore.api.game import Game, restore
-from rulecore.api.saves import MOST_CHARACTERS
+from rulecore.api.save_format import MOST_CHARACTERS
 from rulecore.errors import SaveError
 
 File = str | os.PathLike[str]
 
-# UTF-16, which Windows shells write, takes two bytes where a save mostly needs one.
-MOST_BYTES = 2 * MOST_CHARACTERS
+MOST_BYTES = 4 * MOST_CHARACTERS
 
 
 def write_save(path: File, game: Game) -> None:
