@@ -122,6 +122,8 @@ class Expressions:
             # Adding a literal cannot run away, so it is checked only when the sum is stored.
             is_tame = name != "*" and any(isinstance(each, ir.Const) for each in op.arguments)
             return result if is_tame or name in ("/", "mod") else self.bounded(result)
+        if name == "[]":
+            return self._item(op)
         if name in _COMPARISONS:
             return self._comparison(op)
         if name in ("and", "or"):
@@ -161,6 +163,14 @@ class Expressions:
                 return self.py.const((left.value is None) == (op.name == "=="))
         first = self._scanned(left) if left.type.kind == "list" else self.value(left)
         return self.py.compare(first, operator, self.value(right))
+
+    def _item(self, op: ir.Op) -> ast.expr:
+        py = self.py
+        computed_items, items = self._temporary(self.value(op.arguments[0]))
+        computed_place, place = self._temporary(self.value(op.arguments[1]))
+        length = py.call("len", computed_items)
+        fits = py.node(ast.Compare, length, [ast.Gt(), ast.GtE()], [computed_place, py.const(0)])
+        return py.choice(fits, py.item(items, place), py.call("no_such_item", items, place))
 
     def _in(self, op: ir.Op) -> ast.expr:
         return self.py.compare(

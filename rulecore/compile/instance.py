@@ -13,6 +13,7 @@ from rulecore.compile import runtime
 from rulecore.compile.compiler import Compiled
 from rulecore.compile.faults import SOURCES
 from rulecore.engine import program as p
+from rulecore.engine.options import PASS
 from rulecore.engine.state import FaultError, State
 
 
@@ -47,6 +48,7 @@ class Instance:
         }
         self.tables: dict[s.EntryType, p.Table] = {}
         self.columns: dict[s.Symbol, Any] = {}
+        self._ids: dict[p.Table, dict[Any, str]] = {}
         self._shapes: dict[t.Type, p.Shape] = {}
         self._namespace = {**runtime.namespace(), SOURCES: compiled.sources}
         exec(compiled.code, self._namespace)  # noqa: S102 - trees built by this package alone
@@ -147,4 +149,11 @@ class Instance:
 
     def site(self, choice: ir.Choice) -> p.Site:
         shape = choice.item and self.shape(choice.item)
-        return p.Site(shape, choice.names, choice.optional, choice.may_repeat)
+        site = p.Site(shape, choice.names, choice.optional, choice.may_repeat)
+        if shape is None:
+            site.ids = dict(enumerate(choice.names))
+        elif shape.table:
+            if shape.table not in self._ids:
+                self._ids[shape.table] = {**dict(enumerate(shape.table.ids)), None: PASS}
+            site.ids = self._ids[shape.table]
+        return site

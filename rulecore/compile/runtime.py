@@ -37,7 +37,6 @@ WITH_STATE: dict[str, Code] = {
     "fail": primitives.fail,
 }
 WITHOUT_STATE: dict[str, Code] = {
-    "[]": primitives.item_at,
     "count": len,
     "has_items": bool,
     "first": primitives.first,
@@ -67,6 +66,7 @@ _HELPERS: list[Any] = [
     *WITHOUT_STATE.values(),
     *OVER_A_LIST.values(),
     primitives.number_too_large,
+    primitives.no_such_item,
     primitives.steps_exhausted,
     primitives.spend,
     primitives.descend,

@@ -164,7 +164,7 @@ class _Function(Expressions):
             kind = unit.global_for("kind", action.subject)
             tail = [py.assign(result, py.call("if_kind", py.name(result), kind))]
         if self._routine.mode == "scenario" and (
-            unit.can_pause(action) or action.name in ("call", "perform")
+            unit.can_pause(action) or action.name in ("call", "perform", "end_game")
         ):
             start = py.attribute(py.name(self.parameters[0]), "start")
             call = py.call(start, py.const(statement.result is not None), function, *arguments)

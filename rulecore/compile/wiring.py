@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulecore.check import ir
 from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.compile.instance import Instance
@@ -38,6 +39,9 @@ def _describe(instance: Instance, event: s.Event) -> None:
     kind.body, kind.cost = code(event.body), code(event.cost)
     kind.says, kind.stop = code(event.says), code(event.stop)
     kind.is_play, kind.is_answer = event.is_play, bool(event.answers)
+    worded = ir.walk(*event.says.body) if event.says and event.targets else ()
+    read = {op.subject for op in worded if isinstance(op, ir.Op) and op.name == "event_field"}
+    kind.says_targets = bool(read - {"player", "card"})
     kind.targets = tuple(
         p.Target(
             instance.site(each.choice), code(each.candidates), code(each.prompt), code(each.labels)

@@ -23,6 +23,18 @@ def below(state: State, bound: int) -> int:
     return (mixed ^ (mixed >> 31)) % bound
 
 
+def shuffled(state: State, items: list[int]) -> list[int]:
+    """Uses up the list. One draw serves for several picks, while it has 32 bits to spare."""
+    result, bits, room = [], 0, 0
+    while items:
+        if room < 1 << 32:
+            bits, room = below(state, SEED_MASK + 1), SEED_MASK
+        room //= len(items)
+        bits, place = divmod(bits, len(items))
+        result.append(items.pop(place))
+    return result
+
+
 def die(state: State, sides: int) -> Any:
     if not 1 <= sides <= limits.LIST_LENGTH:
         raise FaultError(f"a die has from 1 to {limits.LIST_LENGTH:,} sides, not {sides:,}")

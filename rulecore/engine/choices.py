@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from rulecore.engine.chance import shuffled
 from rulecore.engine.program import Code, Phrase, Site
 from rulecore.engine.state import PAUSE, FaultError, Frame, Question, State, run_frames, suspend
 from rulecore.engine.zones import as_seen, likeness
@@ -50,12 +51,16 @@ def _distinct(state: State, site: Site, seat: int, candidates: tuple[Any, ...]) 
     if not all(program.zones[zone].viewers & bit for zone in zones):
         offered = set(candidates)
         candidates = tuple(
-            card for zone in sorted(zones) for card in as_seen(state, zone, bit) if card in offered
+            card for zone in sorted(zones) for card in _fanned(state, zone, seat) if card in offered
         )
     options: dict[Any, int] = {}
     for card in candidates:
         if state.seen[card] & bit:
-            options.setdefault(likeness(state, card), card)
+            alike = likeness(state, card)
+            twin = options.setdefault(alike, card)
+            # Of two alike, the one that others already know gives less away.
+            if state.seen[card] | state.seen[twin] == state.seen[card] != state.seen[twin]:
+                options[alike] = card
             continue
         zone = state.where[card]
         if state.slots[zone].index(card) < state.slots[zone + program.bag_offset]:
@@ -65,6 +70,15 @@ def _distinct(state: State, site: Site, seat: int, candidates: tuple[Any, ...]) 
             )
         options[card] = card
     return tuple(options.values())
+
+
+def _fanned(state: State, zone: int, seat: int) -> list[int]:
+    """Someone else's cards are mixed for each blind pick, so that none can be followed."""
+    cards, details = as_seen(state, zone, 1 << seat), state.program.zones[zone]
+    if details.is_held and not details.viewers >> seat & 1:
+        known = sum(state.seen[card] >> seat & 1 for card in cards)
+        cards[known:] = shuffled(state, cards[known:])
+    return cards
 
 
 def choose_several(

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 from rulecore.engine import choices
-from rulecore.engine.chance import SEED_MASK, below
+from rulecore.engine.chance import SEED_MASK, shuffled
 from rulecore.engine.program import Code
 from rulecore.engine.state import CHANCE, PAUSE, GameOver, Question, State, run_frames
 from rulecore.limits import STEPS
@@ -38,7 +38,9 @@ def reading(state: State, read: Code, *arguments: Any) -> Any:
 def answer(state: State, question: Question, index: int) -> Any:
     choice, seat = question.options[index], question.seat
     state.fuel = STEPS
-    if seat is not CHANCE:
+    if seat is CHANCE:
+        state.chances += 1
+    else:
         state.slots[seat] += 1
     if state.sealed is None:
         state.record.append(index)
@@ -90,22 +92,20 @@ def resample(state: State, seat: int, seed: int) -> State:
     """A clone that the seat cannot tell from this one, with all that it cannot see redrawn."""
     twin = state.clone()
     twin.rng = seed & SEED_MASK
+    # The others' decision counts would tell how often they have been asked to react.
+    twin.slots[: state.program.players] = [0] * state.program.players
+    twin.slots[seat] = state.slots[seat]
     faces = list(state.faces)
-    unseen: dict[str, list[int]] = {}
-    for card, face in enumerate(faces):
-        if not state.seen[card] >> seat & 1:
-            unseen.setdefault(state.program.face_decks[face].name, []).append(card)
+    # Cards go by place and faces by order, so that nothing is owed to where they really were.
+    bit, unseen = 1 << seat, {deck: list[int]() for deck in state.program.decks}
+    for slot, zone in enumerate(state.program.zones):
+        if zone and not zone.viewers & bit:
+            unseen[zone.deck] += [card for card in state.slots[slot] if not state.seen[card] & bit]
     for cards in unseen.values():
-        # Sorted first, so that the result owes nothing to where the faces really were.
-        pool = sorted(faces[card] for card in cards)
-        for card in sorted(cards, key=lambda card: _place(state, card)):
-            faces[card] = pool.pop(below(twin, len(pool)))
+        pool = sorted([faces[card] for card in cards])
+        for card, face in zip(cards, shuffled(twin, pool), strict=True):
+            faces[card] = face
     twin.faces = tuple(faces)
     if twin.sealed is not None:
         choices.reopen_others(twin, seat)
     return twin
-
-
-def _place(state: State, card: int) -> tuple[int, int]:
-    zone = state.where[card]
-    return zone, state.slots[zone].index(card)

@@ -54,9 +54,10 @@ REACTION = Site(optional=True)
 
 def happen(state: State, event: list[Any]) -> Any:
     """Takes an event all the way. Gives its finished record, or None if it came to nothing."""
-    if event[KIND].forbids and not legality.is_allowed(state, event):
-        return None
     _push(state, event)
+    if event[KIND].forbids and legality.forbidding(state, len(state.events) - 1):
+        state.events.pop()
+        return None
     return _advance(state)
 
 
@@ -140,10 +141,18 @@ def _try_before_rule(state: State, handle: int, event: list[Any]) -> Any:
 def _poll(state: State, handle: int, event: list[Any]) -> Any:
     """Asks the seats that have not yet passed, until one answers or must be waited for."""
     kind = event[KIND]
+    hands, slots = state.program.playable, state.slots
     for seat in kind.priority(state, handle)[event[CURSOR] :]:
         event[CURSOR] += 1
+        # This much is public, so being passed over for it gives nothing away.
+        for hand in hands[seat]:
+            if slots[hand]:
+                break
+        else:
+            if not kind.action_answers:
+                continue
         found = legality.reactions(state, seat, handle, kind)
-        if not found and not (state.ask_everyone and legality.might_react(state, seat, kind)):
+        if not (found or state.ask_everyone):
             continue
         options = (*found, None)
         if not state.allowance:
@@ -176,10 +185,14 @@ def play(state: State, seat: int, card: int) -> Any:
     kind = state.program.plays[state.faces[card]]
     if kind.is_answer:
         raise FaultError("a card with `answers` or `anytime` is played in a window, not by `play`")
+    event = legality.play_record(kind, seat, card, ())
+    if not kind.says_targets:
+        _lay_down(state, card)
+        legality.supposing(state, event, _announce)
     if legality.can_play(state, kind, seat, card):
         return _aim(state, kind, seat, card, "action", ())
-    event = legality.play_record(kind, seat, card, ())
-    _announce(state, event, has_targets=False)
+    _lay_down(state, card)
+    _push(state, event)
     _spend_for_nothing(state, event, "has no effect")
     return _advance(state)
 
@@ -205,13 +218,17 @@ def _aim(
             state, target.site, seat, candidates, prompt, labels, asked_as, targets
         )
         if state.answer is PAUSE:
+            state.questions[0].aiming = kind, card
             return suspend(state, _take_aim, kind, seat, card, asked_as, targets)
         return _take_aim(state, kind, seat, card, asked_as, targets)
     event[-1] = tuple(
         (chosen, state.moves[chosen] if shape.kind == "card" else None)
         for chosen, (_, shape) in zip(targets, kind.fields[2:], strict=True)
     )
-    _announce(state, event, has_targets=True)
+    _lay_down(state, card)
+    _push(state, event)
+    if kind.says_targets or asked_as == "reaction":
+        _announce(state, len(state.events) - 1)
     return _advance(state)
 
 
@@ -226,12 +243,18 @@ def _take_aim(
     return _aim(state, kind, seat, card, asked_as, (*targets, state.answer))
 
 
-def _announce(state: State, event: list[Any], *, has_targets: bool) -> None:
-    if event[CARD] is not None:
-        put(state, event[CARD], state.program.face_decks[state.faces[event[CARD]]].in_play)
-    _push(state, event)
-    if has_targets:
-        log(state, event[KIND].says(state, len(state.events) - 1))
+def _lay_down(state: State, card: int | None) -> None:
+    if card is not None:
+        table = state.program.face_decks[state.faces[card]].in_play
+        if state.where[card] != table:
+            put(state, card, table)
+
+
+def _announce(state: State, handle: int) -> None:
+    kind = state.events[handle][KIND]
+    log(state, kind.says(state, handle))
+    if state.onlooker:
+        state.onlooker("played", kind)
 
 
 def _spend_for_nothing(state: State, event: list[Any], why: str) -> None:
@@ -257,6 +280,8 @@ def cancel(state: State, handle: int, replacement: list[Any] | None = None) -> N
         raise FaultError(f"`{event[KIND].name}` has already happened, so it cannot be stopped")
     if event[PHASE] >= CANCELLED:
         return
+    if state.onlooker and event[KIND].is_play:
+        state.onlooker("countered", event[KIND])
     if replacement:
         event[PHASE], event[MEMO] = REPLACED, replacement
     elif event[KIND].is_play:

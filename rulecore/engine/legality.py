@@ -32,7 +32,7 @@ def supposing(state: State, event: list[Any], question: Code, *arguments: Any) -
     return result
 
 
-def _forbidding(state: State, handle: int) -> Rule | None:
+def forbidding(state: State, handle: int) -> Rule | None:
     for rule in state.events[handle][KIND].forbids:
         if rule.condition is None or rule.condition(state, handle):
             return rule  # type: ignore[no-any-return]
@@ -40,7 +40,7 @@ def _forbidding(state: State, handle: int) -> Rule | None:
 
 
 def forbidding_rule(state: State, event: list[Any]) -> Rule | None:
-    return supposing(state, event, _forbidding) if event[KIND].forbids else None
+    return supposing(state, event, forbidding) if event[KIND].forbids else None
 
 
 def is_allowed(state: State, event: list[Any]) -> bool:
@@ -52,7 +52,7 @@ def _can_finish(state: State, handle: int, chosen: int) -> bool:
     event = state.events[handle]
     kind = event[KIND]
     if chosen == len(kind.targets):
-        return not kind.forbids or _forbidding(state, handle) is None
+        return not kind.forbids or forbidding(state, handle) is None
     state.fuel -= 1
     if state.fuel < 0:
         raise out_of_steps()
@@ -101,8 +101,10 @@ def reactions(state: State, seat: int, handle: int, kind: EventKind) -> list[Rea
     found: list[Reaction] = []
     by_face, faces = kind.card_answers, state.faces
     for zone in state.program.playable[seat]:
+        state.fuel -= len(state.slots[zone])
         for card in state.slots[zone]:
-            if answer := by_face[faces[card]]:
+            answer = by_face[faces[card]]
+            if answer and state.seen[card] >> seat & 1:
                 _consider(state, found, answer, seat, handle, card)
     for answer in kind.action_answers:
         _consider(state, found, answer, seat, handle, None)
@@ -126,8 +128,3 @@ def _has_twin(state: State, found: list[Reaction], play: EventKind, card: int | 
             if likeness(state, other) == likeness(state, card):
                 return True
     return False
-
-
-def might_react(state: State, seat: int, kind: EventKind) -> bool:
-    """Judged by public facts alone, so that being asked gives nothing away."""
-    return bool(kind.action_answers) or any(state.slots[z] for z in state.program.playable[seat])

@@ -6,7 +6,14 @@ from typing import Any, NoReturn
 
 from rulecore import limits
 from rulecore.engine.program import Code, Phrase
-from rulecore.engine.state import FaultError, GameOver, State, out_of_steps, too_deep
+from rulecore.engine.state import (
+    ITEMS_PER_STEP,
+    FaultError,
+    GameOver,
+    State,
+    out_of_steps,
+    too_deep,
+)
 from rulecore.engine.values import Reader
 
 Items = tuple[Any, ...]
@@ -27,7 +34,7 @@ def total(items: Items) -> int:
 
 def spend(state: State, items: Items) -> Items:
     """Charges for one quick pass over a list."""
-    state.fuel -= len(items) >> 4
+    state.fuel -= len(items) // ITEMS_PER_STEP
     if state.fuel < 0:
         raise out_of_steps()
     return items
@@ -55,8 +62,11 @@ def _check_length(length: int) -> None:
 
 
 def join(state: State, first: Items, second: Items) -> Items:
-    _check_length(len(first) + len(second))
-    return spend(state, first + second)
+    joined = first + second
+    if len(joined) < ITEMS_PER_STEP:
+        return joined
+    _check_length(len(joined))
+    return spend(state, joined)
 
 
 def without(state: State, items: Items, unwanted: Items) -> Items:
@@ -72,13 +82,13 @@ def numbers(state: State, first: int, last: int, step: int = 1) -> Items:
     if step == 0:
         raise FaultError("a step of 0 never gets anywhere")
     values = range(first, last + (1 if step > 0 else -1), step)
+    if len(values) < ITEMS_PER_STEP:
+        return tuple(values)
     _check_length(len(values))
     return spend(state, tuple(values))
 
 
-def item_at(items: Items, place: int) -> Any:
-    if 0 <= place < len(items):
-        return items[place]
+def no_such_item(items: Items, place: int) -> NoReturn:
     places = f"places 0 to {len(items) - 1}" if items else "no items"
     raise FaultError(f"there is no item at place {place:,}: this list has {places}")
 
@@ -120,12 +130,16 @@ def _no_extreme(name: str) -> NoReturn:
 
 
 def most(ranked: Items) -> Items:
-    best = max([rank for rank, _ in ranked], default=0)
+    if not ranked:
+        return ()
+    best = max([rank for rank, _ in ranked])
     return tuple([item for rank, item in ranked if rank == best])
 
 
 def least(ranked: Items) -> Items:
-    best = min([rank for rank, _ in ranked], default=0)
+    if not ranked:
+        return ()
+    best = min([rank for rank, _ in ranked])
     return tuple([item for rank, item in ranked if rank == best])
 
 
@@ -134,7 +148,7 @@ def in_order(ranked: Items) -> Items:
 
 
 def has_face(state: State, cards: Items, face: int) -> bool:
-    return face in [state.faces[card] for card in cards]
+    return face in [state.faces[card] for card in spend(state, cards)]
 
 
 def if_kind(value: Any, kind: Any) -> Any:

@@ -108,6 +108,8 @@ class Site:
     names: tuple[str, ...] = ()
     optional: bool = False
     may_repeat: bool = False
+    # Each possible option's id, where they are few and fixed.
+    ids: dict[Any, str] | None = None
 
 
 @define(eq=False)
@@ -160,6 +162,8 @@ class EventKind:
     action_answers: tuple[Answer, ...] = ()
     is_play: bool = False
     is_answer: bool = False
+    # If not, a card that the rules play can be read out before its targets are chosen.
+    says_targets: bool = False
     targets: tuple[Target, ...] = ()
     cost: Code | None = None
 

@@ -7,18 +7,21 @@ what it needs to go on.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import Any, Final
 
 from attrs import define
 
 from rulecore import limits
-from rulecore.engine.program import Code, Phrase, Program, Site
+from rulecore.engine.program import Code, EventKind, Phrase, Program, Site
 
 PAUSE: Final = object()
 CHANCE: Final = "chance"
 EVERYONE: Final = -1
 SPECTATOR_BIT: Final = 1 << limits.PLAYERS
+
+# A quick pass over this many items counts as one step of the budget.
+ITEMS_PER_STEP: Final = 16
 
 Frame = tuple[Code, tuple[Any, ...]]
 
@@ -44,6 +47,8 @@ class Question:
     chosen: tuple[Any, ...] = ()
     weights: tuple[int, ...] | None = None
     stop: bool = False
+    # The play, and its card, that a target is being chosen for.
+    aiming: tuple[EventKind, int | None] | None = None
 
 
 class State:
@@ -51,6 +56,7 @@ class State:
         "allowance",
         "answer",
         "ask_everyone",
+        "chances",
         "depth",
         "ending",
         "events",
@@ -59,8 +65,10 @@ class State:
         "frames",
         "fuel",
         "log",
+        "logged",
         "manual",
         "moves",
+        "onlooker",
         "past",
         "pilot",
         "program",
@@ -95,6 +103,8 @@ class State:
         self.log: list[Any] = []
         self.record: list[Any] = []
         self.past: Any = None
+        self.logged = 0
+        self.chances = 0
         # The rest matters only while code runs.
         self.floor = 0
         self.answer: Any = None
@@ -102,11 +112,14 @@ class State:
         # While the allowance lasts, the pilot's random fractions make the choices without a pause.
         self.allowance = 0
         self.pilot: Callable[[], float] = float
+        # Told of each outcome of chance; and of each card drawn, played or countered.
         self.witness: Callable[[Site, Any], None] | None = None
+        self.onlooker: Callable[[str, Any], None] | None = None
 
     def clone(self) -> State:
         if self.log or self.record:
             self.past = (self.past, self.log, self.record)
+            self.logged += len(self.log)
             self.log = []
             self.record = []
         twin = State.__new__(State)
@@ -128,14 +141,26 @@ class State:
         twin.log = []
         twin.record = []
         twin.past = self.past
+        twin.logged = self.logged
+        twin.chances = self.chances
         twin.floor = twin.allowance = 0
-        twin.answer = twin.witness = None
+        twin.answer = twin.witness = twin.onlooker = None
         twin.fuel = limits.STEPS
         twin.pilot = float
         return twin
 
     def whole_log(self) -> list[Any]:
         return self._history(1, self.log)
+
+    def log_since(self, start: int) -> list[Any]:
+        """The entries from that place on, found without walking the history before it."""
+        parts, before, past = [self.log], self.logged, self.past
+        while before > start:
+            parts.append(past[1])
+            before -= len(past[1])
+            past = past[0]
+        parts[-1] = parts[-1][start - before :]
+        return [entry for part in reversed(parts) for entry in part]
 
     def whole_record(self) -> list[Any]:
         """Each choice as an index into its options, paired with the seat if it was sealed."""
@@ -167,6 +192,12 @@ def run_frames(state: State, answer: Any) -> Any:
         if answer is PAUSE:
             break
     return answer
+
+
+def charge_for_pass(state: State, items: Sized) -> None:
+    state.fuel -= len(items) // ITEMS_PER_STEP
+    if state.fuel < 0:
+        raise out_of_steps()
 
 
 def out_of_steps() -> FaultError:

@@ -11,8 +11,9 @@ from typing import Any
 
 from rulecore.engine.chance import DRAW, pick
 from rulecore.engine.program import Shape, Template
-from rulecore.engine.state import EVERYONE, PAUSE, FaultError, State, suspend
+from rulecore.engine.state import EVERYONE, PAUSE, FaultError, State, charge_for_pass, suspend
 
+_MANY_CARDS = 64
 _DRAW_PROMPT = Template(("Draw from ", ""), (Shape("zone"),))
 
 
@@ -26,6 +27,8 @@ def put(state: State, card: int, zone: int) -> None:
             f"not `{origin.deck.name}` cards"
         )
     cards = slots[source]
+    if len(cards) + len(slots[zone]) > _MANY_CARDS:
+        charge_for_pass(state, cards + slots[zone])
     place = cards.index(card)
     slots[source] = left = cards[:place] + cards[place + 1 :]
     if place < slots[source + program.bag_offset]:
@@ -60,6 +63,8 @@ def draw(state: State, source: int, zone: int) -> Any:
     if not cards:
         return None
     if len(cards) > state.slots[source + state.program.bag_offset]:
+        if state.onlooker:
+            state.onlooker("drawn", cards[-1])
         put(state, cards[-1], zone)
         return cards[-1]
     state.answer = pick(state, DRAW, cards, (_DRAW_PROMPT, source))
@@ -70,7 +75,13 @@ def draw(state: State, source: int, zone: int) -> Any:
 
 def _take_drawn(state: State, source: int, zone: int) -> int:
     card: int = state.answer
-    state.seen[card] = state.program.zones[source].viewers
+    seen, zones = state.seen, state.program.zones
+    if state.onlooker:
+        state.onlooker("drawn", card)
+    # Someone who has looked through a shuffled pile cannot tell which card has left it unseen.
+    if any(map(seen.__getitem__, state.slots[source])):
+        for other in state.slots[source]:
+            seen[other] &= zones[source].viewers | zones[zone].viewers
     put(state, card, zone)
     return card
 
@@ -78,6 +89,7 @@ def _take_drawn(state: State, source: int, zone: int) -> int:
 def shuffle(state: State, zone: int) -> None:
     program, slots = state.program, state.slots
     viewers = program.zones[zone].viewers
+    charge_for_pass(state, range(len(slots[zone]) * (2 + program.slots_per_card)))
     slots[zone + program.bag_offset] = len(slots[zone])
     for card in slots[zone]:
         state.seen[card] = viewers

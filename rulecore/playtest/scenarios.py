@@ -20,7 +20,7 @@ from rulecore.engine.chance import DIE
 from rulecore.engine.events import REACTION
 from rulecore.engine.program import Code, Shape
 from rulecore.engine.records import KIND
-from rulecore.engine.state import CHANCE, EVERYONE, PAUSE, FaultError, GameOver, Question, State
+from rulecore.engine.state import CHANCE, EVERYONE, PAUSE, FaultError, Question, State
 from rulecore.engine.values import Reader, freeze, player_name
 from rulecore.limits import STEPS
 
@@ -104,8 +104,6 @@ def _run(
             runner.start(False, instance.code(setup))
         instance.code(scenario.script)(runner.state, runner)
         runner.finish()
-    except GameOver:
-        pass
     except FAULTS as fault:
         error = rule_error(fault, runner.state, span)
         unmet = fault if isinstance(fault, UnmetError) else None
@@ -132,6 +130,7 @@ class Runner:
         self._draws: list[str] = []
         self._random = Random(0)
         self._result: Any = None
+        self._sought: str | None = None
         self._patience = _MOST_UNATTENDED_DECISIONS
 
     def with_names(self, text: str) -> str:
@@ -209,6 +208,8 @@ class Runner:
 
     def offered(self, seat: int, shape: Shape, value: Any) -> bool:
         state, wanted = self.state, self._id(shape, value)
+        if not any(kind.is_answer and kind.name == wanted for kind in state.program.events):
+            self.settle()
         if self._window():
             found = legality.reactions(state, seat, len(state.events) - 1, state.events[-1][KIND])
             return any(play.name == wanted for play, _, _ in found)
@@ -216,12 +217,18 @@ class Runner:
         return question is not None and self._find(question, wanted, shape, value) is not None
 
     def logged(self, text: str) -> bool:
+        self._sought = f'a line with "{text}"'
         return any(self.with_names(text) in line for line in self.log())
 
     def expect(self, holds: bool, compared: tuple[Any, ...]) -> None:
+        sought, self._sought = self._sought, None
         if holds:
             return
         operator, *sides = compared
+        if not sides and sought:
+            raise UnmetError(
+                "the log is not as expected", f"a test of {sought} to hold", "it does not"
+            )
         if not sides:
             raise UnmetError("this is not so", "true", f"false; {self._waiting()}")
         actual, expected = (
