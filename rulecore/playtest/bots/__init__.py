@@ -5,10 +5,11 @@ from __future__ import annotations
 from rulecore.errors import UsageError
 from rulecore.playtest.bots.base import Bot, RandomBot
 from rulecore.playtest.bots.greedy import GreedyBot
+from rulecore.playtest.bots.search import SearchBot
 
 __all__ = ["BOTS", "DEFAULT_BOT", "Bot", "bot"]
 
-BOTS: dict[str, type[RandomBot]] = {"random": RandomBot, "greedy": GreedyBot}
+BOTS: dict[str, type[RandomBot]] = {"random": RandomBot, "greedy": GreedyBot, "search": SearchBot}
 DEFAULT_BOT = "greedy"
 
 

@@ -13,13 +13,12 @@ from rulecore.playtest.bots.shortlists import spread
 from rulecore.playtest.bots.worlds import Meter, Question, World, is_window
 
 # What winning is worth beside the ruleset's score.
-_WIN = 1e9
+_STAKE = 1e9
 # How many of its own further choices the bot plans, and over how many lines of play in all.
 _PLANNED_CHOICES = 3
 _PLANNED_LINES = 300
 _MOST_GUESSES = 24
 # With no score to go by, it plays to the end at random, which takes more work to trust.
-_PLAYOUT_DECISIONS = 2_000
 _PLAYOUT_BUDGETS = 12
 
 
@@ -28,7 +27,7 @@ class GreedyBot(ThinkingBot):
 
     def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int:
         best, value = self._race(game, decision, indexes, is_desperate=False)
-        if decision.kind == "reaction" and value < LOSS * _WIN * 0.99:
+        if decision.kind == "reaction" and value < LOSS * _STAKE * 0.99:
             # No one answer saves the game, but several in a row might.
             best, _ = self._race(game, decision, indexes, is_desperate=True)
         return best
@@ -98,8 +97,8 @@ class _Plan:
             else:
                 world.guess(question, is_quiet=is_quiet)
         if not world.has_score:
-            world.drift(_PLAYOUT_DECISIONS)
-        return results(world)[world.seat] * _WIN + lead(standings(world), world.seat)
+            world.drift()
+        return results(world)[world.seat] * _STAKE + lead(standings(world), world.seat)
 
     def _choose(self, world: World, question: Question, choices: int, lines: int) -> float:
         """A later choice is made without knowing the dice that it is then judged by."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from rulecore.playtest.bots.worlds import World
 
+WIN = 1.0
 LOSS = -1.0
 
 
@@ -18,7 +19,7 @@ def results(world: World) -> list[float]:
     ending = world.ending
     if ending is None or not ending[0]:
         return [0.0] * world.players
-    return [1 / len(ending[0]) if seat in ending[0] else LOSS for seat in seats]
+    return [WIN / len(ending[0]) if seat in ending[0] else LOSS for seat in seats]
 
 
 def standings(world: World) -> Sequence[int]:

@@ -17,7 +17,8 @@ from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver
 from rulecore.engine.chance import SEED_MASK
 from rulecore.engine.events import REACTION
-from rulecore.engine.records import KIND
+from rulecore.engine.program import Program
+from rulecore.engine.records import KIND, pending
 from rulecore.engine.state import Question, State
 from rulecore.errors import RuleError
 from rulecore.limits import STEPS
@@ -27,6 +28,7 @@ __all__ = ["Meter", "Question", "World", "is_window", "worth_weighing"]
 # One unit of work is a decision made, a position scored, or this many steps of the rules.
 _STEPS_PER_UNIT = 200
 _SAMPLING_WORK = 3
+_LONGEST_DRIFT = 2_000
 # Any-time cards get a look at least this often, in case the ruleset seldom says `stop`.
 _GLANCE_EVERY = 32
 
@@ -66,10 +68,20 @@ def _worth_weighing(state: State, question: Question) -> Sequence[int]:
     return [*pressing, everything[-1]]
 
 
+@define
+class _Start:
+    """What all the forks of a world share. In the `quiet` program, nobody can play a card."""
+
+    program: Program
+    quiet: Program
+    depth: int
+    is_answering: bool
+
+
 class World:
     """A game with every secret filled in. Forks of one world roll the same dice."""
 
-    __slots__ = ("_loud", "_luck", "_quiet", "_root", "_state", "is_broken", "meter", "seat")
+    __slots__ = ("_luck", "_root", "_start", "_state", "is_broken", "meter", "seat")
 
     def __init__(self, game: Game, seat: int, seed: int, meter: Meter) -> None:
         self.seat = seat
@@ -85,16 +97,19 @@ class World:
         self._state = state
         # Guessed choices have their own stream, so that an extra one does not shift the dice.
         self._luck = seed
-        self._root = state.events[0] if state.events else None
-        self._loud = state.program
-        self._quiet = evolve(state.program, playable=((),) * state.program.players)
+        answerable = pending(state)
+        depth = answerable[0] if answerable else len(state.events) - 1
+        quiet = evolve(state.program, playable=((),) * state.program.players)
+        self._start = _Start(state.program, quiet, depth, bool(answerable))
+        # The event that the bot was asked about, or else inside.
+        self._root = state.events[depth] if state.events else None
 
     def fork(self) -> World:
         twin = World.__new__(World)
         twin.seat, twin.meter, twin.is_broken = self.seat, self.meter, self.is_broken
-        twin._loud, twin._quiet, twin._luck = self._loud, self._quiet, self._luck
+        twin._start, twin._luck = self._start, self._luck
         twin._state = self._state.clone()
-        twin._root = twin._state.events[0] if self._is_root_open() else self._root
+        twin._root = twin._state.events[self._start.depth] if self._is_root_open() else self._root
         return twin
 
     def with_other_luck(self) -> World:
@@ -107,11 +122,11 @@ class World:
 
     @property
     def players(self) -> int:
-        return self._loud.players
+        return self._start.program.players
 
     @property
     def has_score(self) -> bool:
-        return self._loud.score is not None
+        return self._start.program.score is not None
 
     @property
     def has_cards(self) -> bool:
@@ -145,7 +160,7 @@ class World:
 
     def scores(self) -> Sequence[int]:
         """The ruleset's estimate for every seat, or nothing if it has none that works here."""
-        state, estimate = self._state, self._loud.score
+        state, estimate = self._state, self._start.program.score
         if estimate is None:
             return ()
         try:
@@ -157,9 +172,10 @@ class World:
 
     def is_at_rest(self, question: Question) -> bool:
         """Whether all that was under way when the bot was asked has played out."""
-        if question.kind != "action" or question.chosen or self._is_root_open():
+        if question.kind != "action" or question.chosen:
             return False
-        if self._root is None and question.seat == self.seat:
+        is_open = self._root is None or self._is_root_open()
+        if is_open and (self._start.is_answering or question.seat == self.seat):
             return False
         state = self._state
         if state.sealed is not None and len(state.questions) < len(state.sealed.threads):
@@ -167,8 +183,8 @@ class World:
         return not any(event[KIND].is_play for event in state.events)
 
     def _is_root_open(self) -> bool:
-        events = self._state.events
-        return bool(events) and events[0] is self._root
+        events, depth = self._state.events, self._start.depth
+        return 0 <= depth < len(events) and events[depth] is self._root
 
     def worth_weighing(self, question: Question) -> Sequence[int]:
         return _worth_weighing(self._state, question)
@@ -176,7 +192,7 @@ class World:
     def knowledge(self, question: Question) -> Hashable:
         """Equal for positions that the asked seat has no present means to tell apart."""
         state, bit = self._state, 1 << question.seat
-        shared = [variable.slot for variable in self._loud.variables if not variable.deck]
+        shared = [variable.slot for variable in self._start.program.variables if not variable.deck]
         cards = zip(state.where, state.faces, state.seen, strict=True)
         return (
             question.seat,
@@ -200,9 +216,9 @@ class World:
     # ---- Playing
 
     def answer(self, question: Question, index: int, *, is_quiet: bool = True) -> None:
-        """Runs to the next question. If quiet, that skips the windows where only cards answer."""
+        """Runs to the next question. If quiet, it skips windows that only cards answer."""
         state = self._state
-        state.program = self._quiet if is_quiet else self._loud
+        state.program = self._start.quiet if is_quiet else self._start.program
         try:
             driver.answer(state, question, index)
         except FAULTS:
@@ -218,16 +234,16 @@ class World:
             self._luck = _scrambled(self._luck)
             self.answer(question, (self._luck >> 32) % count, is_quiet=is_quiet)
 
-    def drift(self, decisions: int) -> None:
-        """Makes up to that many random choices, on the engine's fast path."""
+    def drift(self) -> None:
+        """Plays to the end at random, on the fast path. It gives up on a very long game."""
         state = self._state
-        if self.question is None or decisions <= 0:
+        if self.question is None:
             return
-        state.program = self._loud
+        state.program = self._start.program
         self._luck = _scrambled(self._luck)
         before = len(state.record)
         try:
-            driver.play_out(state, Random(self._luck).random, decisions)
+            driver.play_out(state, Random(self._luck).random, _LONGEST_DRIFT)
         except FAULTS:
             self.is_broken = True
         self.meter.spent += len(state.record) - before

@@ -1,0 +1,168 @@
+"""Information-set Monte Carlo tree search.
+
+The bot's own options race by sequential halving: every round tries each survivor in the same
+worlds, with the same dice. Beneath them grows one tree for all the worlds, where each seat chooses
+by UCB at a node that stands for what that seat knows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from math import ceil, inf, log, log2, sqrt
+from random import Random
+
+from attrs import Factory, define
+
+from rulecore.api.decision import Decision
+from rulecore.api.game import Game
+from rulecore.playtest.bots.base import ThinkingBot
+from rulecore.playtest.bots.judging import lead, results, standings
+from rulecore.playtest.bots.shortlists import spread
+from rulecore.playtest.bots.solving import soundest
+from rulecore.playtest.bots.worlds import Meter, Question, World, is_window
+
+_EXPLORATION = 0.7
+# An exact answer is worth more work, and its steps are cheap: nothing is scored.
+_SOLVING_BUDGETS = 3
+_MOST_BRANCHES = 48
+_DEEPEST = 200
+# With a score to go by, a line is judged after this many choices for each seat.
+_HORIZON = 2
+# The score's share in a reward. Winning always outweighs it.
+_WEIGHT_IN_PLAY = 0.5
+_WEIGHT_AT_THE_END = 0.1
+
+Rewards = Sequence[float]
+
+
+@define(eq=False)
+class _Edge:
+    """An option at a node. `total` is its chooser's reward over all the visits."""
+
+    seat: int
+    visits: int = 0
+    offers: int = 0
+    total: float = 0
+    # The choices that come next, by what their chooser knows, and then by option.
+    nodes: dict[Hashable, dict[Hashable, _Edge]] = Factory(dict)
+
+    def promise(self) -> float:
+        if not self.visits:
+            return inf
+        return self.total / self.visits + _EXPLORATION * sqrt(log(self.offers) / self.visits)
+
+
+class SearchBot(ThinkingBot):
+    usual_budget = 4_000
+
+    def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int:
+        def sample(meter: Meter) -> World:
+            return World(game, decision.seat, self._random.getrandbits(64), meter)
+
+        budget = self._budget
+        if sound := soundest(sample(Meter()), indexes, budget * _SOLVING_BUDGETS):
+            # All that is left to find is which of them gives the others most room to go wrong.
+            indexes, budget = sound, budget // 20
+        if len(indexes) == 1:
+            return indexes[0]
+        meter = Meter()
+        tree = _Tree(_Judge(sample(meter)), self._random)
+        edges = {index: _Edge(decision.seat) for index in indexes}
+        rounds = ceil(log2(len(indexes)))
+        for number in range(1, rounds + 1):
+            while True:
+                world = sample(meter)
+                for index, edge in edges.items():
+                    tree.explore(world.fork(), index, edge)
+                if meter.spent >= budget * number // rounds:
+                    break
+            totals = sorted(edge.total for edge in edges.values())
+            least = totals[-1 if number == rounds else len(totals) // 2]
+            edges = {index: edge for index, edge in edges.items() if edge.total >= least}
+        return self._break_tie(decision, list(edges))
+
+
+class _Tree:
+    def __init__(self, judge: _Judge, random: Random) -> None:
+        self._judge = judge
+        self._random = random
+        self._before_root = _Edge(0)
+
+    def explore(self, world: World, index: int, root: _Edge) -> None:
+        """Follows one line from an option of the bot's, and credits every choice on the way."""
+        path = [root]
+        # Others cannot answer a sealed choice, so theirs hang from the last open one.
+        last_open = self._before_root if world.is_sealed else root
+        if question := world.question:
+            world.answer(question, index, is_quiet=False)
+        for _ in range(_DEEPEST):
+            question = world.question
+            if question is None or not path[-1].visits:
+                break
+            indexes = spread(world.worth_weighing(question), _MOST_BRANCHES)
+            index = indexes[0]
+            if len(indexes) > 1:
+                is_blind = world.is_sealed and question.seat != world.seat
+                above = last_open if is_blind else path[-1]
+                index, edge = self._select(world, question, indexes, above)
+                path.append(edge)
+                last_open = last_open if world.is_sealed else edge
+            world.answer(question, index, is_quiet=False)
+        rewards = self._judge.play_on(world, len(path))
+        for edge in path:
+            edge.visits += 1
+            edge.total += rewards[edge.seat]
+
+    def _select(
+        self, world: World, question: Question, indexes: Sequence[int], above: _Edge
+    ) -> tuple[int, _Edge]:
+        node = above.nodes.setdefault(world.knowledge(question), {})
+        names = [world.name(question, index) for index in indexes]
+        edges = [node.get(name) or node.setdefault(name, _Edge(question.seat)) for name in names]
+        for edge in edges:
+            edge.offers += 1
+        promises = [edge.promise() for edge in edges]
+        best = max(promises)
+        tied = [place for place, promise in enumerate(promises) if promise == best]
+        place = tied[-1] if is_window(question) else self._random.choice(tied)
+        return indexes[place], edges[place]
+
+
+class _Judge:
+    """Turns results and scores into rewards. A few random lines give it the score's scale."""
+
+    def __init__(self, world: World) -> None:
+        self._seats = range(world.players)
+        samples = []
+        for _ in range(6):
+            world = world.with_other_luck()
+            line = world.fork()
+            self._run(line, 0)
+            scores = standings(line)
+            samples.append([lead(scores, seat) for seat in self._seats])
+        self._usual = [sum(leads) / len(leads) for leads in zip(*samples, strict=True)]
+        gaps = [abs(leads[seat] - self._usual[seat]) for leads in samples for seat in self._seats]
+        self._scale = 4 * sum(gaps) / len(gaps) or 1
+
+    def play_on(self, world: World, made: int) -> Rewards:
+        self._run(world, made)
+        scores = standings(world)
+        weight = _WEIGHT_IN_PLAY if world.question else _WEIGHT_AT_THE_END
+        gains = [lead(scores, seat) - self._usual[seat] for seat in self._seats]
+        return [
+            result + weight * gain / (abs(gain) + self._scale)
+            for result, gain in zip(results(world), gains, strict=True)
+        ]
+
+    def _run(self, world: World, made: int) -> None:
+        if not world.has_score:
+            world.drift()
+            return
+        for _ in range(_DEEPEST):
+            question = world.question
+            if question is None or (
+                made >= _HORIZON * world.players and world.is_at_rest(question)
+            ):
+                break
+            made += not is_window(question)
+            world.guess(question)
