@@ -17,7 +17,7 @@ _TINT = re.compile("#(?:[0-9a-fA-F]{3}){1,2}")
 # Terminals disagree on how wide an emoji is once it is joined, restyled or given a skin tone.
 _UNSURE_WIDTH = re.compile("[\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 _STAND_INS = {
-    **dict(zip("·×─›…—–‘’“”−ðÐøØ", "|x->~--''\"\"-dDoO", strict=True)),
+    **dict(zip("·×─│›…—–‘’“”−ðÐøØ", "|x-|>~--''\"\"-dDoO", strict=True)),
     **{"þ": "th", "Þ": "Th", "æ": "ae", "Æ": "Ae", "ß": "ss"},
 }
 # No more of a text than this can matter on a screen, and wrapping more would be slow.
@@ -63,7 +63,7 @@ class Ink:
         first = text.wrap(self._console, width)[0]
         rest = text[len(first) :]
         rest = rest[len(rest) - len(rest.plain.lstrip()) :]
-        others = rest.wrap(self._console, width - indent) if rest.plain else []
+        others: Lines = list(rest.wrap(self._console, width - indent)) if rest.plain else []
         return [first, *(Text(" " * indent) + line for line in others)]
 
     def flow(self, pieces: Iterable[Text], width: int, between: str = " · ") -> Lines:

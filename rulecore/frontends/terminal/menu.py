@@ -43,6 +43,13 @@ class Menu:
         """The key for each place on the table that an option points at."""
         return {place_of(option["refers_to"]): key for key, option in self.options.items()}
 
+    @property
+    def is_half_made(self) -> bool:
+        """Whether this is a target, or a further pick: nothing has happened since the last one."""
+        options = [option for option in self.options.values() if option is not self._pass]
+        is_target = self.decision["kind"] == "reaction" and options and not options[0]["timing"]
+        return bool(is_target or self.decision["chosen"])
+
     def faces_told(self) -> set[str]:
         """The cards whose texts the menu shows."""
         targets = [option["refers_to"] or {} for option in self._listed.values()]
@@ -91,10 +98,24 @@ class Menu:
 
     def question(self, scene: Scene) -> Lines:
         prompt = scene.sentence(self.decision["parts"]) or scene.ink("Choose.")
+        if any(option["timing"] for option in self.options.values()):
+            prompt += scene.ink(" Will you play something?")
         prompt.stylize("bold")
         if chosen := self.decision["chosen"]:
             prompt += scene.ink(f" So far: {', '.join(chosen)}.")
         return scene.ink.wrap(prompt, scene.width)
+
+    def notes(self, scene: Scene) -> Lines:
+        """What the cards that the question names do, since the answer depends on it."""
+        cards = [(part["refers_to"] or {}).get("card") for part in self.decision["parts"]]
+        notes = [
+            f"{card['name']}: {scene.text_of(card)}"
+            for card in cards
+            if card and scene.text_of(card)
+        ]
+        return [
+            line for note in notes for line in scene.ink.wrap(scene.ink(note, "dim"), scene.width)
+        ]
 
     def lines(self, scene: Scene, height: int) -> Lines:
         """The options in as much detail as fits in that many lines."""
@@ -102,7 +123,7 @@ class Menu:
         if summary := self._as_range():
             return ink.wrap(ink(f"  {summary}"), width)
         labels = [self._label(scene, key, option) for key, option in self._listed.items()]
-        texts = [option["text"] for option in self._listed.values()]
+        texts = [_text(scene, option) for option in self._listed.values()]
         if len(labels) <= _SHORT_LIST and any(texts):
             whole = [
                 label + ink(f": {text}" if text else "", "dim")
@@ -158,6 +179,11 @@ class Menu:
         ]
         steps = f", in steps of {abs(step):,}" if abs(step) != 1 else ""
         return f"From {ends[0]} to {ends[1]}{steps}"
+
+
+def _text(scene: Scene, option: Json) -> str:
+    card = (option["refers_to"] or {}).get("card")
+    return scene.text_of(card) if card and card.get("text") == option["text"] else option["text"]
 
 
 def _goes_by_value(options: list[Json]) -> bool:

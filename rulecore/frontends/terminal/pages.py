@@ -9,6 +9,7 @@ from rulecore.frontends.terminal.device import Device
 from rulecore.frontends.terminal.ink import Lines
 from rulecore.frontends.terminal.rows import rows
 from rulecore.frontends.terminal.scene import Scene
+from rulecore.frontends.terminal.screen import middle
 
 _HELP = {
     "3": "pick option 3. If the options are numbers, type the number itself",
@@ -16,6 +17,7 @@ _HELP = {
     "Enter": "pick the only option",
     "0, pass": "pass, where you may",
     "? 3": "read all about option 3",
+    "u": "take back a card whose target you have not chosen, or a pick of several",
     "m": "more options, when they do not all fit",
     "b": "the board, with every square's name and text",
     "p": "the players in full",
@@ -39,7 +41,7 @@ def help_page(scene: Scene) -> Lines:
 
 
 def board_page(scene: Scene) -> Lines:
-    return tracks.in_full(scene) + rows(scene, {})
+    return tracks.in_full(scene) + rows(scene, {}) + middle(scene)
 
 
 def leaf_through(device: Device, lines: Lines, *, from_end: bool = False) -> None:
@@ -50,7 +52,7 @@ def leaf_through(device: Device, lines: Lines, *, from_end: bool = False) -> Non
     starts = range(len(lines) - size, -size, -size) if from_end else range(0, len(lines), size)
     for number, start in enumerate(starts, 1):
         device.show(lines[max(start, 0) : start + size])
-        more = f"Enter for {'earlier' if from_end else 'more'}, q to go back"
-        hint = f"{number}/{len(starts)}  {more if number < len(starts) else 'Enter to go back'} "
+        more = f"Enter for {'earlier' if from_end else 'more'}, q to close"
+        hint = f"{number}/{len(starts)}  {more if number < len(starts) else 'Enter to go on'} "
         if device.ask(device.ink(hint, "dim") + device.ink("› ", "bold")):
             return

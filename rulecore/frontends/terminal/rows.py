@@ -73,7 +73,8 @@ def _block(scene: Scene, block: list[Row], keys: Keys) -> Lines:
             levels = zip_longest(*cells[start : start + per_line], fillvalue=Text())
             for depth, level in enumerate(levels):
                 label = [ink.cell(ink("" if depth else row.label, "dim"), margin)] if margin else []
-                lines.append(joined([*label, *(ink.cell(part, width) for part in level)], _GAP))
+                gap = ink(_GAP) if margin else ink(" │", "dim")
+                lines.append(gap.join([*label, *(ink.cell(part, width) for part in level)]))
     return lines
 
 
@@ -101,10 +102,8 @@ def _cell(scene: Scene, row: Row, kind: str, item: Any, keys: Keys) -> Lines:
     # A grid's cells are many and small, so they go by what is on them and not by name.
     shown = joined(contents)
     shown.stylize("bold")
-    key.rstrip()
-    bare = ink(ink.icon(entry["icon"]) or ("" if key else "."), "dim")
-    cell = key + (shown or bare)
-    return [Text(" " * max((4 - cell.cell_len) // 2, 0)) + cell]
+    shown = shown or ink(ink.icon(entry["icon"]), "dim")
+    return [Text(" ") + (key + shown if shown else ink(keys.get(item, "."), "dim"))]
 
 
 def _keyed(scene: Scene, keys: Keys, place: Any) -> Text:
@@ -123,11 +122,10 @@ def cards_of(scene: Scene, zone: Json, keys: Keys) -> Lines:
 
 
 def card_name(scene: Scene, card: Json, style: str = "") -> Text:
-    if not card["face"]:
-        return scene.ink("[?]", "dim")
     notes = [
-        name.replace("_", " ") + ("" if value is True else f" {scene.value('', value).plain}")
-        for name, value in card.get("state", {}).items()
+        mark.replace("_", " ") + ("" if value is True else f" {scene.value('', value).plain}")
+        for mark, value in card.get("state", {}).items()
         if not is_blank(value) and value != 0
     ]
-    return scene.named(card, style) + scene.ink(f" ({', '.join(notes)})" if notes else "", "dim")
+    name = scene.named(card, style) if card["face"] else scene.value("card", card)
+    return name + scene.ink(f" ({', '.join(notes)})" if notes else "", "dim")

@@ -105,17 +105,33 @@ class Scene:
         if kind == "player":
             return self.token(value) if terse else self.player(value)
         if kind == "card":
-            return self.named(value) if value["face"] else ink("?", "dim")
+            return self._card(value, terse)
         if kind == "zone":
             return self._list("card", self.zones[value]["cards"], terse)
         if kind == "face" or kind in self.about["types"]:
             return self.named((self._faces if kind == "face" else self.entries)[value])
         return ink(_plainly(value))
 
+    def text_of(self, card: Json) -> str:
+        """A text that every card of a deck shares says nothing about this one."""
+        text: str = card.get("text", "")
+        deck = next(deck for deck in self.about["decks"] if deck["name"] == card["deck"])
+        is_shared = len(deck["cards"]) > 1 and all(each["text"] == text for each in deck["cards"])
+        return "" if is_shared else text
+
+    def _card(self, card: Json, terse: bool) -> Text:
+        if not card["face"]:
+            return self.ink("[?]", "dim")
+        numbers = [value for value in card["fields"].values() if type(value) is int]
+        if not terse or len(numbers) != 1:
+            return self.named(card)
+        suit = self.ink.icon(card["icon"]) or card["name"][:2]
+        return self.ink(f"{suit}{numbers[0]}", tinted(card["tint"]))
+
     def _list(self, kind: str, items: list[Any], terse: bool) -> Text:
         if kind not in self.about["types"]:
             words = [self.value(kind, item, terse=terse) for item in items]
-            return joined(words, "" if terse and kind == "player" else ", ")
+            return joined(words, " " if terse else ", ")
         counts = Counter(item for item in items if item is not None)
         chips = [self._chip(self.entries[entry], count, terse) for entry, count in counts.items()]
         are_icons = all(self.ink.icon(self.entries[entry]["icon"]) for entry in counts)

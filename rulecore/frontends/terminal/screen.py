@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -15,14 +16,20 @@ from rulecore.frontends.terminal.scene import Scene, is_blank
 from rulecore.frontends.terminal.standings import standings
 
 UNLIMITED = 10_000
+_MOST_NEWS = 300
+
+
+class Screen(NamedTuple):
+    lines: Lines
+    has_all_news: bool
 
 
 def screen(
     scene: Scene, log: Sequence[Json], unread: int, height: int, menu: Menu | None, foot: Lines
-) -> Lines:
+) -> Screen:
     """At most `height` lines. The last `unread` entries of the log are news to this seat."""
     read = max(len(log) - unread, 0)
-    news = story.told(scene, log[read:][-height:])
+    news = story.told(scene, log[read:][-_MOST_NEWS:])
     told = menu.faces_told() if menu else set()
     rule = [scene.ink.rule(scene.width)]
 
@@ -34,7 +41,7 @@ def screen(
         "tracks": tracks.strips(scene),
         "ahead": tracks.ahead(scene),
         "rows": rows(scene, menu.places if menu else {}),
-        "middle": _middle(scene) + zones.elsewhere(scene),
+        "middle": middle(scene),
         "standings": standings(scene),
         "above news": rule if log else [],
         "news": news,
@@ -42,6 +49,7 @@ def screen(
         "hand": zones.hand(scene, "wrapped", told),
         "stack": story.stack(scene, UNLIMITED),
         "question": menu.question(scene) if menu else [],
+        "notes": menu.notes(scene) if menu else [],
         "options": options(UNLIMITED if height == UNLIMITED else height // 2),
         "foot": foot,
     }
@@ -51,19 +59,19 @@ def screen(
         ("below news", []),
         ("tracks", tracks.strips(scene, only_in_use=True)),
         ("hand", zones.hand(scene, "clipped", told)),
-        ("news", _latest(scene, news, 6)),
-        ("hand", zones.hand(scene, "names")),
         ("stack", story.stack(scene, 3)),
-        ("news", _latest(scene, news, 3)),
+        ("news", news[-2:]),
+        ("hand", zones.hand(scene, "names")),
+        ("notes", []),
         ("options", options(height // 3)),
-        ("middle", parts["middle"][:3]),
+        ("middle", _cut_short(scene, parts["middle"], 3)),
         ("news", news[-1:]),
         ("options", options(3)),
         ("standings", []),
         ("tracks", []),
         ("middle", []),
         ("hand", []),
-        ("rows", parts["rows"][: height // 2]),
+        ("rows", _cut_short(scene, parts["rows"], height // 2)),
         ("heading", []),
     ]
 
@@ -78,23 +86,32 @@ def screen(
     # The last concession may have freed more than was needed.
     for name, longer in reversed(given_up):
         if name == "news":
-            parts[name] = _latest(scene, news, len(parts[name]) + max(spare(), 0))
+            parts[name] = news[-len(parts[name]) - max(spare(), 0) :]
         elif len(longer) - len(parts[name]) <= spare():
             parts[name] = longer
+    has_all_news = len(parts["news"]) == len(news)
     if (room := spare()) > 0 and height != UNLIMITED:
         earlier = story.told(scene, log[:read][-2 * room :])[-room:]
         for line in earlier:
             line.stylize("dim")
         parts["news"] = earlier + parts["news"]
     lines = [line for part in parts.values() for line in part]
-    return [scene.ink.clip(line, scene.width) for line in lines[-height:]]
+    return Screen([scene.ink.clip(line, scene.width) for line in lines[-height:]], has_all_news)
 
 
-def _latest(scene: Scene, news: Lines, most: int) -> Lines:
-    if len(news) <= most or most == 1:
-        return news[-most:]
-    notice = f"({len(news) - most + 1} more lines before these: l shows them)"
-    return [scene.ink(notice, "dim"), *news[1 - most :]]
+def catching_up(scene: Scene, news: Sequence[Json], height: int) -> Lines:
+    """What the table has no room to tell, under as much of the table as fits with it."""
+    lines = [scene.ink("Since you last chose:", "bold"), *story.told(scene, news[-_MOST_NEWS:])]
+    above: Lines = []
+    for part in (_heading(scene), tracks.strips(scene, only_in_use=True), standings(scene)):
+        if len(above) + len(part) + len(lines) <= height:
+            above += part
+    return above + lines
+
+
+def _cut_short(scene: Scene, lines: Lines, most: int) -> Lines:
+    notice = scene.ink("(b shows the rest)", "dim")
+    return lines if len(lines) <= most else [*lines[: most - 1], notice]
 
 
 def _heading(scene: Scene) -> Lines:
@@ -110,8 +127,8 @@ def _heading(scene: Scene) -> Lines:
     return ink.flow([*facts, *zones.piles(scene)], scene.width)
 
 
-def _middle(scene: Scene) -> Lines:
-    """Displays that have a value for each entry of a type, and no place on a board."""
+def middle(scene: Scene) -> Lines:
+    """The displays and cards that belong to no player and have no place on a board."""
     ink, lines = scene.ink, []
     has_board = scene.displays("track", "row", "grid")
     for display in scene.displays(None) if has_board else scene.displays(None, "mark"):
@@ -124,7 +141,7 @@ def _middle(scene: Scene) -> Lines:
             if pieces:
                 pieces[0] = ink(f"{display['label']}: ") + pieces[0]
             lines += ink.flow(pieces, scene.width)
-    return lines
+    return lines + zones.elsewhere(scene)
 
 
 def ending(scene: Scene) -> Lines:
@@ -139,9 +156,8 @@ def ending(scene: Scene) -> Lines:
     headline = ink("Game over. ") + verdict
     headline.stylize("bold")
     scores = [
-        scene.player(seat) + ink(f" {outcome['scores'][seat]:,}")
+        scene.player(seat) + ink(f": {outcome['scores'][seat]:,}")
         for seat in sorted(scene.seats, key=lambda seat: -outcome["scores"][seat])
     ]
-    scores[0] = ink("Scores: ") + scores[0]
     reason = ink(f" {outcome['reason']}")
     return ink.wrap(headline + reason, scene.width) + ink.flow(scores, scene.width)

@@ -10,7 +10,7 @@ from rich.text import Text
 from rulecore.engine.values import Json, player_name
 from rulecore.frontends.terminal.ink import Lines, joined, widest
 from rulecore.frontends.terminal.scene import Scene, is_blank
-from rulecore.frontends.terminal.zones import loose_zones, seat_of
+from rulecore.frontends.terminal.zones import is_in_standings, loose_zones, seat_of
 
 _SHORT_HEADING = 5
 _SHORT_CELL = 12
@@ -60,9 +60,16 @@ def _zone_columns(scene: Scene) -> Iterator[_Column]:
         if seat_of(zone) is not None:
             by_name.setdefault(zone["name"], []).append(zone)
     for zones in by_name.values():
-        if any(zone["cards"] for zone in zones):
+        if not any(zone["cards"] for zone in zones):
+            continue
+        heading = scene.ink(zones[0]["label"], "dim")
+        if is_in_standings(scene, zones[0]):
+            piles = [sorted(zone["cards"], key=lambda card: card["name"]) for zone in zones]
+            terse = [scene.value("card", cards, terse=True) for cards in piles]
+            yield _Column(heading, [scene.value("card", cards) for cards in piles], terse)
+        else:
             counts = [scene.ink(str(len(zone["cards"]))) for zone in zones]
-            yield _Column(scene.ink(zones[0]["label"], "dim"), counts, is_number=True)
+            yield _Column(heading, counts, is_number=True)
 
 
 def standings(scene: Scene) -> Lines:

@@ -21,11 +21,12 @@ from rulecore.frontends.terminal.ink import Lines
 from rulecore.frontends.terminal.menu import Menu
 from rulecore.frontends.terminal.saving import Keeper, Seating
 from rulecore.frontends.terminal.scene import Scene
-from rulecore.frontends.terminal.screen import ending, screen
+from rulecore.frontends.terminal.screen import catching_up, ending, screen
 from rulecore.playtest.bots import bot
 
 MOST_UNATTENDED_DECISIONS = 100_000
 _SECONDS_BETWEEN_FRAMES = 0.3
+_ENTRIES_RETOLD = 2
 _WORDS_FOR_KEYS = {"quit": "q", "exit": "q", "save": "s", "help": "?", "h": "?"}
 
 
@@ -57,6 +58,8 @@ class Table:
         self._logs: dict[int | None, list[Json]] = defaultdict(list)
         self._read: dict[int | None, int] = defaultdict(int)
         self._drawn_at = time.monotonic()
+        # The game before each part of the choice that is being made, such as a card and its target.
+        self._retreats: list[Game] = []
 
     def play(self) -> None:
         """Returns at the end of the game. Raises QuitError, EOFError or KeyboardInterrupt."""
@@ -65,6 +68,7 @@ class Table:
             decision = min(pending, key=self._urgency)
             every_window = decision.seat in self._stops_everywhere
             unattended += 1
+            option: str | None
             if not self._is_human(decision.seat):
                 self._show_progress()
                 option = self._bots[decision.seat].pick(self.game.clone(), decision)
@@ -72,6 +76,10 @@ class Table:
                 option = PASS
             else:
                 option, unattended = self._ask(decision), 0
+            if option is None:
+                self.game = self._retreats.pop()
+                continue
+            self._retreats = [] if unattended else [*self._retreats, self.game]
             if unattended > MOST_UNATTENDED_DECISIONS:
                 raise RulecoreError(
                     f"the game has not ended after {MOST_UNATTENDED_DECISIONS:,} decisions"
@@ -107,10 +115,15 @@ class Table:
         device, log = self._device, self._log(scene.seat)
         unread = len(log) - self._read[scene.seat]
         if device.is_redrawn:
-            device.show(screen(scene, log, unread, device.height, menu, foot))
+            drawn = screen(scene, log, unread, device.height, menu, foot)
+            if menu and not foot and not drawn.has_all_news and unread > _ENTRIES_RETOLD:
+                pages.leaf_through(device, catching_up(scene, log[-unread:], device.height))
+                self._read[scene.seat] = len(log) - _ENTRIES_RETOLD
+                drawn = screen(scene, log, _ENTRIES_RETOLD, device.height, menu, foot)
+            device.show(drawn.lines)
         else:
             self._tell_news(scene)
-            device.write([Text(), *screen(scene, [], 0, device.height, menu, foot)])
+            device.write([Text(), *screen(scene, [], 0, device.height, menu, foot).lines])
         self._drawn_at = time.monotonic()
 
     def _tell_news(self, scene: Scene) -> None:
@@ -133,10 +146,13 @@ class Table:
 
     # ---- Asking
 
-    def _ask(self, decision: Decision) -> str:
+    def _ask(self, decision: Decision) -> str | None:
+        """The option picked, or None to take back the last part of a half-made choice."""
         scene = self._scene(decision.seat)
         self._hand_over(scene)
         menu = Menu(scene.view["decision"])
+        if not menu.is_half_made:
+            self._retreats.clear()
         notice, must_draw = "", True
         while True:
             foot = self._ink.wrap(self._ink(notice, "italic"), self._device.width) if notice else []
@@ -147,6 +163,8 @@ class Table:
                 self._device.write(foot)
             typed = self._device.ask(self._prompt(scene, menu))
             key = _WORDS_FOR_KEYS.get(typed.lower(), typed.lower())
+            if key == "u" and self._retreats:
+                return None
             found = menu.matches(typed)
             # An option called "Quit" is picked by that word, but a key always does its own job.
             if len(typed) == 1 or not found:
@@ -170,6 +188,8 @@ class Table:
         )
         keys = ["b board"] * bool(scene.displays("track")) + ["c cards"] * bool(scene.zones)
         keys += ["p players", "l log"]
+        if self._retreats:
+            keys.insert(0, "u back")
         if scene.seat in self._stops_everywhere:
             keys.insert(0, "w fewer stops")
         lead = who + ink(menu.hint())
@@ -202,6 +222,8 @@ class Table:
         if key == "m":
             menu.turn_page()
             return ""
+        if key == "u":
+            return "There is no half-made choice to take back."
         if key == "w":
             return self._toggle_stops(menu.decision["seat"])
         return self._save() if key == "s" else None

@@ -82,14 +82,21 @@ def ahead(scene: Scene) -> Lines:
             place = ids.index(pawns[scene.seat])
             beyond = [] if number and track.anchor else track.squares[:place]
             squares = (track.squares[place + 1 :] + beyond)[:_STEPS_AHEAD]
-            steps = [
-                scene.ink(f"{step} ", "dim") + scene.ink.clip(scene.named(square), 16)
-                for step, square in enumerate(squares, 1)
-            ]
-            return scene.ink.flow([scene.ink("Ahead", "dim"), *steps], scene.width, "  ")[
-                : len(steps)
-            ]
+            return _by_distance(scene, squares) if squares else []
     return []
+
+
+def _by_distance(scene: Scene, squares: list[Json]) -> Lines:
+    ink = scene.ink
+    for longest in range(24, 5, -1):
+        steps = [
+            ink(f"+{step} ", "dim") + ink.clip(scene.named(square), longest)
+            for step, square in enumerate(squares, 1)
+        ]
+        lines = ink.flow(steps, scene.width, " ")
+        if len(lines) <= 2:
+            break
+    return lines
 
 
 def in_full(scene: Scene) -> Lines:

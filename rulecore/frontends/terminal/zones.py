@@ -26,6 +26,14 @@ def loose_zones(scene: Scene) -> list[Json]:
     return [zone for zone in scene.zones.values() if zone["id"] not in drawn]
 
 
+def is_in_standings(scene: Scene, zone: Json) -> bool:
+    """Whether the players' zones of this name lie open, so that a column can show their cards."""
+    alike = [each for each in scene.zones.values() if each["name"] == zone["name"]]
+    return seat_of(zone) is not None and all(
+        not scene.secrets_in(each) and all(card["face"] for card in each["cards"]) for each in alike
+    )
+
+
 def hand(scene: Scene, detail: Detail, on_menu: Collection[str] = ()) -> Lines:
     """This seat's cards. The faces in `on_menu` have their texts there already."""
     lines: Lines = []
@@ -37,8 +45,10 @@ def hand(scene: Scene, detail: Detail, on_menu: Collection[str] = ()) -> Lines:
         told = [
             (name, card["text"])
             for name, card in cards
-            if detail != "names" and card.get("text") and card["face"] not in on_menu
+            if detail != "names" and scene.text_of(card) and card["face"] not in on_menu
         ]
+        if not told and detail != "wrapped" and is_in_standings(scene, zone):
+            continue
         names = [name for name, _ in cards if not any(name is each for each, _ in told)]
         room = scene.width - label.cell_len
         body = scene.ink.flow(names, room) + _with_texts(scene, told, room, detail)
@@ -81,7 +91,7 @@ def elsewhere(scene: Scene) -> Lines:
         owner, deck = seat_of(zone), zone["deck"]
         if zone["id"] in (f"{deck}.discards", f"{deck}.in_play") or not zone["cards"]:
             continue
-        is_known = any(card["face"] for card in zone["cards"])
+        is_known = any(card["face"] for card in zone["cards"]) and not is_in_standings(scene, zone)
         is_counted_elsewhere = owner is not None or zone["id"] == deck
         if (owner is None or owner != scene.seat) and (is_known or not is_counted_elsewhere):
             pieces.append(_label(scene, zone) + Text(" ") + _contents(scene, zone))
@@ -119,10 +129,12 @@ def in_full(scene: Scene) -> Lines:
     for deck in scene.about["decks"]:
         cards = [card for card in deck["cards"] if card["copies"]]
         told = [
-            (scene.named(card, "bold") + ink(f" ×{card['copies']}", "dim"), card["text"])
+            (scene.named(card, "bold") + ink(f" ×{card['copies']}", "dim"), scene.text_of(card))
             for card in cards
         ]
         lines += [Text(), ink(f"{deck['label']}: all its cards", "bold underline")]
+        if cards and not scene.text_of(cards[0]):
+            lines += ink.wrap(ink(cards[0]["text"]), scene.width)
         lines += _with_texts(scene, [pair for pair in told if pair[1]], scene.width, "wrapped")
         lines += ink.flow([name for name, text in told if not text], scene.width)
     return lines
