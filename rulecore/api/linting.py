@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 
+from rulecore.api.claims import false_claims, title
 from rulecore.api.loading import Build, Ruleset, build
-from rulecore.diagnostics import Diagnostic, MistakeError, Report, Span
-from rulecore.link.layers import LayerStack
-from rulecore.link.shelves import ENTRY_FILE, DiskShelf
-
-_OPENING_LINE = re.compile(
-    r'^[ \t]*(?:(?:game|variant)[ \t]+"|(?:extends|requires)[ \t]+[^\s=])', re.MULTILINE
-)
+from rulecore.check import symbols as s
+from rulecore.check.warnings import find_warnings
+from rulecore.check.warnings.reporting import Warner
+from rulecore.check.world import World
+from rulecore.diagnostics import Diagnostic, in_words
+from rulecore.engine.program import Program
+from rulecore.engine.state import State
 
 
 def lint(
@@ -35,52 +34,27 @@ def examine(
     unsaved: Mapping[Path, str] | None = None,
 ) -> Build:
     """A build whose report has the warnings too."""
-    return build(ruleset, variants, settings, scenarios=True, unsaved=unsaved)
+    built = build(ruleset, variants, settings, scenarios=True, unsaved=unsaved)
+    if built.world and not built.report.failed:
+        warner = Warner(built.world, built.shelf, built.addresses)
+        programs = list(built.programs.values())
+        find_warnings(built.world, programs, warner)
+        _warn_of_failed_checks(built.world, programs, warner)
+    return built
 
 
-def rulesets_holding(path: Path, unsaved: Mapping[Path, str] | None = None) -> list[Path]:
-    """The entry files of the nearest rulesets that a file is part of. An entry file is its own."""
-    if _is_entry(path, unsaved):
-        return [path]
-    real = path.resolve()
-    for folder in real.parents:
-        entries = sorted(each for each in folder.glob("*.rules") if _is_entry(each, unsaved))
-        if holders := [entry for entry in entries if real in _own_files(entry, unsaved)]:
-            return holders
-    return []
-
-
-def _is_entry(path: Path, unsaved: Mapping[Path, str] | None) -> bool:
-    if path.name == ENTRY_FILE:
-        return True
-    shelf = DiskShelf(unsaved)
-    try:
-        text = shelf.read(shelf.admit(path), Span(str(path)))
-    except (MistakeError, OSError, ValueError, RuntimeError):
-        return False
-    return path.suffix == ".rules" and _OPENING_LINE.search(text) is not None
-
-
-class _WatchedShelf(DiskShelf):
-    """Notes each file that is asked for, even if it then cannot be read."""
-
-    def __init__(self, unsaved: Mapping[Path, str] | None) -> None:
-        super().__init__(unsaved)
-        self.wanted: set[str] = set()
-
-    def read(self, address: str, wanted_at: Span) -> str:
-        self.wanted.add(self.shown_as(address))
-        return super().read(address, wanted_at)
-
-
-def _own_files(entry: Path, unsaved: Mapping[Path, str] | None) -> set[Path]:
-    shelf = _WatchedShelf(unsaved)
-    with suppress(MistakeError, OSError, ValueError, RuntimeError):
-        stack = LayerStack(shelf, Report(), scenarios=True)
-        (own,) = stack.gather([shelf.admit(entry)])
-        shelf.wanted -= {file for layer in stack.layers if layer is not own for file in layer.files}
-    found = set()
-    for file in shelf.wanted:
-        with suppress(OSError, ValueError, RuntimeError):
-            found.add(Path(file).resolve())
-    return found
+def _warn_of_failed_checks(world: World, programs: list[Program], warner: Warner) -> None:
+    failures: dict[s.Gauge, dict[int, str]] = {}
+    for program in programs:
+        for check, how in false_claims(world, State(program, 0, False, False), "check"):
+            failures.setdefault(check, {})[program.players] = how
+    for check, ways in failures.items():
+        message = f"{title(check)} {ways[min(ways)]}"
+        if len(ways) < len(programs):
+            message += f" with {in_words([*map(str, ways)], 'or')} players"
+        if warner.is_topmost(check.span):
+            warner.warn("check-failed", check.span, message, "mend the rules, or the check")
+        # A private check is about its own game alone.
+        elif not (check.name.startswith("_") or warner.is_silenced("check-failed", check.span)):
+            hint = f"it is at {check.span}; if that is meant, add `remove {check.name}`"
+            warner.warn("check-failed", warner.variant_line(), message, hint)

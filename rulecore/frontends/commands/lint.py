@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from rulecore.api.linting import examine, rulesets_holding
+from rulecore.api.holders import rulesets_holding
+from rulecore.api.linting import examine
 from rulecore.diagnostics import Diagnostic
 from rulecore.frontends.arguments import ruleset_options
 from rulecore.frontends.diagnostic_formats import as_github, as_json
@@ -26,12 +27,21 @@ from rulecore.frontends.inert import inert
     default="text",
     help="How to write what is found.",
 )
+@click.option(
+    "--play",
+    "games",
+    metavar="N",
+    type=click.IntRange(min=0),
+    default=0,
+    help="Also play N seeded games, and save any that go wrong in this folder.",
+)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 def command(
     rulesets: tuple[str, ...],
     variants: tuple[str, ...],
     settings: dict[str, str],
     form: str,
+    games: int,
     strict: bool,
 ) -> None:
     """Find the mistakes in games and variants.
@@ -42,6 +52,10 @@ def command(
     wholes = _whole_rulesets(rulesets)
     for ruleset in wholes:
         built = examine(ruleset, variants, settings)
+        if games and not built.report.failed:
+            from rulecore.frontends.fault_saves import report_on_play
+
+            report_on_play(built, games)
         found |= dict.fromkeys(built.report.diagnostics)
     diagnostics = list(found)
     if form == "json":

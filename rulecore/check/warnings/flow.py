@@ -1,0 +1,144 @@
+"""Which statements of each routine can run, and what those statements do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import Factory, define
+
+from rulecore.check import ir
+from rulecore.check import symbols as s
+from rulecore.check.callgraph import callees_first
+from rulecore.diagnostics import Span
+
+
+@define
+class Flow:
+    # Every expression that can be evaluated, however deep it lies.
+    expressions: list[ir.Expr] = Factory(list)
+    assignments: list[ir.Assign] = Factory(list)
+    # The first statement of each stretch that cannot run, and why not.
+    dead: list[tuple[Span, str]] = Factory(list)
+    # Each `end_game`, with the conditions of the `if` lines around it.
+    endings: list[tuple[ir.Expr, ...]] = Factory(list)
+    returns: bool = False
+
+    def operations(self, *names: str) -> Iterator[ir.Op]:
+        return (each for each in self.expressions if isinstance(each, ir.Op) and each.name in names)
+
+    def writes(self) -> set[s.StateVariable]:
+        return {state for each in self.assignments if (state := state_of(each.target))}
+
+
+def state_of(expression: object) -> s.StateVariable | None:
+    is_state = isinstance(expression, ir.Op) and expression.name == "state"
+    return expression.subject if is_state else None  # type: ignore[attr-defined]
+
+
+def is_always(condition: s.Routine | None, outcome: bool) -> bool:
+    """Whether a `when` is plainly true, as a missing one is, or plainly false."""
+    if condition is None:
+        return outcome
+    known = ir.constant_result(condition)
+    return known is not None and known.value is outcome
+
+
+def trace(routines: list[s.Routine]) -> dict[s.Routine, Flow]:
+    flows: dict[s.Routine, Flow] = {}
+    for routine in callees_first(routines)[0]:
+        # A scenario goes on to its next line while what it has started is still running.
+        tracer = _Tracer({} if routine.mode == "scenario" else flows)
+        tracer.flow.returns = tracer.block(routine.body, ()) is None or tracer.flow.returns
+        flows[routine] = tracer.flow
+    return flows
+
+
+class _Tracer:
+    """Each method gives the reason that play cannot get past the code, or None if it can."""
+
+    def __init__(self, callees: dict[s.Routine, Flow]) -> None:
+        self._callees = callees
+        self._has_break = False
+        self.flow = Flow()
+
+    def block(self, block: ir.Block, guards: tuple[ir.Expr, ...]) -> str | None:
+        for place, statement in enumerate(block):
+            if reason := self._statement(statement, guards):
+                # One line can make several statements, and a procedure that gives a value needs
+                # its `return` even after a call that never comes back.
+                rest = [each for each in block[place + 1 :] if each.span.line > statement.span.line]
+                is_needed = isinstance(statement, ir.Run) and statement.action.name == "call"
+                if rest and not (is_needed and isinstance(rest[0], ir.Return)):
+                    self._skip(rest, reason)
+                return reason
+        return None
+
+    def _skip(self, block: ir.Block, reason: str) -> None:
+        self.flow.dead += [(statement.span, reason) for statement in block[:1]]
+
+    def _note(self, *roots: ir.Expr | None) -> None:
+        self.flow.expressions += [each for each in ir.walk(*roots) if isinstance(each, ir.Expr)]
+
+    def _statement(self, statement: ir.Statement, guards: tuple[ir.Expr, ...]) -> str | None:
+        line = statement.span.line
+        match statement:
+            case ir.Assign():
+                self._note(statement.target, statement.value)
+                self.flow.assignments.append(statement)
+            case ir.Run():
+                return self._run(statement.action, guards)
+            case ir.Return():
+                self._note(statement.value)
+                self.flow.returns = True
+                return f"it comes after the `return` on line {line}"
+            case ir.Jump():
+                self._has_break |= statement.word == "break"
+                return f"it comes after the `{statement.word}` on line {line}"
+            case ir.If():
+                return self._branch(statement, guards)
+            case ir.While(condition=ir.Const(value=False)):
+                self._skip(statement.body, f"the test on line {line} is never true")
+            case ir.While():
+                self._note(statement.condition)
+                is_left = self._loop(statement.body, guards)
+                if isinstance(statement.condition, ir.Const) and not is_left:
+                    return f"the loop on line {line} has no `break`"
+            case ir.For():
+                self._note(statement.source)
+                self._loop(statement.body, guards)
+        return None
+
+    def _run(self, action: ir.Op, guards: tuple[ir.Expr, ...]) -> str | None:
+        self._note(action)
+        line = action.span.line
+        if action.name == "end_game":
+            self.flow.endings.append(guards)
+        if action.name in ("end_game", "fail"):
+            return f"`{action.name}` on line {line} stops everything"
+        callee = self._callees.get(action.subject) if action.name == "call" else None
+        if callee and not callee.returns:
+            return f"`{action.subject.name}`, on line {line}, never comes back"
+        return None
+
+    def _branch(self, statement: ir.If, guards: tuple[ir.Expr, ...]) -> str | None:
+        test, line = statement.condition, statement.span.line
+        if isinstance(test, ir.Const):
+            ways = statement.body, statement.otherwise
+            taken, skipped = ways if test.value else reversed(ways)
+            self._skip(
+                skipped, f"the test on line {line} is {'always' if test.value else 'never'} true"
+            )
+            return self.block(taken, guards)
+        self._note(test)
+        reasons = (
+            self.block(statement.body, (*guards, test)),
+            self.block(statement.otherwise, guards),
+        )
+        return "none of the branches above it carries on" if all(reasons) else None
+
+    def _loop(self, body: ir.Block, guards: tuple[ir.Expr, ...]) -> bool:
+        """Whether a `break` can leave it."""
+        outer, self._has_break = self._has_break, False
+        self.block(body, guards)
+        is_left, self._has_break = self._has_break, outer
+        return is_left

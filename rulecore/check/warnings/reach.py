@@ -1,0 +1,128 @@
+"""Works out, from where a game begins, all that might run, be raised or be played in it.
+
+It errs on one side only: what is not reached here cannot happen in any game.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rulecore.check import ir
+from rulecore.check import symbols as s
+from rulecore.check.warnings.flow import is_always, trace
+from rulecore.check.world import World
+
+
+class Reach:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.flows = trace(world.routines)
+        self.rules: dict[s.Event, list[s.Rule]] = defaultdict(list)
+        for rule in world.all(s.Rule):
+            for event in sorted(rule.events, key=lambda event: event.number):
+                self.rules[event].append(rule)
+        self.routines: set[s.Routine] = set()
+        self.events: set[s.Event] = set()
+        # The decks whose cards are handled, and those that `play` is given. None is any deck.
+        self._handled: set[s.Deck | None] = set()
+        self._played: set[s.Deck | None] = set()
+        # The decks with a `playable` zone that cards can be put in.
+        self._held: set[s.Deck | None] = set()
+        self._has_window = False
+        self._spread([world.named(name) for name in ("setup", "main")])
+        plays = [event for event in world.events if event.is_play]
+        while ready := [play for play in plays if not (play in self.events or self.obstacle(play))]:
+            self._spread([*ready])
+
+    def obstacle(self, play: s.Event) -> tuple[str, str] | None:
+        """Why a card or action cannot be played, with what to do about it."""
+        deck = play.face.type.of if play.face else None
+        if deck and not self.is_handled(deck):
+            return f"nothing takes cards from `{deck.name}`", "deal them, with `draw` or `put`"
+        for rule in self.rules[play]:
+            if rule.timing == "forbids" and is_always(rule.condition, True):
+                return f"`{rule.name}` always forbids it", "say when, with `when ...` in that rule"
+        if deck and not play.answers:
+            if {deck, None} & self._played:
+                return None
+            return (
+                f"it does not say when, and nothing calls `play` with a card of `{deck.name}`",
+                "add `anytime`, or `answers` and the name of an event",
+            )
+        if deck and deck not in self._held:
+            return (
+                f"no card of `{deck.name}` ever gets into a `playable` zone",
+                "write `playable` under the zone that players hold them in, and deal cards to it",
+            )
+        return self._missing_window(play)
+
+    def is_handled(self, deck: s.Deck) -> bool:
+        return bool({deck, None} & self._handled)
+
+    def _missing_window(self, play: s.Event) -> tuple[str, str] | None:
+        possible = [each for each in play.answers if not is_always(each.condition, False)]
+        if not possible:
+            return "its `when` is never true", "change the `when`"
+        for answer in possible:
+            if self._has_window if answer.events is None else answer.events & self.events:
+                return None
+        if any(answer.events is None for answer in possible):
+            return (
+                "`anytime` needs an event with a `window`, and none is ever raised",
+                "add a line like `window players` to the events that it may interrupt",
+            )
+        return "what it answers never happens", "raise that event somewhere, or answer another"
+
+    def _spread(self, waiting: list[s.Symbol | None]) -> None:
+        while waiting:
+            symbol = waiting.pop()
+            if isinstance(symbol, s.Routine) and symbol not in self.routines:
+                self.routines.add(symbol)
+                self._note_cards(symbol)
+            elif isinstance(symbol, s.Event) and symbol not in self.events:
+                self.events.add(symbol)
+                self._has_window |= symbol.window is not None
+            else:
+                continue
+            waiting += self.consequences(symbol)
+
+    def consequences(self, symbol: s.Routine | s.Event) -> Iterator[s.Routine | s.Event | None]:
+        """What may run or be raised straight from this, with nobody playing a card."""
+        if isinstance(symbol, s.Event):
+            yield from (symbol.cost, symbol.body)
+            yield from (target.candidates for target in symbol.targets)
+            for rule in self.rules[symbol]:
+                if not is_always(rule.condition, False):
+                    yield from (rule.condition, rule.body)
+            return
+        flow = self.flows[symbol]
+        for operation in flow.operations("call", "together", "raise"):
+            yield operation.subject
+        for cancelling in flow.operations("cancel"):
+            yield from (
+                each.subject for each in cancelling.arguments[1:] if isinstance(each, ir.Op)
+            )
+        for kind in dict.fromkeys(each.subject for each in flow.operations("perform")):
+            yield from (entry.effect for entry in kind.entries)
+
+    def _note_cards(self, routine: s.Routine) -> None:
+        flow = self.flows[routine]
+        self._played.update(each.arguments[1].type.of for each in flow.operations("play"))
+        self._handled.update(each.subject for each in flow.operations("every_card"))
+        self._handled.update(each.type.of for each in flow.operations("pile") if each.type.of)
+        only_read = {listing.arguments[0] for listing in flow.operations("cards")}
+        for zone in flow.operations("zone"):
+            self._note_zone(zone.subject, is_only_read=zone in only_read)
+        # A zone that comes from state or a table could be any of its deck's.
+        for kept in flow.operations("state", "field", "setting", "event_field"):
+            if kept.type.mentions("zone"):
+                for symbol in (*self.world.all(s.Deck), *self.world.all(s.Zone)):
+                    self._note_zone(symbol, is_only_read=False)
+                break
+
+    def _note_zone(self, zone: s.Symbol, *, is_only_read: bool) -> None:
+        if isinstance(zone, s.Deck):
+            self._handled.add(zone)
+        elif isinstance(zone, s.Zone) and zone.is_playable and not is_only_read:
+            self._held.add(zone.deck)

@@ -1,0 +1,64 @@
+"""Decides which warnings reach the author: those about their own files, unless silenced."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from rulecore.check.world import World
+from rulecore.diagnostics import Span
+from rulecore.link.shelves import Shelf
+
+_TEXT = r'"(?:[^"\\]|\\.)*"'
+_BEFORE_COMMENT = re.compile(rf"(?:{_TEXT}|[^#])*")
+_BEFORE_TOML_COMMENT = re.compile(rf"(?:{_TEXT}|'[^']*'|[^#])*")
+_ALLOWANCE = re.compile(r"#\s*allow:?\s+([\w-]+(?:\s*,\s*[\w-]+)*)")
+
+
+class Warner:
+    """`addresses` are the rulesets that were asked about, rather than brought in by `extends`."""
+
+    def __init__(self, world: World, shelf: Shelf, addresses: Sequence[str]) -> None:
+        self._report = world.report
+        self._texts = {shelf.shown_as(address): text for address, text in shelf.texts.items()}
+        self._lines: dict[str, list[str]] = {}
+        layers = world.linked.layers[1:]
+        named = [layer for layer in layers if layer.address in addresses]
+        self._top = [one for one in named if not any(one in other.builds_on for other in layers)]
+        self._named_files = {file for layer in named for file in layer.files}
+        self._top_files = {file for layer in self._top for file in layer.files}
+
+    def is_topmost(self, span: Span) -> bool:
+        """Whether no variant builds on this code, so that nobody else can have left it unused."""
+        return span.file in self._top_files
+
+    def is_named(self, span: Span) -> bool:
+        return span.file in self._named_files
+
+    def variant_line(self) -> Span:
+        """Where to report what goes wrong in a game's own code only under a variant."""
+        layer = self._top[-1]
+        return layer.relations[0].span if layer.relations else layer.span
+
+    def warn(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
+        if self.is_named(span) and not self.is_silenced(code, span):
+            self._report.warning(code, span, message, hint)
+
+    def warn_unused(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
+        if self.is_topmost(span):
+            self.warn(code, span, message, hint)
+
+    def is_silenced(self, code: str, span: Span) -> bool:
+        if span.file not in self._lines:
+            self._lines[span.file] = self._texts.get(span.file, "").split("\n")
+        line = "".join(self._lines[span.file][span.line - 1 : span.line])
+        return code in allowed_codes(line, is_toml=span.file.endswith(".toml"))
+
+
+def allowed_codes(line: str, *, is_toml: bool = False) -> list[str]:
+    """The codes in a comment like `# allow unread-state, rule-circle`."""
+    if "allow" not in line:
+        return []
+    code = (_BEFORE_TOML_COMMENT if is_toml else _BEFORE_COMMENT).match(line)
+    allowance = _ALLOWANCE.search(line, code.end() if code else 0)
+    return re.split(r"\s*,\s*", allowance[1]) if allowance else []

@@ -1,0 +1,87 @@
+"""Plays seeded games by random choices, and keeps the shortest that shows each mistake."""
+
+from __future__ import annotations
+
+from random import Random
+
+from attrs import frozen
+
+from rulecore.api.game import Game
+from rulecore.api.loading import Build
+from rulecore.api.rules import Rules
+from rulecore.check.warnings.reporting import Warner
+from rulecore.diagnostics import Diagnostic
+from rulecore.errors import RuleError
+from rulecore.playtest.probing.firings import Firings
+from rulecore.playtest.probing.positions import as_diagnostic, flaws
+
+DECISIONS = 20_000
+# After this many games that do not end, and none that does, more would only waste time.
+_PATIENCE = 3
+
+
+@frozen
+class Finding:
+    """`game` is None if it went wrong before anyone chose. `choice` is the one that goes wrong."""
+
+    diagnostic: Diagnostic
+    players: int
+    seed: int
+    decisions: int
+    game: Game | None
+    choice: tuple[int, str] | None = None
+
+
+def probe(built: Build, games: int) -> list[tuple[Finding, int, int]]:
+    """Each mistake, with how many games showed it and how many were played.
+
+    Rules that never fired go straight to the build's report.
+    """
+    world, rules = built.sound().world, Rules(built)
+    warner = Warner(world, built.shelf, built.addresses)
+    firings = Firings(world, built.programs.values())
+    main = world.named("main")
+    span = main.span if main and warner.is_topmost(main.span) else warner.variant_line()
+    message = f"a game had not ended after {DECISIONS:,} decisions"
+    unfinished = Diagnostic("unfinished-game", "warning", message, *span)
+    counts = world.linked.player_counts
+    shortest: dict[tuple[str, str, int], Finding] = {}
+    times: dict[tuple[str, str, int], int] = {}
+    played = endless = 0
+    while played < games and not played == endless == _PATIENCE:
+        findings = _play(rules, counts[played % len(counts)], played + 1, unfinished)
+        played += 1
+        for finding in findings:
+            found = finding.diagnostic
+            key = found.code, found.file, found.line
+            endless += found is unfinished
+            times[key] = times.get(key, 0) + 1
+            if key not in shortest or finding.decisions < shortest[key].decisions:
+                shortest[key] = finding
+    # Games that are cut short say little about what would have fired later.
+    if all(each.diagnostic is unfinished for each in shortest.values()):
+        firings.warn_of_idle(played, warner)
+    if warner.is_silenced(unfinished.code, span):
+        shortest.pop((unfinished.code, span.file, span.line), None)
+    return [(finding, times[key], played) for key, finding in shortest.items()]
+
+
+def _play(rules: Rules, players: int, seed: int, unfinished: Diagnostic) -> list[Finding]:
+    try:
+        game = rules.new_game(players, seed=seed)
+    except RuleError as error:
+        return [Finding(as_diagnostic(error), players, seed, 0, None)]
+    chooser = Random(seed)
+    for made in range(DECISIONS + 1):
+        found = flaws(game)
+        if made == DECISIONS and game.pending:
+            found.append(unfinished)
+        if found or not game.pending:
+            break
+        decision = chooser.choice(game.pending)
+        choice = decision.seat, chooser.choice(decision.options)
+        try:
+            game.choose(*choice)
+        except RuleError as error:
+            return [Finding(as_diagnostic(error), players, seed, made, game, choice)]
+    return [Finding(each, players, seed, made, game) for each in found]
