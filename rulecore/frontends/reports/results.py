@@ -1,0 +1,116 @@
+"""What a simulation found, and its JSON form."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from rulecore.engine.values import Json
+from rulecore.frontends.reports.wording import summary
+from rulecore.playtest.simulation.comparing import Difference
+from rulecore.playtest.simulation.estimates import Estimate, Interval
+from rulecore.playtest.simulation.figures import Group
+from rulecore.playtest.simulation.plans import Plan
+from rulecore.playtest.simulation.totals import Sums, Totals, Trouble
+
+
+@frozen
+class Result:
+    # What `Rules.describe` gives.
+    described: Json
+    plan: Plan
+    totals: Totals
+    groups: list[Group]
+    # Each with the file that its game is saved in, if it could be.
+    troubles: list[tuple[Trouble, Path | None]]
+    games_wanted: int
+
+    @property
+    def title(self) -> str:
+        changes = [variant["title"] for variant in self.described["variants"]]
+        changes += [f"{name}={value}" for name, value in self.plan.sources.settings]
+        return str(self.described["title"]) + (f" with {', '.join(changes)}" if changes else "")
+
+    @property
+    def conditions(self) -> str:
+        plan, games = self.plan, self.totals.games
+        played = f"{games:,} game{'s' * (games != 1)}"
+        if games < self.games_wanted:
+            played = f"stopped after {games:,} of {self.games_wanted:,} games"
+        bots = ", ".join(plan.bots) if len(set(plan.bots)) > 1 else f"all {plan.bots[0]}"
+        rotated = ", seats rotated" if plan.rotate else ""
+        players = f"{plan.players} player{'s' * (plan.players != 1)}"
+        return f"{played}; {players} ({bots}{rotated}); seed {plan.seed}"
+
+
+def result_json(result: Result) -> Json:
+    plan, totals = result.plan, result.totals
+    wins, scores = (
+        [Sums(*totals.sums.get(("seats", name, seat), ())) for seat in range(plan.players)]
+        for name in ("wins", "score")
+    )
+    return {
+        "ruleset": result.described["name"],
+        "variants": [variant["name"] for variant in result.described["variants"]],
+        "settings": {each["name"]: each["value"] for each in result.described["settings"]},
+        "players": plan.players,
+        "bots": list(plan.bots),
+        "rotate": plan.rotate,
+        "seed": plan.seed,
+        "games": totals.games,
+        "unfinished": totals.games - totals.finished,
+        "interrupted": totals.games < result.games_wanted,
+        "wins": [sums.x for sums in wins],
+        "mean_scores": [sums.x / sums.y if sums.y else None for sums in scores],
+        "groups": {group.id: _group_json(group) for group in result.groups},
+        "problems": [
+            {
+                "kind": trouble.kind,
+                "games": trouble.games,
+                "message": trouble.message,
+                "save": str(path) if path else None,
+            }
+            for trouble, path in result.troubles
+        ],
+    }
+
+
+def comparison_json(base: Result, variant: Result, differences: Sequence[Difference]) -> Json:
+    return {
+        "summary": summary(differences),
+        "base": result_json(base),
+        "variant": result_json(variant),
+        "differences": [
+            {
+                "group": each.group.id,
+                "figure": each.figure.id,
+                "base": each.base and each.base.value,
+                "variant": each.variant and each.variant.value,
+                "difference": each.value,
+                "interval": _interval_json(each.interval()),
+                "verdict": each.verdict,
+            }
+            for each in differences
+        ],
+    }
+
+
+def _group_json(group: Group) -> Json:
+    figures = {each.id: _figure_json(each.label, each.estimate) for each in group.figures}
+    return {
+        "label": group.label,
+        "unit": group.unit,
+        "truncated": group.is_cut_short,
+        "figures": figures,
+    }
+
+
+def _figure_json(label: str, estimate: Estimate) -> Json:
+    interval = _interval_json(estimate.interval())
+    return {"label": label, "value": estimate.value, "interval": interval, "games": estimate.games}
+
+
+def _interval_json(interval: Interval | None) -> list[float] | None:
+    return list(interval) if interval else None

@@ -1,0 +1,95 @@
+"""Lays out results for the terminal."""
+
+from __future__ import annotations
+
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import click
+from rich.cells import cell_len
+
+from rulecore.frontends.inert import inert
+from rulecore.frontends.reports import wording
+from rulecore.frontends.reports.results import Result
+from rulecore.playtest.simulation.comparing import Difference
+from rulecore.playtest.simulation.figures import CARD_GROUPS, Group
+
+_WIDTH = 80
+# Counts come in long lists, so only those with these verdicts are shown.
+_NEWS = ("changed", "unmatched")
+
+
+def result_text(result: Result) -> str:
+    lines = [_bold(result.title), f"{_sentence(result.conditions)} Brackets hold 95% intervals."]
+    for group in result.groups:
+        if group.id not in CARD_GROUPS:
+            rows = [[each.label, *_cells(group, each.id)] for each in group.figures]
+            lines += ["", _bold(wording.heading(group)), *_table(rows, "<><")]
+    if cards := [group for group in result.groups if group.id in CARD_GROUPS]:
+        labels = {each.id: each.label for group in cards for each in group.figures}
+        rows = [["", *(cell for group in cards for cell in (group.id, ""))]]
+        for name, label in labels.items():
+            rows.append([label, *(cell for group in cards for cell in _cells(group, name))])
+        lines += ["", _bold("Cards, per game"), *_table(rows, "<" + "><" * len(cards))]
+    return "\n".join([*lines, *_troubles(result, "")])
+
+
+def comparison_text(base: Result, variant: Result, differences: Sequence[Difference]) -> str:
+    lines = [
+        f"Baseline: {_bold(base.title)}",
+        f"Variant:  {_bold(variant.title)}",
+        f"Each: {base.conditions}. Brackets hold 95% intervals.",
+        "",
+        *textwrap.wrap(inert(wording.summary(differences)), _WIDTH),
+    ]
+    for _, grouped in groupby(differences, lambda each: each.group.id):
+        members = list(grouped)
+        group = members[0].group
+        shown = [each for each in members if group.unit != "rate" or each.verdict in _NEWS]
+        lines += ["", _bold(wording.heading(group))]
+        if shown:
+            header = ["", "baseline", "variant", "difference", "", ""]
+            lines += _table([header, *map(_compared, shown)], "<>>><<")
+        if hidden := len(members) - len(shown):
+            lines.append(f"  no clear change in {'the other' if shown else 'any of'} {hidden:,}")
+    return "\n".join([*lines, *_troubles(base, "baseline "), *_troubles(variant, "variant ")])
+
+
+def _cells(group: Group, name: str) -> tuple[str, str]:
+    estimate = next((each.estimate for each in group.figures if each.id == name), None)
+    return wording.value_text(group.unit, estimate), wording.interval_text(group.unit, estimate)
+
+
+def _compared(each: Difference) -> list[str]:
+    values = [wording.value_text(each.group.unit, side) for side in (each.base, each.variant)]
+    return [each.figure.label, *values, *wording.change_texts(each), wording.VERDICTS[each.verdict]]
+
+
+def _table(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:
+    rows = [list(map(inert, row)) for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        line = ""
+        for cell, width, alignment in zip(row, widths, alignments, strict=True):
+            padding = " " * (width - cell_len(cell))
+            line += f"  {padding}{cell}" if alignment == ">" else f"  {cell}{padding}"
+        yield line.rstrip()
+
+
+def _troubles(result: Result, side: str) -> Iterator[str]:
+    for trouble, path in result.troubles:
+        yield ""
+        yield _bold(f"{trouble.games:,} {trouble.kind} {side}game{'s' * (trouble.games != 1)}")
+        yield from (f"  {inert(line)}" for line in trouble.message.split("\n"))
+        if path:
+            yield inert(f"  to see the first: rulecore replay {shlex.quote(str(path))}")
+
+
+def _bold(text: str) -> str:
+    return click.style(inert(text), bold=True)
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."

@@ -1,0 +1,97 @@
+"""Puts figures and differences into words, with no more digits than their intervals support."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from rulecore.diagnostics import in_words
+from rulecore.playtest.simulation.comparing import Difference
+from rulecore.playtest.simulation.estimates import Estimate, Interval
+from rulecore.playtest.simulation.figures import Group
+
+_MOST_DECIMALS = 4
+_CHANGES_NAMED = 3
+VERDICTS = {
+    "changed": "changed",
+    "noise": "noise",
+    "too_few": "too few games",
+    "unmatched": "one side only",
+}
+
+
+def heading(group: Group) -> str:
+    per_game = ", per game" if group.unit == "rate" else ""
+    return group.label + per_game + (" (the lowest values only)" if group.is_cut_short else "")
+
+
+def _numbers(unit: str, value: float, interval: Interval | None, sign: str) -> list[str]:
+    """The value, and then the ends of its interval, if it has one."""
+    scale, suffix = (100, "%") if unit == "share" else (1, "")
+    numbers = [number * scale for number in (value, *(interval or ()))]
+    width = numbers[-1] - numbers[-2] if interval else 0
+    decimals = min(max(1 - math.floor(math.log10(width)), 0), _MOST_DECIMALS) if width else 2
+    if unit == "share":
+        decimals = max(decimals, 1) if width else 1
+    elif all(number == int(number) for number in numbers):
+        decimals = 0
+    return [f"{number:{sign}z,.{decimals}f}{suffix}" for number in numbers]
+
+
+def value_text(unit: str, estimate: Estimate | None) -> str:
+    return _numbers(unit, estimate.value, estimate.interval(), "")[0] if estimate else "-"
+
+
+def interval_text(unit: str, estimate: Estimate | None) -> str:
+    return _bracketed(_numbers(unit, estimate.value, estimate.interval(), "")) if estimate else ""
+
+
+def change_texts(difference: Difference) -> tuple[str, str]:
+    """The difference, and its interval."""
+    if difference.value is None:
+        return "", ""
+    numbers = _numbers(difference.group.unit, difference.value, difference.interval(), "+")
+    return numbers[0], _bracketed(numbers)
+
+
+def _bracketed(numbers: Sequence[str]) -> str:
+    return f"({numbers[1]} to {numbers[2]})" if len(numbers) > 1 else "(too few games)"
+
+
+def summary(differences: Sequence[Difference]) -> str:
+    """One sentence on what changed and what is noise."""
+    changed = [each for each in differences if each.verdict == "changed"]
+    noise = sum(1 for each in differences if each.verdict == "noise")
+    if not changed and not noise:
+        return "There are too few games to tell a change from noise."
+    if not changed:
+        return f"Nothing changed: all {noise:,} figures are the same to within noise."
+    named = _headlines(changed)
+    clauses = list(map(_clause, named))
+    if more := len(changed) - len(named):
+        clauses.append(f"{more:,} more figure{'s' * (more != 1)} changed")
+    rest = f"; the other {noise:,} are the same to within noise" if noise else ""
+    return f"{in_words(clauses)}{rest}."
+
+
+def _headlines(changed: Sequence[Difference]) -> list[Difference]:
+    """The clearest change in each of a few groups. Counts come last, as most follow from length."""
+    best: dict[str, Difference] = {}
+    for each in sorted(changed, key=lambda each: (each.group.unit == "rate", -_clarity(each))):
+        best.setdefault(each.group.id, each)
+    return list(best.values())[:_CHANGES_NAMED]
+
+
+def _clarity(difference: Difference) -> float:
+    low, high = difference.interval() or (0, 0)
+    # A median of whole numbers often has an interval of no width, which would flatter it.
+    if difference.figure.id == "median":
+        return 0
+    return abs(difference.value or 0) / (high - low) if high > low else math.inf
+
+
+def _clause(difference: Difference) -> str:
+    group = difference.group
+    before, after = (value_text(group.unit, each) for each in (difference.base, difference.variant))
+    verb = "rose" if (difference.value or 0) > 0 else "fell"
+    return f"{heading(group)} ({difference.figure.label}) {verb} from {before} to {after}"

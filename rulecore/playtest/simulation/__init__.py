@@ -1,0 +1,1 @@
+"""Plays many games with bots, and turns what happened into figures with intervals."""

@@ -1,0 +1,86 @@
+"""Workers on a Dask cluster. Its scheduler gives a lost worker's batches to the others."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Any
+
+from rulecore.playtest.simulation.batches import Batch, play_batch
+from rulecore.playtest.simulation.plans import Plan
+from rulecore.playtest.simulation.running import Workers, WorkersError
+
+_CONNECT_SECONDS = 10
+_RECOUNT_SECONDS = 2
+
+
+@contextmanager
+def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Workers]:
+    import distributed
+
+    # Every failure that matters comes back as an error, and Dask would add a traceback to each.
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
+    connect: Any = distributed.Client
+    try:
+        try:
+            client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise WorkersError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        with client:
+            yield _Cluster(client, tell)
+    finally:
+        log.setLevel(level)
+
+
+class _Cluster:
+    def __init__(self, client: Any, tell: Callable[[str], None]) -> None:
+        self._tell = tell
+        self._client = client
+        self._executor = client.get_executor(pure=False)
+        self._version = version("rulecore")
+        self._threads = 1
+        self._recount_at = 0.0
+
+    def slots(self) -> int:
+        # Workers may come and go. With none, one batch waits at the scheduler for the first.
+        if time.monotonic() >= self._recount_at:
+            with _reported():
+                threads = sum(self._client.nthreads().values())
+            if self._threads and not threads:
+                self._tell("Waiting for a worker to join the cluster.")
+            self._threads = threads
+            self._recount_at = time.monotonic() + _RECOUNT_SECONDS
+        return max(1, 2 * self._threads)
+
+    def submit(self, plans: Sequence[Plan], numbers: range) -> Future[Batch]:
+        with _reported():
+            future: Future[Batch] = self._executor.submit(_play_as, self._version, plans, numbers)
+        return future
+
+    def collect(self, future: Future[Batch]) -> Batch:
+        with _reported():
+            return future.result()
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    """Dask raises errors of many unrelated classes, its workers' included."""
+    try:
+        yield
+    except WorkersError:
+        raise
+    except Exception as error:
+        detail = f"{type(error).__name__}: {error}".removesuffix(": ")
+        raise WorkersError(f"the cluster cannot go on ({detail})") from None
+
+
+def _play_as(wanted: str, plans: Sequence[Plan], numbers: range) -> Batch:
+    if version("rulecore") != wanted:
+        raise WorkersError(f"a worker has rulecore {version('rulecore')}, and this is {wanted}")
+    return play_batch(plans, numbers)

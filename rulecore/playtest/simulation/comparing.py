@@ -1,0 +1,66 @@
+"""Tells which differences between two sets of figures are changes, and which are noise.
+
+Among hundreds of figures, some differ by luck at 95%. So a figure has changed only if its
+difference is clear at a level made stricter for their number (Bonferroni), which leaves at most a
+5% risk that any reported change is luck.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from rulecore.playtest.simulation.estimates import RISK, Estimate, Interval, difference
+from rulecore.playtest.simulation.figures import Figure, Group
+
+# With fewer games, a figure that happens not to vary would look exact.
+FEWEST_GAMES = 10
+
+
+@frozen
+class Difference:
+    """`verdict` is `changed`, `noise`, `too_few` (games), or `unmatched` if a side lacks it."""
+
+    group: Group
+    figure: Figure
+    base: Estimate | None
+    variant: Estimate | None
+    verdict: str
+
+    @property
+    def value(self) -> float | None:
+        return self.variant.value - self.base.value if self.base and self.variant else None
+
+    def interval(self) -> Interval | None:
+        return difference(self.base, self.variant) if self.base and self.variant else None
+
+
+def compare(base: Sequence[Group], variant: Sequence[Group]) -> list[Difference]:
+    pairs = list(_pairs(base, variant))
+    risk = RISK / max(1, sum(1 for *_, before, after in pairs if before and after))
+    return [Difference(*pair, _verdict(pair[2], pair[3], risk)) for pair in pairs]
+
+
+def _pairs(
+    base: Sequence[Group], variant: Sequence[Group]
+) -> Iterator[tuple[Group, Figure, Estimate | None, Estimate | None]]:
+    sides = [{group.id: group for group in groups} for groups in (base, variant)]
+    for name, group in (sides[0] | sides[1]).items():
+        groups = [side.get(name) for side in sides]
+        old, new = ({each.id: each for each in g.figures} if g else {} for g in groups)
+        for figure in (old | new).values():
+            before, after = (
+                listed[figure.id].estimate if figure.id in listed else g.unlisted if g else None
+                for listed, g in zip((old, new), groups, strict=True)
+            )
+            yield group, figure, before, after
+
+
+def _verdict(before: Estimate | None, after: Estimate | None, risk: float) -> str:
+    if before is None or after is None:
+        return "unmatched"
+    interval = difference(before, after, risk)
+    if interval is None or min(before.games, after.games) < FEWEST_GAMES:
+        return "too_few"
+    return "noise" if interval[0] <= 0 <= interval[1] else "changed"

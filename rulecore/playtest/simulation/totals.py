@@ -1,0 +1,99 @@
+"""All that is remembered of any number of games.
+
+Only whole numbers are added up, so totals come out the same however games are split into batches,
+and in whatever order the batches are merged. Their size depends on the ruleset alone.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from attrs import Factory, define, evolve, frozen
+
+# A measure with more different values than this keeps the lowest.
+MOST_VALUES = 1_000
+_SIGNIFICANT_DIGITS = 3
+
+# A figure's section, its name there, and the seat or value that it is about, if any.
+Key = tuple[str, str, Any]
+
+
+class Sums(NamedTuple):
+    """Over the games that gave a figure some `x` out of `y`: enough for its ratio and spread."""
+
+    games: int = 0
+    x: int = 0
+    y: int = 0
+    xx: int = 0
+    xy: int = 0
+    yy: int = 0
+
+
+@frozen(order=True)
+class Trouble:
+    """One way in which games failed to finish, and the first game that did so."""
+
+    number: int
+    kind: str
+    message: str
+    # The game up to its last sound decision. None if it cannot be saved.
+    save: str | None
+    games: int = 1
+
+
+@define
+class Totals:
+    games: int = 0
+    finished: int = 0
+    sums: dict[Key, list[int]] = Factory(dict)
+    # For the figures that have a median: how many games gave each value, roughly.
+    spreads: dict[Key, Counter[int]] = Factory(dict)
+    # By the place of the fault; endless games have none.
+    troubles: dict[tuple[object, ...], Trouble] = Factory(dict)
+
+    def add(self, key: Key, x: int, y: int = 1) -> None:
+        """Adds one game's part in a figure. A game must not add to the same figure twice."""
+        sums = self.sums.get(key)
+        if sums is None:
+            sums = self.sums[key] = [*Sums()]
+        sums[0] += 1
+        sums[1] += x
+        sums[2] += y
+        sums[3] += x * x
+        sums[4] += x * y
+        sums[5] += y * y
+
+    def add_with_spread(self, key: Key, x: int) -> None:
+        self.add(key, x)
+        if key not in self.spreads:
+            self.spreads[key] = Counter()
+        self.spreads[key][round(x, _SIGNIFICANT_DIGITS - len(str(abs(x))))] += 1
+
+    def merged(self, other: Totals) -> Totals:
+        """Leaves both as they are, so that an interrupt cannot catch either half changed."""
+        sums = dict(self.sums)
+        for key, more in other.sums.items():
+            sums[key] = [a + b for a, b in zip(sums.get(key, Sums()), more, strict=True)]
+        spreads = dict(self.spreads)
+        for key, spread in other.spreads.items():
+            spreads[key] = spreads.get(key, Counter()) + spread
+        troubles = dict(self.troubles)
+        for place, trouble in other.troubles.items():
+            if known := troubles.get(place):
+                trouble = evolve(min(known, trouble), games=known.games + trouble.games)
+            troubles[place] = trouble
+        games, finished = self.games + other.games, self.finished + other.finished
+        return Totals(games, finished, _capped(sums), spreads, troubles)
+
+
+def _capped(sums: Mapping[Key, list[int]]) -> dict[Key, list[int]]:
+    """A value among the lowest of all is among the lowest of any batch, so none of it is lost."""
+    kept = dict(sums)
+    for group, size in Counter(key[:2] for key in sums).items():
+        if size > MOST_VALUES:
+            keys = sorted((key for key in sums if key[:2] == group), key=lambda key: key[2])
+            for key in keys[MOST_VALUES:]:
+                del kept[key]
+    return kept
