@@ -1,0 +1,89 @@
+"""Works out who is asked what, each time that a game stops.
+
+The engine puts a window to one seat after another. A table that did the same would show, by how
+long each seat took, who had something to think about. So the table looks ahead on clones, asks
+everyone in the window at once, and then hands their answers to the engine in its own order.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from typing import Any
+
+from attrs import frozen
+
+from rulecore import Decision, Game, RuleError
+from rulecore.frontends.pacing import PASS
+
+
+@frozen
+class Ask:
+    """A decision, with a clone of the game that is waiting for it."""
+
+    game: Game
+    decision: Decision
+    # Names this asking for good. A decision's own id would not do: a seat that was asked ahead
+    # of its place, and then overtaken, has that id again in the next window.
+    ticket: str
+
+    @property
+    def seat(self) -> int:
+        return int(self.decision.seat)
+
+
+@frozen
+class Round:
+    asks: tuple[Ask, ...] = ()
+    is_window: bool = False
+    # Whether the rules have any answer to this very event, whoever may hold it.
+    is_answerable: bool = False
+
+
+def survey(game: Game, bots: Container[int], windows_closed: int) -> Round:
+    def ask(asked: Game, decision: Decision) -> Ask:
+        return Ask(asked.clone(), decision, f"{decision.id}.{windows_closed}")
+
+    if not _is_at_window(game):
+        return Round(tuple(ask(game, decision) for decision in game.pending))
+    scene = game.view(None)
+    log_length = len(game.log(None))
+    asks = [ask(game, game.pending[0])]
+    ahead = game.clone()
+    while _passes_to_another_window(ahead):
+        decision = ahead.pending[0]
+        is_repeat = any(each.seat == decision.seat for each in asks)
+        # Bots at the head of the queue go first, so that nobody ponders an answer for nothing.
+        ends_bots = asks[0].seat in bots and decision.seat not in bots
+        if is_repeat or ends_bots or not _still_shows(ahead, scene, log_length):
+            break
+        asks.append(ask(ahead, decision))
+    is_answerable = not scene["stack"] or scene["stack"][-1].get("answerable", True)
+    return Round(tuple(asks), is_window=True, is_answerable=is_answerable)
+
+
+def _is_at_window(game: Game) -> bool:
+    """A card's targets are reactions too, but their options have no timing."""
+    return any(
+        decision.kind == "reaction"
+        and PASS in decision.options
+        and all(each == PASS or decision.describe(each)["timing"] for each in decision.options)
+        for decision in game.pending
+    )
+
+
+# A fault that lies ahead ends the looking. It is reported if the real game gets there.
+
+
+def _passes_to_another_window(game: Game) -> bool:
+    try:
+        game.choose(game.pending[0].seat, PASS)
+    except RuleError:
+        return False
+    return _is_at_window(game)
+
+
+def _still_shows(game: Game, scene: dict[str, Any], log_length: int) -> bool:
+    try:
+        return not game.log(None, since=log_length) and game.view(None) == scene
+    except RuleError:
+        return False

@@ -1,0 +1,124 @@
+// Lays any number of tracks out to fill a box: the first round the edge, and the rest as rings inside.
+
+const PITCH = 100;
+const GAP = 14;
+const FEWEST_FOR_A_FRAME = 12;
+
+const rounded = (numbers) => numbers.map((number) => number.toFixed(1)).join(" ");
+
+function box(x, y, width, height, inward) {
+  const [left, top, right, bottom, r] = [x + 2.5, y + 2.5, x + width - 2.5, y + height - 2.5, 9];
+  const corner = (...to) => `Q${rounded(to)}`;
+  const path = `M${rounded([left + r, top])}H${right - r}${corner(right, top, right, top + r)}V${bottom - r}`
+    + `${corner(right, bottom, right - r, bottom)}H${left + r}${corner(left, bottom, left, bottom - r)}`
+    + `V${top + r}${corner(left, top, left + r, top)}Z`;
+  return { x: x + width / 2, y: y + height / 2, width, height, inward, path };
+}
+
+// Clockwise from the top left corner, with the sides that make the squares largest.
+function frame(count, room, depth) {
+  const half = Math.ceil((count - 4) / 2);
+  const fit = (across) =>
+    Math.min(room.width / (across * PITCH + 2 * depth), room.height / ((half - across) * PITCH + 2 * depth));
+  let across = Math.ceil(half / 2);
+  for (let other = Math.ceil(half / 3); other <= (2 * half) / 3; other++) if (fit(other) > fit(across)) across = other;
+  const down = half - across;
+  const scale = fit(across);
+  const wide = Math.min(room.width / scale - 2 * depth, across * PITCH * 1.3);
+  const tall = Math.min(room.height / scale - 2 * depth, down * PITCH * 1.3);
+  const below = count - 4 - across - 2 * down;
+  const side = (amount, place) => Array.from({ length: amount }, (_, index) => place(index));
+  const [right, bottom, step] = [depth + wide, depth + tall, tall / down];
+  const squares = [
+    box(0, 0, depth, depth, [0.7, 0.7]),
+    ...side(across, (i) => box(depth + (i * wide) / across, 0, wide / across, depth, [0, 1])),
+    box(right, 0, depth, depth, [-0.7, 0.7]),
+    ...side(down, (i) => box(right, depth + i * step, depth, step, [-1, 0])),
+    box(right, bottom, depth, depth, [-0.7, -0.7]),
+    ...side(below, (i) => box(right - ((i + 1) * wide) / below, bottom, wide / below, depth, [0, -1])),
+    box(0, bottom, depth, depth, [0.7, -0.7]),
+    ...side(down, (i) => box(0, bottom - (i + 1) * step, depth, step, [1, 0])),
+  ];
+  return { squares, scale, width: right + depth, height: bottom + depth, inner: { left: depth, top: depth, right, bottom } };
+}
+
+// Clockwise from the angle `from`, as the sectors of a band.
+function ring(count, { x, y, radius }, from, thickness) {
+  const [inner, middle, sweep] = [radius - thickness, radius - thickness / 2, (2 * Math.PI) / count];
+  const at = (distance, angle) => [x + distance * Math.cos(angle), y + distance * Math.sin(angle)];
+  return Array.from({ length: count }, (_, index) => {
+    const [start, end] = [from + index * sweep, from + (index + 0.9999) * sweep];
+    const arc = (distance, clockwise, angle) =>
+      `A${distance} ${distance} 0 ${Number(count === 1)} ${clockwise} ${rounded(at(distance, angle))}`;
+    const [cx, cy] = at(middle, start + sweep / 2);
+    const size = Math.min(thickness, middle * sweep);
+    const path = `M${rounded(at(radius, start))}${arc(radius, 1, end)}L${rounded(at(inner, end))}${arc(inner, 0, start)}Z`;
+    return { x: cx, y: cy, width: size, height: size, inward: [0, 0], path };
+  });
+}
+
+function circle(count, room) {
+  const [radius, thickness] = [400, 150];
+  const squares = ring(count, { x: radius, y: radius, radius }, -Math.PI / 2 - Math.PI / count, thickness);
+  const reach = (radius - thickness) * 0.8;
+  const inner = { left: radius - reach, top: radius - reach, right: radius + reach, bottom: radius + reach };
+  return { squares, scale: Math.min(room.width, room.height) / (2 * radius), width: 2 * radius, height: 2 * radius, inner };
+}
+
+// Draws discs towards where they belong while pushing them apart. Gives null if they do not fit.
+function settle(wishes, inner, radius) {
+  const discs = wishes.map((wish, index) => ({ ...wish, radius: radius * wish.share, x: wish.x + index, y: wish.y - index }));
+  const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+  let overlap = 0;
+  for (let step = 0; step < 160; step++) {
+    const pull = step < 100 ? 0.04 : 0;
+    overlap = 0;
+    discs.forEach((disc, index) => {
+      disc.x += (wishes[index].x - disc.x) * pull * disc.weight;
+      disc.y += (wishes[index].y - disc.y) * pull * disc.weight;
+      for (const other of discs.slice(0, index)) {
+        const distance = Math.hypot(disc.x - other.x, disc.y - other.y) || 1;
+        const excess = Math.max(0, disc.radius + other.radius + GAP - distance);
+        overlap = Math.max(overlap, excess);
+        const [dx, dy] = [disc.x - other.x, disc.y - other.y].map((part) => (part * excess) / distance / 2);
+        [disc.x, disc.y, other.x, other.y] = [disc.x + dx, disc.y + dy, other.x - dx, other.y - dy];
+      }
+    });
+    for (const disc of discs) {
+      const margin = disc.radius + 2.4 * GAP;
+      disc.x = clamp(disc.x, inner.left + margin, inner.right - margin);
+      disc.y = clamp(disc.y, inner.top + margin, inner.bottom - margin);
+    }
+  }
+  return overlap < GAP / 2 || radius < 40 ? discs : null;
+}
+
+// `tracks` are {squares, anchor}. Gives the size, a place for each square, the rings and a free hub.
+export function layOut([main, ...others], room) {
+  const count = main.squares.length;
+  const isRoomy = count < FEWEST_FOR_A_FRAME || frame(count, room, 122).scale > 0.44;
+  const outer = count < FEWEST_FOR_A_FRAME ? circle(count, room) : frame(count, room, isRoomy ? 122 : 104);
+  const places = new Map(main.squares.map((id, index) => [id, { ...outer.squares[index], isMain: true }]));
+  const { inner } = outer;
+  const centre = { x: outer.width / 2, y: outer.height / 2 };
+  const wishes = others.map((track, index) => {
+    const angle = (2 * Math.PI * index) / others.length;
+    const { x, y } = places.get(track.anchor) ?? { x: centre.x * (1 + Math.cos(angle) / 2), y: centre.y * (1 + Math.sin(angle) / 2) };
+    return { x, y, weight: 1, share: Math.min(1.3, Math.max(0.82, Math.sqrt(track.squares.length / 10))) };
+  });
+  let radius = Math.min(215, (Math.min(inner.right - inner.left, inner.bottom - inner.top) / 2 - 2.4 * GAP) / 1.3);
+  let discs;
+  while (!(discs = settle([{ ...centre, weight: 2, share: others.length ? 0.74 : 1.2 }, ...wishes], inner, radius))) radius *= 0.95;
+  const [hub, ...rings] = discs;
+  rings.forEach((disc, index) => {
+    const track = others[index];
+    const gate = places.get(track.anchor);
+    disc.angle = gate ? Math.atan2(gate.y - disc.y, gate.x - disc.x) : -Math.PI / 2;
+    disc.thickness = disc.radius * 0.46;
+    Object.assign(disc, { track, gate });
+    ring(track.squares.length, disc, disc.angle, disc.thickness).forEach((place, at) => {
+      if (!places.has(track.squares[at])) places.set(track.squares[at], place);
+    });
+  });
+  return { ...outer, places, rings, hub, isRoomy };
+}

@@ -1,0 +1,131 @@
+// One pushed scene, with the look-ups that drawing it needs.
+
+const isBare = (value) =>
+  value === null || value === false || value === "" || (Array.isArray(value) && !value.length);
+
+export const itemType = (type) => type.replace(/^(list of )+/, "");
+
+export class Rules {
+  constructor(described) {
+    Object.assign(this, described);
+    const entries = Object.values(described.types).flat();
+    this.entries = new Map(entries.map((entry) => [entry.id, entry]));
+    this.faces = new Map(described.decks.flatMap((deck) => deck.cards).map((card) => [card.face, card]));
+  }
+
+  deck(name) {
+    return this.decks.find((deck) => deck.name === name);
+  }
+
+  // A back may take the deck's tint only if every face has it, or it would give the face away.
+  backTint(name) {
+    const tints = new Set(this.deck(name).cards.map((card) => card.tint));
+    return tints.size === 1 ? [...tints][0] : "";
+  }
+
+  isEntry(type) {
+    return Object.hasOwn(this.types, type);
+  }
+}
+
+export class Model {
+  constructor(rules, scene, act) {
+    Object.assign(this, { rules, scene, act, view: scene.view, seat: scene.view.seat });
+    this.zones = new Map(this.view.zones.map((zone) => [zone.id, zone]));
+    this.decision = this.view.decision;
+    this.options = this.decision?.options ?? [];
+  }
+
+  role(...names) {
+    return this.view.displays.filter((display) => names.includes(display.role));
+  }
+
+  // The displays with no role, less those that a score or title already shows.
+  plain(per) {
+    const taken = this.role("score", "title").slice(0, 2).map((display) => display.label);
+    const isOwn = (display) => (display.per === "player") === (per === "player");
+    return this.role(null).filter((display) => isOwn(display) && !taken.includes(display.label));
+  }
+
+  // A display's value for one owner, or null if there is nothing to draw.
+  reading(display, owner) {
+    const pick = (all) => (display.per ? all[owner] : all);
+    if (display.per && !Object.hasOwn(display.value, owner)) return null;
+    const value = pick(display.value);
+    return isBare(value) ? null : { label: display.label, type: display.type, value, text: pick(display.text) };
+  }
+
+  marks(id) {
+    return this.role("mark").map((display) => this.reading(display, id)).filter(Boolean);
+  }
+
+  pawnsOn(id) {
+    return this.role("pawn").flatMap((display) =>
+      display.value.flatMap((place, seat) => (place === id ? [seat] : [])));
+  }
+
+  name(seat) {
+    return this.scene.seats[seat].name;
+  }
+
+  // The engine calls the players by number. This puts their names in.
+  named(text) {
+    return text.replace(/\bPlayer (\d+)\b/g, (whole, number) => this.scene.seats[number - 1]?.name ?? whole);
+  }
+
+  get turn() {
+    if (this.view.outcome) return null;
+    const waiting = this.view.waiting_for;
+    return this.role("turn")[0]?.value ?? (waiting.length === 1 ? waiting[0] : null);
+  }
+
+  zonesOf(seat) {
+    return this.looseZones.filter(({ owner }) => owner?.kind === "player" && owner.seat === seat);
+  }
+
+  get rows() {
+    return this.role("row", "grid").flatMap((display) =>
+      (display.role === "grid" ? display.value ?? [] : [display.value ?? []]).map((cells, index) => ({
+        label: display.role === "row" ? display.label : "",
+        type: itemType(display.type),
+        cells,
+        index,
+      })));
+  }
+
+  // The zones that no row has placed.
+  get looseZones() {
+    const placed = new Set(this.rows.filter((row) => row.type === "zone").flatMap((row) => row.cells));
+    return this.view.zones.filter((zone) => !placed.has(zone.id));
+  }
+
+  // ---- Which option a thing on the table stands for
+
+  optionFor(kind, key, value) {
+    return this.options.find(({ refers_to: target }) => target?.kind === kind && target[key] === value);
+  }
+
+  entryOption(id) {
+    return this.optionFor("entry", "id", id);
+  }
+
+  // Each card of a zone, with its option and whether it is among the picks so far.
+  cardsIn(zone) {
+    const here = this.options.filter((option) => option.refers_to?.zone === zone.id);
+    const picks = here.length ? [...this.decision.chosen] : [];
+    return zone.cards.map((card, index) => {
+      const exact = here.find((option) => option.refers_to.index === index);
+      const pick = exact || !card.face ? -1 : picks.indexOf(card.name);
+      if (pick >= 0) picks.splice(pick, 1);
+      // Cards that are alike share one option.
+      const alike = card.face && pick < 0 && here.find((option) => option.refers_to.card.face === card.face);
+      return { card, option: exact ?? (alike || null), isPicked: pick >= 0 };
+    });
+  }
+
+  // The attributes that make a piece a way to choose its option. The keyboard uses the list instead.
+  choosing(option) {
+    if (!option) return {};
+    return { "data-option": option.id, click: (event) => this.act.choose(this.scene.ticket, option.id, event) };
+  }
+}
