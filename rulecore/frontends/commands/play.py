@@ -65,7 +65,8 @@ def command(
     seating = Seating(usual.humans if humans is None else humans, bot or usual.bot)
     if seating.humans > game.players:
         raise click.UsageError(f"{seating.humans} humans do not fit in {game.players} seats")
-    sit(game, Keeper(save or resume, seating), seating, seed, keep_end=save is not None)
+    keeper = Keeper(save or resume, seating)
+    sit(game, keeper, seed, is_resumed=resume is not None, keep_end=save is not None)
 
 
 def _usual_players(counts: list[int], humans: int) -> int:

@@ -13,7 +13,7 @@ from rich.text import Text
 from rulecore.engine.values import Json
 from rulecore.frontends.pacing import PASS
 from rulecore.frontends.terminal.ink import Lines, joined, widest
-from rulecore.frontends.terminal.rows import place_of
+from rulecore.frontends.terminal.rows import marks_on, place_of
 from rulecore.frontends.terminal.scene import Scene
 
 # More options than this are set in columns without their texts, or given as a range of numbers.
@@ -35,6 +35,7 @@ class Menu:
             option["id"] if self._is_by_value else str(number): option
             for number, option in enumerate(options, 1)
         }
+        self._margin = max(map(len, self.options)) + 1
         self._listed = self.options
         self._page = 0
 
@@ -111,7 +112,7 @@ class Menu:
         notes = [
             f"{card['name']}: {scene.text_of(card)}"
             for card in cards
-            if card and scene.text_of(card)
+            if card and scene.text_of(card) and card["face"] not in self.faces_told()
         ]
         return [
             line for note in notes for line in scene.ink.wrap(scene.ink(note, "dim"), scene.width)
@@ -141,10 +142,14 @@ class Menu:
         if target.get("kind") == "player":
             title = scene.title(target["seat"])
             label = scene.player(target["seat"], option["label"]) + ink(title and f", {title}")
+        if target.get("kind") == "entry":
+            for mark in marks_on(scene, target["id"]):
+                label += ink(" ") + scene.value(
+                    mark["type"], mark["value"][target["id"]], terse=True
+                )
         if self._is_by_value and _folded(option["label"]).replace(",", "") == key:
             return ink("  ") + ink(option["label"], "bold")
-        margin = max(map(len, self.options)) + 1
-        return ink(f"{key:>{margin}}) ", "bold") + label
+        return ink(f"{key:>{self._margin}}) ", "bold") + label
 
     def _columns(self, scene: Scene, labels: Lines, height: int) -> Lines:
         ink, width = scene.ink, scene.width

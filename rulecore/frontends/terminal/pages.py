@@ -52,7 +52,7 @@ def leaf_through(device: Device, lines: Lines, *, from_end: bool = False) -> Non
     starts = range(len(lines) - size, -size, -size) if from_end else range(0, len(lines), size)
     for number, start in enumerate(starts, 1):
         device.show(lines[max(start, 0) : start + size])
-        more = f"Enter for {'earlier' if from_end else 'more'}, q to close"
-        hint = f"{number}/{len(starts)}  {more if number < len(starts) else 'Enter to go on'} "
+        more = f"{number}/{len(starts)}  Enter for {'earlier' if from_end else 'more'}, q to close "
+        hint = more if number < len(starts) else "Enter to go on "
         if device.ask(device.ink(hint, "dim") + device.ink("› ", "bold")):
             return

@@ -112,11 +112,11 @@ def _keyed(scene: Scene, keys: Keys, place: Any) -> Text:
 
 def cards_of(scene: Scene, zone: Json, keys: Keys) -> Lines:
     """Each card by name. One that only this seat has seen says so."""
-    secrets = scene.secrets_in(zone)
+    secrets = set(map(id, scene.secrets_in(zone)))
     return [
         _keyed(scene, keys, (zone["id"], index))
         + card_name(scene, card)
-        + scene.ink(" (seen)" if any(card is secret for secret in secrets) else "", "italic")
+        + scene.ink(" (seen)" if id(card) in secrets else "", "italic")
         for index, card in enumerate(zone["cards"])
     ]
 

@@ -57,10 +57,10 @@ class Keeper:
 
     def __init__(self, path: Path | None, seating: Seating) -> None:
         self.path = path
-        self._seating = seating
+        self.seating = seating
 
     def text(self, game: Game) -> str:
-        humans, bot = self._seating
+        humans, bot = self.seating
         return f"# rulecore play --humans {humans} --bot {bot}\n{game.save()}"
 
     def save(self, game: Game) -> list[str]:

@@ -30,6 +30,9 @@ def screen(
     """At most `height` lines. The last `unread` entries of the log are news to this seat."""
     read = max(len(log) - unread, 0)
     news = story.told(scene, log[read:][-_MOST_NEWS:])
+    if log and not news:
+        news, read = _dimmed(story.told(scene, log[-1:])), read - 1
+    players = standings(scene)
     told = menu.faces_told() if menu else set()
     rule = [scene.ink.rule(scene.width)]
 
@@ -42,7 +45,7 @@ def screen(
         "ahead": tracks.ahead(scene),
         "rows": rows(scene, menu.places if menu else {}),
         "middle": middle(scene),
-        "standings": standings(scene),
+        "standings": players,
         "above news": rule if log else [],
         "news": news,
         "below news": rule,
@@ -63,6 +66,7 @@ def screen(
         ("news", news[-2:]),
         ("hand", zones.hand(scene, "names")),
         ("notes", []),
+        ("standings", _own_standing(scene, players)),
         ("options", options(height // 3)),
         ("middle", _cut_short(scene, parts["middle"], 3)),
         ("news", news[-1:]),
@@ -92,9 +96,7 @@ def screen(
     has_all_news = len(parts["news"]) == len(news)
     if (room := spare()) > 0 and height != UNLIMITED:
         earlier = story.told(scene, log[:read][-2 * room :])[-room:]
-        for line in earlier:
-            line.stylize("dim")
-        parts["news"] = earlier + parts["news"]
+        parts["news"] = _dimmed(earlier) + parts["news"]
     lines = [line for part in parts.values() for line in part]
     return Screen([scene.ink.clip(line, scene.width) for line in lines[-height:]], has_all_news)
 
@@ -107,6 +109,18 @@ def catching_up(scene: Scene, news: Sequence[Json], height: int) -> Lines:
         if len(above) + len(part) + len(lines) <= height:
             above += part
     return above + lines
+
+
+def _dimmed(lines: Lines) -> Lines:
+    for line in lines:
+        line.stylize("dim")
+    return lines
+
+
+def _own_standing(scene: Scene, players: Lines) -> Lines:
+    if scene.seat is None or len(players) <= len(scene.seats):
+        return players
+    return [players[0], players[scene.seat + 1]]
 
 
 def _cut_short(scene: Scene, lines: Lines, most: int) -> Lines:

@@ -10,13 +10,15 @@ from rulecore.api.game import Game
 from rulecore.errors import RulecoreError, SaveError
 from rulecore.frontends.inert import inert
 from rulecore.frontends.terminal.device import Device, signals_as_interrupts
-from rulecore.frontends.terminal.saving import Keeper, Seating
+from rulecore.frontends.terminal.saving import Keeper
 from rulecore.frontends.terminal.table import QuitError, Table
 
 
-def sit(game: Game, keeper: Keeper, seating: Seating, seed: int | None, *, keep_end: bool) -> None:
-    device = Device()
-    table = Table(game, device, keeper, seating, seed)
+def sit(game: Game, keeper: Keeper, seed: int | None, *, is_resumed: bool, keep_end: bool) -> None:
+    device, seating = Device(), keeper.seating
+    table = Table(game, device, keeper, seed)
+    if is_resumed:
+        table.skip_old_news()
     with signals_as_interrupts():
         try:
             with device.taken_over() if seating.humans else nullcontext():

@@ -19,7 +19,7 @@ from rulecore.frontends.terminal import pages, standings, story, zones
 from rulecore.frontends.terminal.device import Device
 from rulecore.frontends.terminal.ink import Lines
 from rulecore.frontends.terminal.menu import Menu
-from rulecore.frontends.terminal.saving import Keeper, Seating
+from rulecore.frontends.terminal.saving import Keeper
 from rulecore.frontends.terminal.scene import Scene
 from rulecore.frontends.terminal.screen import catching_up, ending, screen
 from rulecore.playtest.bots import bot
@@ -27,6 +27,7 @@ from rulecore.playtest.bots import bot
 MOST_UNATTENDED_DECISIONS = 100_000
 _SECONDS_BETWEEN_FRAMES = 0.3
 _ENTRIES_RETOLD = 2
+_ENTRIES_ON_RESUMING = 6
 _WORDS_FOR_KEYS = {"quit": "q", "exit": "q", "save": "s", "help": "?", "h": "?"}
 
 
@@ -37,18 +38,16 @@ class QuitError(Exception):
 class Table:
     """`game` is replaced after each choice and never changed, so it can be saved at any instant."""
 
-    def __init__(
-        self, game: Game, device: Device, keeper: Keeper, seating: Seating, seed: int | None
-    ) -> None:
+    def __init__(self, game: Game, device: Device, keeper: Keeper, seed: int | None) -> None:
         self.game = game
         self._device = device
         self._ink = device.ink
         self._keeper = keeper
-        self._humans = seating.humans
+        self._humans, bot_name = keeper.seating
         self._about = game.rules.describe(game.players)
         seeds = Random(seed)
         seats: list[Seat] = [*range(game.players)]
-        self._bots = {seat: bot(seating.bot, seed=seeds.getrandbits(64)) for seat in seats}
+        self._bots = {seat: bot(bot_name, seed=seeds.getrandbits(64)) for seat in seats}
         self._bots[CHANCE] = bot("random", seed=seeds.getrandbits(64))
         # Whose eyes the table is for between decisions. With several people it is everyone's.
         self._onlooker = 0 if self._humans == 1 else None
@@ -60,6 +59,11 @@ class Table:
         self._drawn_at = time.monotonic()
         # The game before each part of the choice that is being made, such as a card and its target.
         self._retreats: list[Game] = []
+
+    def skip_old_news(self) -> None:
+        """Someone who comes back to a game needs its last moments, not its whole story."""
+        for seat in (None, *range(self._humans)):
+            self._read[seat] = max(len(self._log(seat)) - _ENTRIES_ON_RESUMING, 0)
 
     def play(self) -> None:
         """Returns at the end of the game. Raises QuitError, EOFError or KeyboardInterrupt."""
@@ -89,6 +93,8 @@ class Table:
             self.game = following
 
     def show_end(self) -> None:
+        if not self._humans:
+            self._show_progress()
         scene = self._scene(self._onlooker)
         self._draw(scene, None, ending(scene))
 
@@ -103,7 +109,7 @@ class Table:
     # ---- Drawing
 
     def _scene(self, seat: Seat | None) -> Scene:
-        view = self.game.view(seat)  # type: ignore[arg-type]
+        view = self.game.view(seat)
         public = view if seat is None else self.game.view(None)
         return Scene(self._ink, self._about, view, public, self._device.width)
 
@@ -134,9 +140,9 @@ class Table:
     def _show_progress(self) -> None:
         """Bots that think for long must not leave a dead screen."""
         if not self._humans:
-            lines = self.game.log(None, since=self._read[None])
-            self._read[None] += len(lines)
-            self._device.write([self._ink(entry["text"]) for entry in lines])
+            log = self._log(None)
+            self._device.write([self._ink(entry["text"]) for entry in log[self._read[None] :]])
+            self._read[None] = len(log)
         elif (
             self._device.is_redrawn and time.monotonic() - self._drawn_at > _SECONDS_BETWEEN_FRAMES
         ):
@@ -260,7 +266,8 @@ class Table:
         )
         if seat is not None and has_secrets:
             ink = self._ink
-            call = ink("Pass the keyboard to ", "bold") + public.player(seat) + ink(".", "bold")
+            call = ink("The next screen is for ") + public.player(seat) + ink(" alone.")
+            call.stylize("bold")
             self._draw(public, None, [call])
             typed = self._device.ask(ink("Enter when the others look away") + ink(" › ", "bold"))
             if _WORDS_FOR_KEYS.get(typed.lower(), typed.lower()) == "q":
@@ -273,4 +280,4 @@ def _complaint(typed: str, matches: int, menu: Menu) -> str:
         return f"{matches} options match. Type a number, or Enter to list them all."
     if not typed:
         return "Type the number of an option, or ? for help."
-    return f'"{typed[:20]}" is not an option. {menu.hint()}; ? for help.'
+    return f'"{typed[:20]}" is not one of the options. Type ? for help.'

@@ -40,7 +40,7 @@ def hand(scene: Scene, detail: Detail, on_menu: Collection[str] = ()) -> Lines:
     for zone in loose_zones(scene):
         if scene.seat is None or seat_of(zone) != scene.seat or not zone["cards"]:
             continue
-        label = scene.ink(f"{zone['label']} ", "dim")
+        label = scene.ink.clip(scene.ink(zone["label"], "dim"), scene.width // 4) + Text(" ")
         cards = _counted(scene, zone["cards"])
         told = [
             (name, card["text"])
