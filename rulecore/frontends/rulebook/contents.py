@@ -1,0 +1,180 @@
+"""What goes in a rulebook: the settings, entries, cards and stated rules, all put into words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from attrs import Factory, define
+
+from rulecore.api.loading import Build
+from rulecore.check import symbols as s
+from rulecore.check.asking import humanised
+from rulecore.diagnostics import in_words
+from rulecore.engine.program import Program, Shape
+from rulecore.engine.values import LOOKS, Reader
+from rulecore.frontends.quoting import Sources
+from rulecore.frontends.varying import by_players, settings_in_words
+from rulecore.syntax import nodes as n
+
+# Columns that no field can be called.
+TIMING = "when played"
+TOTAL = "in all"
+
+
+@define
+class Item:
+    """`was` has the game's own words for each cell that a variant has changed."""
+
+    id: str
+    cells: dict[str, str]
+    # Whether its text was written for it, rather than made up by its type from its other cells.
+    has_own_text: bool = True
+    mark: str = ""
+    by: list[str] = Factory(list)
+    was: dict[str, str] = Factory(dict)
+
+
+@define
+class Listing:
+    """`sort` is "settings", "rules", "type" or "deck". `links` are columns that name entries."""
+
+    sort: str
+    name: str
+    about: Item
+    items: list[Item]
+    columns: list[str] = Factory(list)
+    links: list[str] = Factory(list)
+
+
+Contents = dict[tuple[str, str], Listing]
+
+
+def contents(built: Build, programs: Mapping[int, Program]) -> Contents:
+    return {(each.sort, each.name): each for each in _Reading(built, programs).listings()}
+
+
+class _Reading:
+    def __init__(self, built: Build, programs: Mapping[int, Program]) -> None:
+        self._world = built.sound().world
+        self._programs = programs
+        self._sources = Sources(built.shelf)
+        self._readers = {players: Reader(program, None) for players, program in programs.items()}
+        definitions = self._world.linked.definitions
+        self._nodes = {symbol: definitions[key] for key, symbol in self._world.symbols.items()}
+        self._standard_files = self._world.linked.layers[0].files
+
+    def listings(self) -> Iterator[Listing]:
+        yield self._settings()
+        yield self._rules()
+        yield from map(self._type, self._world.all(s.EntryType))
+        yield from map(self._deck, self._world.all(s.Deck))
+
+    def _each(self, read: Callable[[Reader], str]) -> str:
+        return by_players({players: read(reader) for players, reader in self._readers.items()})
+
+    def _settings(self) -> Listing:
+        values = settings_in_words(self._programs, as_source=False)
+        items = [
+            Item(each.name, {"name": each.label or _title(each.name), "value": values[each.name]})
+            for each in self._world.all(s.Setting)
+            if not each.name.startswith("_")
+        ]
+        return Listing("settings", "", Item("", {"name": "Settings"}), items, ["value"])
+
+    def _rules(self) -> Listing:
+        """The actions, and those rules that say in words what they do."""
+        actions = [event for event in self._world.all(s.Event) if event.is_play]
+        items = [self._action(action) for action in actions]
+        items += [
+            Item(rule.name, {"name": rule.label}) for rule in self._world.all(s.Rule) if rule.label
+        ]
+        return Listing("rules", "", Item("", {"name": "Actions and special rules"}), items)
+
+    def _action(self, action: s.Event) -> Item:
+        text = self._each(lambda reader: reader.program.events[action.number].text)
+        return Item(action.name, {"name": action.label, "text": text, **self._timing(action)})
+
+    def _type(self, owner: s.EntryType) -> Listing:
+        place = self._world.all(s.EntryType).index(owner)
+        fields = self._own_fields(owner)
+        items = [
+            Item(
+                entry.name,
+                {name: self._cell(place, name, entry) for name in (*LOOKS, *fields)},
+                any(clause.key == ("=", "text") for clause in self._clauses(entry)),
+            )
+            for entry in owner.entries
+        ]
+        links = [name for name in fields if owner.fields[name].type.mentions("entry")]
+        comment = self._sources.comment(self._nodes[owner].span).replace("`", "")
+        about = Item(owner.name, {"name": _title(owner.name), "text": _capitalised(comment)})
+        return Listing("type", owner.name, about, items, fields, links)
+
+    def _deck(self, deck: s.Deck) -> Listing:
+        fields = self._own_fields(deck)
+        columns = {name: name for name in (*LOOKS, "copies")}
+        columns |= {name: f"{deck.name}.{name}" for name in fields}
+        items = [
+            Item(
+                card.name,
+                {name: self._cell(None, column, card) for name, column in columns.items()}
+                | self._timing(card),
+            )
+            for card in deck.entries
+        ]
+
+        def total(reader: Reader) -> str:
+            copies = reader.program.face_table.columns["copies"].values
+            count = sum(copies[card.number] for card in deck.entries)
+            return f"{count:,} card{'s' * (count != 1)}"
+
+        about = Item(deck.name, {"name": deck.label, TOTAL: self._each(total)})
+        return Listing("deck", deck.name, about, items, fields)
+
+    def _own_fields(self, owner: s.EntryType) -> list[str]:
+        return [
+            name
+            for name, field in owner.fields.items()
+            if not (name in LOOKS or name[0] == "_" or field.span.file in self._standard_files)
+        ]
+
+    def _cell(self, place: int | None, name: str, entry: s.Entry) -> str:
+        def read(reader: Reader) -> str:
+            table = reader.program.face_table if place is None else reader.program.tables[place]
+            column = table.columns[name]
+            words = _words(reader, column.shape, column.values[entry.number])
+            return f"×{words}" if place is None and name == "copies" else words
+
+        return self._each(read)
+
+    def _clauses(self, symbol: s.Symbol) -> tuple[n.Clause, ...]:
+        node = self._nodes[symbol]
+        return node.clauses if isinstance(node, n.Composite) else ()
+
+    def _timing(self, symbol: s.Symbol) -> dict[str, str]:
+        clauses = self._clauses(symbol)
+        answered = [humanised(c.name.text) for c in clauses if c.word == "answers" and c.name]
+        ways = [f"Answers: {in_words(answered, 'or')}"] * bool(answered)
+        ways += [
+            "Some other times" if clause.value and answered else "Any time"
+            for clause in clauses
+            if clause.word == "anytime"
+        ]
+        return {TIMING: " · ".join(ways)}
+
+
+def _title(name: str) -> str:
+    return _capitalised(humanised(name))
+
+
+def _capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _words(reader: Reader, shape: Shape, value: Any) -> str:
+    if value is None or value == ():
+        return ""
+    if shape.item and shape.item.kind == "number":
+        return " · ".join(f"{item:,}" for item in reader.json(shape, value) if item is not None)
+    return reader.text(shape, value)
