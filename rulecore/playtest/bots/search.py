@@ -8,6 +8,7 @@ by UCB at a node that stands for what that seat knows.
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from itertools import cycle, islice
 from math import ceil, inf, log, log2, sqrt
 from random import Random
 
@@ -28,6 +29,7 @@ _MOST_BRANCHES = 48
 _DEEPEST = 200
 # With a score to go by, a line is judged after this many choices for each seat.
 _HORIZON = 2
+_SCALE_LINES = 6
 # The score's share in a reward. Winning always outweighs it.
 _WEIGHT_IN_PLAY = 0.5
 _WEIGHT_AT_THE_END = 0.1
@@ -66,20 +68,22 @@ class SearchBot(ThinkingBot):
         if len(indexes) == 1:
             return indexes[0]
         meter = Meter()
-        tree = _Tree(_Judge(sample(meter)), self._random)
+        tree = _Tree(_Judge(sample(meter), indexes), self._random)
         edges = {index: _Edge(decision.seat) for index in indexes}
-        rounds = ceil(log2(len(indexes)))
+        totals = dict.fromkeys(indexes, 0.0)
+        rounds, weight = ceil(log2(len(indexes))), 0
         for number in range(1, rounds + 1):
             while True:
                 world = sample(meter)
-                for index, edge in edges.items():
-                    tree.explore(world.fork(), index, edge)
+                # Later lines count for more, since the tree has learnt what to follow up with.
+                weight += 1
+                for index in totals:
+                    totals[index] += weight * tree.explore(world.fork(), index, edges[index])
                 if meter.spent >= budget * number // rounds:
                     break
-            totals = sorted(edge.total for edge in edges.values())
-            least = totals[-1 if number == rounds else len(totals) // 2]
-            edges = {index: edge for index, edge in edges.items() if edge.total >= least}
-        return self._break_tie(decision, list(edges))
+            least = sorted(totals.values())[-1 if number == rounds else len(totals) // 2]
+            totals = {index: total for index, total in totals.items() if total >= least}
+        return self._break_tie(decision, list(totals))
 
 
 class _Tree:
@@ -88,16 +92,16 @@ class _Tree:
         self._random = random
         self._before_root = _Edge(0)
 
-    def explore(self, world: World, index: int, root: _Edge) -> None:
+    def explore(self, world: World, index: int, root: _Edge) -> float:
         """Follows one line from an option of the bot's, and credits every choice on the way."""
-        path = [root]
+        path, forced = [root], 0
         # Others cannot answer a sealed choice, so theirs hang from the last open one.
         last_open = self._before_root if world.is_sealed else root
         if question := world.question:
             world.answer(question, index, is_quiet=False)
         for _ in range(_DEEPEST):
             question = world.question
-            if question is None or not path[-1].visits:
+            if question is None or not path[-1].visits or forced > _HORIZON * world.players:
                 break
             indexes = spread(world.worth_weighing(question), _MOST_BRANCHES)
             index = indexes[0]
@@ -107,11 +111,14 @@ class _Tree:
                 index, edge = self._select(world, question, indexes, above)
                 path.append(edge)
                 last_open = last_open if world.is_sealed else edge
+            else:
+                forced += not is_window(question)
             world.answer(question, index, is_quiet=False)
-        rewards = self._judge.play_on(world, len(path))
+        rewards = self._judge.play_on(world, len(path) + forced)
         for edge in path:
             edge.visits += 1
             edge.total += rewards[edge.seat]
+        return rewards[root.seat]
 
     def _select(
         self, world: World, question: Question, indexes: Sequence[int], above: _Edge
@@ -131,13 +138,15 @@ class _Tree:
 class _Judge:
     """Turns results and scores into rewards. A few random lines give it the score's scale."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, indexes: Sequence[int]) -> None:
         self._seats = range(world.players)
         samples = []
-        for _ in range(6):
+        for index in islice(cycle(spread(indexes, _SCALE_LINES)), _SCALE_LINES):
             world = world.with_other_luck()
             line = world.fork()
-            self._run(line, 0)
+            if question := line.question:
+                line.answer(question, index)
+            self._run(line, 1)
             scores = standings(line)
             samples.append([lead(scores, seat) for seat in self._seats])
         self._usual = [sum(leads) / len(leads) for leads in zip(*samples, strict=True)]
