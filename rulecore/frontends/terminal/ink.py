@@ -100,13 +100,11 @@ def widest(lines: Sequence[Text]) -> int:
     return max((line.cell_len for line in lines), default=0)
 
 
-def tinted(tint: str, *, as_ground: bool = False) -> str:
+def tinted(tint: str) -> str:
     """A style for the tint that can be read on both dark and light terminals."""
     if not _TINT.fullmatch(tint):
         return ""
     digits = tint[1:] if len(tint) == 7 else "".join(digit * 2 for digit in tint[1:])
     red, green, blue = bytes.fromhex(digits)
     brightness = (299 * red + 587 * green + 114 * blue) // 1000
-    if as_ground:
-        return f"{'black' if brightness > 140 else 'bright_white'} on #{digits}"
     return f"#{digits}" if 85 <= brightness <= 190 else ""

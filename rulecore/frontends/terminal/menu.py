@@ -19,6 +19,7 @@ from rulecore.frontends.terminal.scene import Scene
 # More options than this are set in columns without their texts, or given as a range of numbers.
 _SHORT_LIST = 9
 _NARROWEST_COLUMN = 19
+_FEW_WORDS, _LETTERS_KEPT = 3, 3
 _NUMBER = re.compile(r"[-+]?\d{1,3}(?:[,_ ]\d{3}){1,9}|[-+]?\d{1,30}")
 
 
@@ -144,9 +145,8 @@ class Menu:
             label = scene.player(target["seat"], option["label"]) + ink(title and f", {title}")
         if target.get("kind") == "entry":
             for mark in marks_on(scene, target["id"]):
-                label += ink(" ") + scene.value(
-                    mark["type"], mark["value"][target["id"]], terse=True
-                )
+                held = scene.value(mark["type"], mark["value"][target["id"]], terse=True)
+                label += ink(" [", "dim") + held + ink("]", "dim")
         if self._is_by_value and _folded(option["label"]).replace(",", "") == key:
             return ink("  ") + ink(option["label"], "bold")
         return ink(f"{key:>{self._margin}}) ", "bold") + label
@@ -168,7 +168,14 @@ class Menu:
         down = ceil(len(labels) / across)
         each = min(width // across - 1, widest(labels) + 1)
         rows = [labels[row::down] for row in range(down)]
-        return [joined(ink.cell(label, each) for label in row) for row in rows] + footer
+        return [joined(self._cell(scene, label, each) for label in row) for row in rows] + footer
+
+    def _cell(self, scene: Scene, label: Text, width: int) -> Text:
+        """A label of many words loses its middle, since such labels tend to differ at the end."""
+        head = self._margin + len(") ") + _LETTERS_KEPT
+        if label.cell_len > width > head + 1 and len(label.plain.split()) > _FEW_WORDS + 1:
+            label = label[:head] + scene.ink("…", "dim") + label[head + 1 - width :]
+        return scene.ink.cell(label, width)
 
     def _as_range(self) -> str | None:
         numbers = [option for option in self._listed.values() if option is not self._pass]

@@ -53,7 +53,7 @@ def screen(
         "stack": story.stack(scene, UNLIMITED),
         "question": menu.question(scene) if menu else [],
         "notes": menu.notes(scene) if menu else [],
-        "options": options(UNLIMITED if height == UNLIMITED else height // 2),
+        "options": options(UNLIMITED if height == UNLIMITED else height * 3 // 5),
         "foot": foot,
     }
     concessions = [

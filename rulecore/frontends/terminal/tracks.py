@@ -67,7 +67,9 @@ def _square(scene: Scene, square: Json) -> Text:
     ink = scene.ink
     face = ink(ink.icon(square["icon"]) or square["name"])
     face.truncate(2, overflow="crop", pad=True)
-    face.stylize(tinted(square["tint"], as_ground=True))
+    # An emoji has its own colours, and on a coloured ground the pawns beside it would be lost.
+    if ink.icon(square["icon"]).isascii():
+        face.stylize(tinted(square["tint"]) or "bold")
     return face + (joined(map(scene.token, scene.pawns_on(square["id"])), "") or Text(" "))
 
 
