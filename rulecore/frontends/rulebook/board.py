@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from rulecore.engine.values import Json
+from rulecore.engine.values import Json, player_name
 from rulecore.frontends.rulebook.contents import Contents, Item
 from rulecore.frontends.rulebook.markup import Content, badge, icon, tag, tinted
 
@@ -98,7 +98,15 @@ class Board:
             return tag(f"div.place.{'hidden' * is_hidden}", words)
         if isinstance(value, str) and (kind, value) in self._items:
             return _square(self._item(kind, value))
-        return tag("div.place", "a card" if isinstance(value, dict) else str(value))
+        return tag("div.place", _in_words(kind, value))
+
+
+def _in_words(kind: str, value: Any) -> str:
+    if kind == "player":
+        return player_name(value)
+    if kind == "bool":
+        return "yes" if value else "no"
+    return f"a {kind}" if isinstance(value, dict) else str(value)
 
 
 def _item_type(display: Json) -> str:
