@@ -48,7 +48,8 @@ def _source(shape: Shape, value: Any) -> str:
     if shape.item:
         return f"[{', '.join(_source(shape.item, item) for item in value)}]"
     if shape.kind == "record":
-        return f"({', '.join(f'{name} = {_source(part, value[name])}' for name, part in shape.fields)})"
+        fields = (f"{name} = {_source(part, value[name])}" for name, part in shape.fields)
+        return f"({', '.join(fields)})"
     if shape.kind == "text":
         return text_as_source(value)
     if shape.kind == "player":
