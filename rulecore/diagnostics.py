@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
-from attrs import frozen
+from attrs import astuple, frozen
+
+from rulecore import limits
+from rulecore.spelling import nearest as nearest  # noqa: PLC0414 - offered from here too
+
+_MOST_LISTED = 20
 
 
 class Span(NamedTuple):
@@ -53,14 +57,36 @@ class MistakeError(Exception):
         self.diagnostic = Diagnostic(code, "error", message, *span, hint)
 
 
+class GiveUpError(Exception):
+    """Stops all work on a ruleset. The report already says so."""
+
+
 class Report:
     """Collects the diagnostics of one run, each once."""
 
     def __init__(self) -> None:
         self._found: dict[Diagnostic, None] = {}
+        self._errors = 0
+        self._muted: set[str] = set()
+
+    def mute(self, *codes: str) -> None:
+        """From here on these would only be echoes of an error that has been reported."""
+        self._muted.update(codes if self.failed else ())
 
     def add(self, diagnostic: Diagnostic) -> None:
+        if diagnostic in self._found or diagnostic.code in self._muted:
+            return
+        self._errors += diagnostic.severity == "error"
+        if self._errors > limits.ERRORS:
+            message = f"checking stopped here, after {limits.ERRORS} errors"
+            self.give_up(Span(*astuple(diagnostic)[3:8]), message, "mend those first")
         self._found[diagnostic] = None
+
+    def give_up(self, span: Span, message: str, hint: str) -> NoReturn:
+        """Reports a limit past which going on would take too long."""
+        self._found[Diagnostic("limit", "error", message, *span, hint)] = None
+        self._errors += 1
+        raise GiveUpError
 
     def error(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
         self.add(Diagnostic(code, "error", message, *span, hint))
@@ -70,18 +96,11 @@ class Report:
 
     @property
     def failed(self) -> bool:
-        return any(found.severity == "error" for found in self._found)
+        return self._errors > 0
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
         return sorted(self._found, key=lambda found: (found.file, found.line, found.column))
-
-
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a misspelling of."""
-    by_lower_case = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word.lower(), by_lower_case, n=1, cutoff=0.65)
-    return by_lower_case[close[0]] if close else None
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:
@@ -101,4 +120,11 @@ def in_words(items: Sequence[str], conjunction: str = "and") -> str:
 
 
 def quoted(names: Iterable[str], conjunction: str = "and") -> str:
-    return in_words([f"`{name}`" for name in names], conjunction)
+    words = [f"`{name}`" for name in names]
+    if len(words) > _MOST_LISTED + 1:
+        words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED:,} more"]
+    return in_words(words, conjunction)
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

@@ -1,9 +1,21 @@
 """The bounds that make a stranger's ruleset safe to load and run."""
 
 FILE_BYTES = 1_000_000
+RULESET_BYTES = 2_000_000
+TOKENS = 300_000
 FILES = 500
+FILE_DEPTH = 32
+DECLARATIONS = 20_000
+NAME_LENGTH = 100
+ERRORS = 500
 BLOCK_DEPTH = 16
 TREE_DEPTH = 100
+INFERENCE_DEPTH = 30
+PARTS = 100
+EVENTS = 2_000
+EXPRESSIONS = 300_000
+# Summed over every number of players, since each has a program of its own.
+SETUP_VALUES = 2_000_000
 PLAYERS = 32
 COPIES = 1_000
 CARDS = 10_000

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from attrs import Factory, define
@@ -12,7 +14,7 @@ from rulecore.check.checker import check
 from rulecore.check.world import World
 from rulecore.compile.assembly import assemble
 from rulecore.compile.compiler import Compiled, compile_world
-from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean
+from rulecore.diagnostics import GiveUpError, MistakeError, Report, Span, did_you_mean
 from rulecore.engine.program import Program
 from rulecore.errors import RulesetError, UsageError
 from rulecore.link.linker import link
@@ -54,11 +56,15 @@ def build(
     if not isinstance(settings, Mapping | None):
         raise UsageError("`settings` maps the names of settings to their values")
     shelf = DiskShelf(unsaved)
-    try:
-        addresses = [_address(shelf, each) for each in (ruleset, *variants)]
-    except MistakeError as mistake:
-        failed = Build(shelf, (), {})
-        failed.report.add(mistake.diagnostic)
+    addresses = []
+    failed = Build(shelf, (), {})
+    with suppress(GiveUpError):
+        for each in (ruleset, *variants):
+            try:
+                addresses.append(_address(shelf, each))
+            except MistakeError as mistake:
+                failed.report.add(mistake.diagnostic)
+    if failed.report.failed:
         return failed
     return build_from(shelf, addresses, settings or {}, scenarios=scenarios)
 
@@ -71,19 +77,36 @@ def build_from(
     scenarios: bool = False,
 ) -> Build:
     built = Build(shelf, addresses, dict(settings))
-    linked = link(shelf, addresses, settings, built.report, scenarios=scenarios)
+    with _collector_paused(), suppress(GiveUpError):
+        _run_stages(built, scenarios)
+    return built
+
+
+def _run_stages(built: Build, scenarios: bool) -> None:
+    linked = link(built.shelf, built.addresses, built.settings, built.report, scenarios=scenarios)
     if linked is None:
-        return built
+        return
     built.world = check(linked, built.report)
     if built.report.failed:
-        return built
+        return
     try:
         built.compiled = compile_world(built.world)
         for players in linked.player_counts:
             built.programs[players] = assemble(built.compiled, players).program
     except MistakeError as mistake:
         built.report.add(mistake.diagnostic)
-    return built
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nearly all that loading makes is kept, so looking through it for garbage only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _address(shelf: DiskShelf, ruleset: Ruleset) -> str:

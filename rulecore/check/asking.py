@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from rulecore import limits
 from rulecore.check import ir, narrowing
 from rulecore.check import types as t
+from rulecore.check.budget import too_many_parts
 from rulecore.check.builtins import choosable
 from rulecore.check.scope import local, tuple_of, unknown_value
 from rulecore.check.statements import Statements
@@ -81,7 +83,7 @@ class Asking(Statements):
         outer = self.names
         self.names = outer if node.body is None else outer.new_child()
         chosen = local(self.declare(offer.query.variable, action.type))
-        self.out.append(ir.Run(span, chosen.variable, action))
+        self._choose(chosen.variable, action)
         if node.body is not None:
             nothing = ir.Const(t.NONE, span, () if node.amount else None)
             self.branch(
@@ -90,11 +92,18 @@ class Asking(Statements):
         self.names = outer
         self.may_ask(span)
 
+    def _choose(self, chosen: ir.Variable, action: ir.Op) -> None:
+        self.out.append(ir.Run(action.span, chosen, action))
+        self.count(action.span, variables=1, actions=1)
+        self.pauses()
+
     def may_ask(self, span: Span) -> None:
         self.needs_effects(span)
 
     def _menu(self, node: n.Menu) -> None:
         span, names = node.span, tuple(option.name.text for option in node.options)
+        if len(names) > limits.PARTS:
+            raise too_many_parts(span, "options")
         for place, option in enumerate(node.options):
             if option.name.text in names[:place]:
                 message = f"there is already an option `{option.name.text}`"
@@ -120,8 +129,11 @@ class Asking(Statements):
         asked = (seat, offered, prompt, tuple_of(t.VOID, span, labels))
         chosen = ir.Variable("chosen", t.optional(t.NUMBER), span)
         action = ir.Op(chosen.type, span, "choose", asked, ir.Choice(None, names))
-        self.out.append(ir.Run(span, chosen, action))
-        ways = [(known[place], option.body) for place, option in enumerate(node.options)]
+        self._choose(chosen, action)
+        ways = [
+            (narrowing.without(known[place], narrowing.PAUSE), option.body)
+            for place, option in enumerate(node.options)
+        ]
         if declined is not None:
             ways[declined] = ({}, ways[declined][1])
         last = declined if declined is not None else _first_unconditional(node)

@@ -154,8 +154,13 @@ def _random(code: Expressions, name: str, span: Span, items: n.Expr) -> ir.Expr:
 
 
 def choosable(items: ir.Expr) -> t.Type:
-    if items.type.item.kind not in t.CHOOSABLE:
-        raise mismatch(items, "a list of players, cards, entries, zones or numbers")
+    item = items.type.item
+    if item.kind not in t.CHOOSABLE:
+        hint = {
+            "optional": "leave out the missing ones with `where ... != none`",
+            "text": "declare an `enum` for the choices, or list them as `option` lines",
+        }.get(item.kind)
+        raise mismatch(items, "a list of players, cards, entries, zones or numbers", hint)
     return items.type.item
 
 
@@ -215,6 +220,7 @@ def _perform(code: Expressions, name: str, span: Span, player: n.Expr, entry: n.
     found = code.of_kind(code.value(entry), "an entry with an effect", "entry")
     if found.type is t.UNKNOWN:
         return unknown_value(span)
+    code.world.budget.spend(span, members=len(found.type.of.entries))
     for each in found.type.of.entries:
         if each.effect:
             code.routine.calls.setdefault(each.effect, span)

@@ -7,8 +7,9 @@ from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.builtins import BUILTINS
 from rulecore.check.expressions import Expressions
-from rulecore.check.scope import tuple_of, unknown_value
-from rulecore.diagnostics import MistakeError, Span, did_you_mean, quoted
+from rulecore.check.scope import tuple_of
+from rulecore.diagnostics import MistakeError, quoted
+from rulecore.link.standard import standard_file_with
 from rulecore.syntax import nodes as n
 
 
@@ -30,8 +31,13 @@ class Calls(Expressions):
     def _callee(self, name: n.Name) -> s.Symbol | None:
         if name.text == "previous" and self.previous:
             return self.previous[0]
-        symbol = self.world.find(name)
-        return symbol if is_callable(symbol) else None
+        key = self.world.linked.names.find(name, self.world.symbols)
+        if key is None or not is_callable(symbol := self.world.symbols[key]):
+            return None
+        # Another variant's name does not take the place of a built-in one.
+        if name.text in BUILTINS and self.world.linked.names.is_foreign(key, name.span.file):
+            return None
+        return symbol
 
     def call(self, node: n.Call) -> ir.Expr:
         found = self.any_call(node)
@@ -70,7 +76,11 @@ class Calls(Expressions):
         symbol = self._callee(node.name)
         if not isinstance(symbol, s.Event):
             known = [event.name for event in self.world.events if not event.is_play]
-            raise self.world.unknown(node.name, f"no event is called `{node.name.text}`", known)
+            message = f"no event is called `{node.name.text}`"
+            if symbol or node.name.text in BUILTINS:
+                hint = f"`{node.name.text}` is something else, and this needs an `event`"
+                raise self.world.unknown(node.name, message, [], hint)
+            raise self.world.unknown(node.name, message, [*known, "play"])
         self.world.resolved(self.world.use(node.name, symbol), node.span)
         return ir.Op(t.VOID, node.span, "event", self._bind(node, symbol.parameters), symbol)
 
@@ -84,17 +94,35 @@ class Calls(Expressions):
 
     def _builtin(self, node: n.Call) -> ir.Expr:
         name = node.name.text
-        if name not in BUILTINS:
-            if name == "previous":
-                message = "there is no earlier version for `previous` to call"
-                hint = "it works inside `replace`, and in an `effect` that `change` replaces"
-                raise MistakeError("unknown-name", node.name.span, message, hint)
-            known = [*self.world.visible(node.span.file, is_callable), *self.built_in_names()]
-            message = f"no function, procedure or event is called `{name}`"
-            raise self.world.unknown(node.name, message, known)
+        if name not in BUILTINS or name in self.world.broken:
+            for argument in node.arguments:
+                # A bare name or a query may be something that only the intended call accepts.
+                if not isinstance(argument.value, n.Name | n.Query):
+                    self.value(argument.value)
+            raise self._unknown_callee(node)
         builtin = BUILTINS[name]
         values = self.positional(node, builtin.parameters)
         return builtin.check(self, name, node.span, *values)
+
+    def _unknown_callee(self, node: n.Call) -> Exception:
+        name, world = node.name.text, self.world
+        message = f"no function, procedure or event is called `{name}`"
+        hint = None
+        if name == "previous":
+            message = "there is no earlier version for `previous` to call"
+            hint = "it works inside `replace`, and in an `effect` that `change` replaces"
+        elif name in ("log", "cancel"):
+            hint = f"write `{name}` and a space, with no brackets"
+        elif symbol := world.find(node.name):
+            hint = f"`{name}` is declared at {symbol.span}, and cannot be called"
+        elif file := standard_file_with(name):
+            hint = f'add the line `include "{file}"`'
+        if hint:
+            return world.unknown(node.name, message, [], hint)
+        known = [*world.visible(node.span.file, is_callable), *self.built_in_names()]
+        if node.span == node.name.span:
+            known += ["return", "break", "continue"]
+        return world.unknown(node.name, message, known)
 
     def built_in_names(self) -> list[str]:
         return [*BUILTINS, "previous"] if self.previous else [*BUILTINS]
@@ -107,7 +135,8 @@ class Calls(Expressions):
                 "arguments",
                 node.span,
                 f"`{node.name.text}` cannot be given these values",
-                f"write `{node.name.text}({', '.join(parameters[:needed])})`",
+                f"write `{node.name.text}({', '.join(parameters[:needed])})`"
+                + ("; to compare two values write `==`" if is_named else ""),
             )
         return [argument.value for argument in node.arguments]
 
@@ -117,11 +146,13 @@ class Calls(Expressions):
             f"write `{node.name.text}({', '.join(p.name for p in parameters if not p.default)})`"
         )
         given: dict[str, ir.Expr] = {}
+        self.world.budget.spend(node.span, len(parameters) - len(node.arguments[: len(parameters)]))
         for place, argument in enumerate(node.arguments):
             if argument.name and argument.name.text not in names:
                 message = f"`{node.name.text}` has no `{argument.name.text}`"
-                hint = did_you_mean(argument.name.text, names) or usage
-                raise MistakeError("unknown-name", argument.name.span, message, hint)
+                if argument.name.text in self.names:
+                    usage = "to compare two values write `==`"
+                raise self.world.unknown(argument.name, message, names, usage)
             if not argument.name and place >= len(parameters):
                 message = f"`{node.name.text}` is given too many values"
                 raise MistakeError("arguments", argument.span, message, usage)
@@ -134,9 +165,4 @@ class Calls(Expressions):
         if missing := [p.name for p in parameters if p.name not in given and not p.default]:
             message = f"`{node.name.text}` also needs {quoted(missing)}"
             raise MistakeError("arguments", node.span, message, usage)
-        return tuple(given.get(p.name) or self._default(p, node.span) for p in parameters)
-
-    def _default(self, parameter: s.Parameter, span: Span) -> ir.Expr:
-        if parameter.default is None:
-            return unknown_value(span)
-        return ir.constant_result(parameter.default) or self.call_to(parameter.default, (), span)
+        return tuple(given.get(p.name) or self.default(p, node.span) for p in parameters)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from rulecore.check import entries, events, gauges, ir, routines
+from rulecore import limits
+from rulecore.check import entries, events, gauges, ir, ranges, routines, sizes
 from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.asking import Asking, humanised
@@ -16,7 +17,7 @@ from rulecore.check.scope import tuple_of
 from rulecore.check.scripts import Script
 from rulecore.check.statements import storable
 from rulecore.check.world import World
-from rulecore.diagnostics import MistakeError, Report, Span
+from rulecore.diagnostics import MistakeError, Report, Span, nearest
 from rulecore.link.linker import Linked
 from rulecore.link.names import Key
 from rulecore.syntax import nodes as n
@@ -63,6 +64,8 @@ class _Checker:
         for scenario in world.linked.scenarios:
             self._check_scenario(scenario)
         check_constants(world)
+        ranges.check_ranges(world)
+        sizes.check_sizes(world)
 
     def _enter(self, key: Key, node: n.Definition) -> None:
         declared = len(self.world.symbols)
@@ -137,19 +140,7 @@ class _Checker:
         if not isinstance(owner, s.EntryType):
             if isinstance(world.find(node.of), s.Deck):
                 return self._card(node)
-            known = world.visible(node.span.file, lambda symbol: isinstance(symbol, s.EntryType))
-            known += [
-                "card",
-                "rule",
-                "event",
-                "action",
-                "procedure",
-                "function",
-                "change",
-                "remove",
-            ]
-            known += ["deck", "type", "extends", "requires", "excludes", "overrides"]
-            raise world.unknown(node.of, f"no keyword or type is called `{node.of.text}`", known)
+            raise world.unknown(node.of, f"no type is called `{node.of.text}`", [])
         kind = t.Type("entry", world.use(node.of, owner))
         entry = s.Entry(node.name.text, node.name.span, type=kind, number=len(owner.entries))
         owner.entries.append(entry)
@@ -183,6 +174,9 @@ class _Checker:
             self._bodies.append(lambda: setattr(event, "text", describe()))
 
     def _new_event(self, node: n.Composite) -> s.Event:
+        if len(self.world.events) == limits.EVENTS:
+            message = f"a ruleset has up to {limits.EVENTS:,} different cards, actions and events"
+            self.world.report.give_up(node.name.span, message, "give alike cards more `copies`")
         event = s.Event(node.name.text, node.name.span, number=len(self.world.events))
         self.world.events.append(event)
         return event
@@ -213,6 +207,12 @@ class _Checker:
 
         def resolve() -> None:
             record.parameters = routines.parameters(self.world, node.parameters)
+            record.parts = sum(parameter.type.parts for parameter in record.parameters)
+            if record.parts > limits.PARTS:
+                message = (
+                    f"this has more than {limits.PARTS} parts, with those of the records in it"
+                )
+                self.world.report.give_up(record.span, message, "keep some of them as state")
 
         self._lazily(record, resolve)
         return record
@@ -230,6 +230,9 @@ class _Checker:
         if zone.is_playable and zone.owner is not t.PLAYER:
             message = "cards can be played only from a zone that is `per player`"
             world.report.error("bad-clause", clauses["playable", ""].span, message)
+
+        if zone.owner:
+            self._bodies.append(partial(entries.check_not_a_field, world, zone, zone.owner))
 
         def bind(code: Asking) -> None:
             code.parameter("owner" if zone.owner else "<owner>", zone.owner or t.NONE)
@@ -293,12 +296,14 @@ class _Checker:
             state.type = stated or t.UNKNOWN
             state.initial = routines.constant(world, state.name, node.value, stated, bind)
             state.type = stated or storable(state.initial.result, node.value.span)
-            if state.type.mentions("event"):
+            if state.type.mentions("event", "result"):
                 raise MistakeError(
                     "type-mismatch", node.span, "an event is over too soon to be kept"
                 )
 
         self._lazily(state, resolve)
+        if state.keys:
+            self._bodies.append(partial(entries.check_not_a_field, world, state, state.keys[0]))
         return state
 
     def _routine(self, node: n.Routine) -> s.Symbol:
@@ -315,6 +320,9 @@ class _Checker:
             if not isinstance(routine, s.Routine):
                 if name == "main" and name not in world.broken:
                     message, hint = "the game has nowhere to begin", "declare `procedure main`"
+                    names = [each.name for each in world.all(s.Routine)]
+                    if guess := nearest(name, names):
+                        hint += f"; is `{guess}` meant to be it?"
                     world.report.error("incomplete-game", _title_line(world), message, hint)
                 continue
             given = [parameter.type for parameter in routine.parameters]
@@ -339,7 +347,12 @@ class _Checker:
         world = self.world
         title = routines.plain_text(world, node.title) or ""
         code = Script(world, world.routine(title, node.span, "scenario"))
+        if len(node.seats) > limits.PLAYERS:
+            message = f"a game has up to {limits.PLAYERS} players"
+            world.report.error("limit", node.seats[limits.PLAYERS].span, message)
         for seat, name in enumerate(node.seats):
+            if name.text in code.names:
+                world.report.error("duplicate", name.span, f"`{name.text}` is listed twice")
             code.names[name.text] = ir.Const(t.PLAYER, name.span, seat)
         scenario = s.Scenario(node, title, {}, code.routine)
         body = list(node.body)

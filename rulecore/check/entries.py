@@ -8,7 +8,7 @@ from rulecore.check import types as t
 from rulecore.check.asking import Asking, humanised
 from rulecore.check.routines import ClauseMap
 from rulecore.check.world import BUILT_IN, World
-from rulecore.diagnostics import quoted
+from rulecore.diagnostics import nearest, quoted
 
 _LOOKS = ("name", "text", "icon", "tint")
 _DECKS_OWN = ("label", "back")
@@ -34,7 +34,7 @@ def declare_fields(world: World, owner: s.EntryType, clauses: ClauseMap) -> None
         if clause.word != ":" or not clause.name or not clause.type:
             continue
         name, kind = clause.name, world.type(clause.type)
-        if name.text in taken:
+        if name.text in taken or (isinstance(owner, s.Deck) and name.text in _DECKS_OWN):
             message = f"every entry already has `{name.text}`"
             world.report.error("duplicate", name.span, message, f"write `{name.text} = ...`")
             continue
@@ -44,6 +44,14 @@ def declare_fields(world: World, owner: s.EntryType, clauses: ClauseMap) -> None
         owner.fields[name.text] = s.Field(name.text, name.span, type=kind)
 
 
+def check_not_a_field(world: World, symbol: s.Symbol, owner: t.Type) -> None:
+    """State or a zone that is `per` something is read with a dot, as that thing's fields are."""
+    if owner.of and (field := world.fields_of(owner).get(symbol.name)):
+        place = "" if field.span is BUILT_IN else f", declared at {field.span}"
+        message = f"every {owner} already has a field `{symbol.name}`{place}"
+        world.report.error("duplicate", symbol.span, message, "choose another name")
+
+
 def check_entries(
     world: World, owner: s.EntryType, clauses: ClauseMap, rows: dict[s.Symbol, ClauseMap]
 ) -> None:
@@ -51,7 +59,8 @@ def check_entries(
     kind = t.Type("face" if is_deck else "entry", owner)
     fields = world.fields_of(kind)
     own = _DECKS_OWN if is_deck else ()
-    routines.only_fields(world, clauses, {*fields, *own}, f"`{owner.name}`")
+    world.budget.set_up(owner.span, len(owner.entries) * len(fields))
+    routines.only_fields(world, clauses, {**fields, **dict.fromkeys(own)}, f"`{owner.name}`")
 
     def bind(code: Asking) -> None:
         code.parameter("card" if is_deck else owner.name, kind)
@@ -59,12 +68,17 @@ def check_entries(
     defaults = {}
     for name, field in fields.items():
         clause = clauses.get(("=", name)) or clauses.get((":", name))
+        if clause and clause.name and clause.word == "=":
+            world.use(clause.name, field)
         if clause and clause.value and name not in own:
             defaults[name] = routines.constant(world, name, clause.value, field.type, bind)
         elif field.type.kind == "optional":
             defaults[name] = _fixed(t.NONE, None)
         elif field.default and name != "name":
             defaults[name] = field.default
+    # A default that is misspelt has been reported, and is not missed in every entry as well.
+    strays = [name for word, name in clauses if word == "=" and name not in fields]
+    excused = {nearest(name, fields) for name in strays}
     for entry in owner.entries:
         row = rows[entry]
         routines.only_fields(
@@ -82,7 +96,7 @@ def check_entries(
                 field.cells[entry.number] = defaults[name]
             elif name == "name":
                 field.cells[entry.number] = _fixed(t.TEXT, humanised(entry.name))
-            else:
+            elif name not in excused:
                 missing.append(name)
         if missing and not is_misspelt:
             _report_missing(world, entry, fields, missing)
@@ -100,7 +114,9 @@ def _report_missing(
         message = f"`{field.name}` needs a value for the entries that were declared without it"
         world.report.error("missing-field", field.span, message, "give it a default with `= ...`")
     else:
-        world.report.error("missing-field", entry.span, f"`{entry.name}` needs {quoted(missing)}")
+        hint = f"add a line like `{field.name} = ...`"
+        message = f"`{entry.name}` needs {quoted(missing)}"
+        world.report.error("missing-field", entry.span, message, hint)
 
 
 def _check_effect(world: World, entry: s.Entry, effect: s.Routine, row: ClauseMap) -> None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from rulecore import limits
 from rulecore.check import ir, narrowing, routines
 from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.asking import Asking, humanised, plain_phrase
 from rulecore.check.builtins import seats
 from rulecore.check.routines import ClauseMap
-from rulecore.check.world import AlreadyReportedError, World
+from rulecore.check.world import AlreadyReportedError, World, real
 from rulecore.diagnostics import MistakeError
 from rulecore.syntax import nodes as n
 
@@ -29,7 +30,11 @@ def declare_event(world: World, event: s.Event, node: n.Composite, clauses: Clau
     ]
     event.parameters = routines.parameters(world, [*node.parameters, *added])
     for field in event.parameters:
+        if field.type.mentions("event"):
+            message = "a field cannot hold another event, which may be over before this one is"
+            world.report.error("type-mismatch", field.span, message, "use `event.cause`")
         if (clause := clauses.get(("=", field.name))) and clause.value:
+            world.uses.append((clause.name.span if clause.name else clause.span, field))
             field.default = routines.constant(world, field.name, clause.value, field.type)
         elif field.type.kind == "optional" and not field.default:
             field.default = routines.constant(world, field.name, n.Literal(field.span, None), None)
@@ -127,7 +132,14 @@ class Play:
         for clause in self._clauses.values():
             if clause.word in ("answers", "anytime"):
                 answered = self._events_answered(clause)
+                self._world.budget.spend(
+                    clause.span, members=len((self._answered or answered).of or ()) // 10
+                )
                 self._answered = t.common(self._answered or answered, answered)
+        if len(self._offers()) > limits.PARTS:
+            self._world.report.give_up(
+                self._event.span, f"this has more than {limits.PARTS} targets", "use fewer"
+            )
         for place, offer in enumerate(self._offers()):
             if offer.query.variable.text in ("player", "card", "me", "event"):
                 message = f"`{offer.query.variable.text}` already means something in a card"
@@ -175,7 +187,7 @@ class Play:
             code.parameter("card", self._event.parameters[1].type)
 
         condition = routines.condition(self._world, self._event.name, clause.value, bind)
-        events = (answered.of or frozenset()) if clause.name else None
+        events = real(answered.of or frozenset()) if clause.name else None
         self._event.answers.append(s.Answer(clause.span, events, condition))
 
     def _check_target(self, place: int, offer: n.Offer) -> None:
@@ -211,6 +223,7 @@ def check_rule(world: World, rule: s.Rule, node: n.Rule) -> None:
     world.attempt(lambda: setattr(rule, "events", world.trigger(node.trigger)))
     body = Asking(world, world.routine(rule.name, node.span, "procedure"))
     event = body.parameter("event", world.event_type(rule.events))
+    rule.events = real(rule.events)
     body.settled = event.variable if node.timing == "after" else None
 
     def bind(code: Asking) -> None:

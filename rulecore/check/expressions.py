@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
@@ -12,10 +11,12 @@ from rulecore import limits
 from rulecore.check import ir, narrowing
 from rulecore.check import symbols as s
 from rulecore.check import types as t
+from rulecore.check.budget import too_many_parts
+from rulecore.check.cells import read_cell
 from rulecore.check.members import Members
 from rulecore.check.scope import local, mismatch, tuple_of, unknown_value
 from rulecore.check.world import AlreadyReportedError
-from rulecore.diagnostics import MistakeError, Span, quoted
+from rulecore.diagnostics import MistakeError, Span
 from rulecore.syntax import nodes as n
 
 _NARROWABLE = ("optional", "event", "card")
@@ -36,10 +37,10 @@ class Expressions(Members, ABC):
     def value(self, node: n.Expr, wanted: t.Type | None = None) -> ir.Expr:
         """Checks an expression, reporting any mistake in it rather than raising."""
         try:
-            found = self._expression(node, wanted)
-            if self.facts and found.type.kind in _NARROWABLE:
-                known = self.facts.get(narrowing.path(found))
-                found = evolve(found, type=known.type) if known else found
+            self.world.budget.spend(node.span, 1)
+            found = self._narrowed(self._expression(node, wanted))
+            if found.type.inner and found.type.parts > limits.PARTS:
+                raise too_many_parts(node.span, "parts")
             return self.fit(found, wanted) if wanted else found
         except MistakeError as mistake:
             self.world.report.add(mistake.diagnostic)
@@ -47,13 +48,21 @@ class Expressions(Members, ABC):
             pass
         return unknown_value(node.span)
 
+    def _narrowed(self, found: ir.Expr) -> ir.Expr:
+        if self.facts and found.type.kind in _NARROWABLE:  # noqa: SIM102
+            if known := self.facts.get(narrowing.path(found)):
+                return evolve(found, type=known.type)
+        return found
+
     def items(self, node: n.Expr) -> ir.Expr:
         found = self.value(node)
         try:
             return self.as_list(found)
         except MistakeError as mistake:
             self.world.report.add(mistake.diagnostic)
-            return unknown_value(node.span)
+        except AlreadyReportedError:
+            pass
+        return unknown_value(node.span)
 
     def _expression(self, node: n.Expr, wanted: t.Type | None) -> ir.Expr:
         match node:
@@ -73,7 +82,7 @@ class Expressions(Members, ABC):
             case n.Text():
                 return ir.Const(t.TEXT, node.span, node.pieces[0])
             case n.Cell():
-                return self._cell(node, wanted.present if wanted else t.TEXT)
+                return read_cell(self.world, node, wanted or t.TEXT)
             case n.ListOf():
                 return self._list(node, wanted)
             case n.Every():
@@ -82,6 +91,8 @@ class Expressions(Members, ABC):
                 return self._is(node)
             case n.Query():
                 return self.query(node)
+            case n.Unreadable():
+                raise AlreadyReportedError
         assert isinstance(node, n.Can)
         return self.can(node)
 
@@ -96,24 +107,6 @@ class Expressions(Members, ABC):
             if hole.type.mentions("card"):
                 self.reads_play(hole.span)
         return ir.Op(t.PHRASE, node.span, "phrase", holes, node.pieces)
-
-    def _cell(self, node: n.Cell, wanted: t.Type) -> ir.Expr:
-        """A string from a table, or from the command line, read as the type that is wanted."""
-        text, span = node.text, node.span
-        if wanted.kind in ("entry", "face"):
-            name = n.Name(span, text)
-            entries = (wanted.of or self.world.faces).entries
-            for entry in entries:
-                if entry.name == text:
-                    return ir.Const(entry.type, span, self.world.use(name, entry).number)
-            known = [entry.name for entry in entries]
-            hint = f"choose from {quoted(known, 'or')}" if 0 < len(known) <= 12 else None
-            raise self.world.unknown(name, f"no {wanted} is called `{text}`", known, hint)
-        if wanted is t.NUMBER and re.fullmatch(r"-?[0-9][0-9_]{0,14}", text):
-            return ir.Const(t.NUMBER, span, int(text.replace("_", "")))
-        if wanted is t.BOOL and text.lower() in ("true", "false", "yes", "no"):
-            return ir.Const(t.BOOL, span, text.lower() in ("true", "yes"))
-        return ir.Const(t.TEXT, span, text) if wanted is not t.UNKNOWN else unknown_value(span)
 
     def _list(self, node: n.ListOf, wanted: t.Type | None) -> ir.Expr:
         if len(node.items) > limits.LIST_LENGTH:
@@ -138,30 +131,35 @@ class Expressions(Members, ABC):
         result = t.list_of(kind)
         if kind.kind in ("entry", "face"):
             entries = (kind.of or self.world.faces).entries
+            self.world.budget.spend(node.span, members=len(entries))
             return ir.Const(result, node.span, tuple(range(len(entries))))
         if kind.kind == "card":
             self.reads_play(node.span)
             return ir.Op(result, node.span, "every_card", (), kind.of)
         if kind is t.PLAYER:
             return ir.Op(result, node.span, "players")
-        raise MistakeError("type-mismatch", node.span, f"there is no end to `every {kind}`")
+        hint = "after `every` comes `player`, a type or a deck"
+        raise MistakeError("type-mismatch", node.span, f"`every {kind}` cannot be listed", hint)
 
     def _is(self, node: n.IsTest) -> ir.Expr:
         subject = self.value(node.subject)
         kind = subject.type.present.kind
         if kind == "unknown":
-            return ir.Const(t.BOOL, node.span, False)
+            raise AlreadyReportedError
         if kind == "event":
             self.reads_play(node.span)
             return ir.Op(t.BOOL, node.span, "is_event", (subject,), self.world.trigger(node.name))
         symbol = None if node.name.text in self.names else self.world.find(node.name)
         if kind == "card" and isinstance(symbol, s.Deck):
             faces = frozenset(face.number for face in self.world.use(node.name, symbol).entries)
+            self.world.budget.spend(node.span, members=len(faces))
             self.reads_play(node.span)
             return ir.Op(t.BOOL, node.span, "is_card", (subject,), CardTest(symbol, faces))
         return self._equality("==", subject, self.value(node.name), node.span)
 
     def _equality(self, operator: str, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
+        if left.type.kind == "face" and right.type.present.kind == "card":
+            left, right = right, left
         if left.type.present.kind == "card" and right.type.kind == "face":
             if isinstance(right, ir.Const):
                 self.reads_play(span)
@@ -225,6 +223,8 @@ class Expressions(Members, ABC):
         if t.UNKNOWN in (left.type, right.type):
             return unknown_value(span)
         if left.type.kind not in ("list", "zone"):
+            if left.type.present.kind in ("list", "zone"):
+                raise self.unchecked(left)
             if left.type is t.TEXT:
                 raise mismatch(left, "a number or a list", 'to join texts, write "{this}{that}"')
             return ir.Op(
@@ -255,7 +255,7 @@ class Expressions(Members, ABC):
             if isinstance(found, ir.Op) and _lacks_key(found):
                 keys = (*found.arguments, self.value(key, found.subject.keys[1]))
                 return evolve(found, span=node.span, arguments=keys)
-            items = self.as_list(found)
+            items = self.as_list(self._narrowed(found))
         else:
             items = self.items(owner)
         return ir.Op(items.type.item, node.span, "[]", (items, self.value(key, t.NUMBER)))

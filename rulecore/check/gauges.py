@@ -8,7 +8,7 @@ from rulecore.check import types as t
 from rulecore.check.asking import Asking
 from rulecore.check.roles import ROLES
 from rulecore.check.scope import local
-from rulecore.check.world import World
+from rulecore.check.world import World, real
 from rulecore.diagnostics import MistakeError, did_you_mean, quoted
 from rulecore.syntax import nodes as n
 
@@ -33,11 +33,12 @@ def check_gauge(world: World, gauge: s.Gauge, node: n.Gauge) -> None:
             "bad-clause", name.span, f"this {node.word} cannot have `{name.text}` here"
         )
     gauge.per = owner_type(world, node.per[0]) if node.per else None
-    gauge.tallied = world.trigger(node.tally) if node.tally else frozenset()
+    tallied = world.trigger(node.tally) if node.tally else frozenset()
+    gauge.tallied = real(tallied)
 
     def bind(code: Asking) -> None:
         if node.tally:
-            code.parameter("event", world.event_type(gauge.tallied))
+            code.parameter("event", world.event_type(tallied))
         else:
             code.parameter(node.per[0].text if node.per else "<owner>", gauge.per or t.NONE)
 
@@ -78,7 +79,9 @@ def display_state(world: World, variable: s.StateVariable) -> None:
         if len(variable.keys) < 2:
             return ir.Op(variable.type, span, "state", (owner,) if per else (), variable)
         key = ir.Variable("key", variable.keys[1], span)
-        keys = code.value(n.Every(span, n.Name(span, str(key.type))))
+        keys: ir.Expr = ir.Op(t.list_of(key.type), span, "players")
+        if key.type.of:
+            keys = ir.Const(keys.type, span, tuple(range(len(key.type.of.entries))))
         value = ir.Op(variable.type, span, "state", (owner, local(key)), variable)
         return ir.Query(t.list_of(variable.type), span, "list", key, keys, None, value)
 

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulecore.check import ir
+from rulecore.check import ir, narrowing
 from rulecore.check import symbols as s
 from rulecore.check import types as t
-from rulecore.check.scope import Scope, unchecked
+from rulecore.check.scope import Scope
 from rulecore.check.world import AlreadyReportedError
 from rulecore.diagnostics import MistakeError, Span, quoted
 from rulecore.syntax import nodes as n
 
 BUILT_IN_VALUES = ("players", "player_count", "stack")
+_OUT_OF_PLACE = {
+    "me": "`me` is the player in a card, an action or an entry's effect; here, say who is meant",
+    "event": "there is an `event` only in a rule, or in a card with `answers` or `anytime`",
+    "player": "in a card, write `me`; in a rule, `event.player`",
+    **dict.fromkeys(["null", "nil"], "write `none`"),
+    **dict.fromkeys(["yes", "no"], "write `true` or `false`"),
+}
 _BUILT_IN_MEMBERS = {
     "player": ("seat",),
     "card": ("face", "zone"),
@@ -28,11 +35,11 @@ def owner_of(symbol: s.Symbol | None) -> t.Type | None:
     return symbol.owner if isinstance(symbol, s.Zone) else None
 
 
-def _is_value(symbol: s.Symbol | None) -> bool:
+def is_value(symbol: s.Symbol | None) -> bool:
     if isinstance(symbol, s.Routine):
         return symbol.mode == "function"
-    is_value = isinstance(symbol, s.Setting | s.StateVariable | s.Entry | s.Zone | s.Deck)
-    return is_value and owner_of(symbol) is None
+    is_named = isinstance(symbol, s.Setting | s.StateVariable | s.Entry | s.Zone | s.Deck)
+    return is_named and owner_of(symbol) is None
 
 
 class Members(Scope):
@@ -41,9 +48,15 @@ class Members(Scope):
         if meaning := self.names.get(node.text):
             if isinstance(meaning, ir.Local):
                 world.uses.append((span, meaning.variable))
+                return ir.Local(meaning.type, span, meaning.variable)
+            if isinstance(meaning, ir.Op) and meaning.name == "event_field":
+                (event,) = meaning.arguments[0].type.of
+                world.uses.append((span, event.field(meaning.subject)))
             return evolve(meaning, span=span)
+        if node.text == "previous" and self.previous and self.previous[0].mode == "function":
+            return self._global(world.use(node, self.previous[0]), span)
         symbol = world.find(node)
-        if symbol and _is_value(symbol):
+        if symbol and is_value(symbol):
             return self._global(world.resolved(world.use(node, symbol), span), span)
         if node.text == "players":
             return ir.Op(t.list_of(t.PLAYER), span, "players")
@@ -59,7 +72,7 @@ class Members(Scope):
                 f"every {owner} has its own `{node.text}`",
                 f"say whose, like `{owner}.{node.text}`",
             )
-        if symbol:
+        if symbol and node.text not in world.broken:
             raise MistakeError(
                 "type-mismatch",
                 span,
@@ -68,8 +81,20 @@ class Members(Scope):
                 if isinstance(symbol, s.Routine | s.Record)
                 else None,
             )
-        known = [*world.visible(span.file, _is_value), *BUILT_IN_VALUES, "true", "false", "none"]
-        raise world.unknown(node, f"nothing is called `{node.text}`", [*known, *self.names])
+        message = f"nothing is called `{node.text}`"
+        if node.text in _OUT_OF_PLACE and node.text not in world.broken:
+            raise MistakeError("unknown-name", span, f"{message} here", _OUT_OF_PLACE[node.text])
+        hint = None
+        if world.find(node, is_type=True):
+            hint = f"that is a type; `every {node.text}` is the list of its entries"
+        raise world.unknown(node, message, [] if hint else self.value_names(span.file), hint)
+
+    def value_names(self, file: str) -> list[str]:
+        """Nearest first."""
+        own = [name for name in reversed([*self.names]) if not name.startswith("<")]
+        own += ["previous"] if self.previous else []
+        declared = self.world.visible(file, is_value)
+        return [*own, *declared, *BUILT_IN_VALUES, "true", "false", "none"]
 
     def _global(self, symbol: s.Symbol, span: Span) -> ir.Expr:
         match symbol:
@@ -84,19 +109,24 @@ class Members(Scope):
                 return ir.Op(t.Type("zone", symbol), span, "zone", (), symbol)
             case s.Zone():
                 return ir.Op(t.Type("zone", symbol.deck), span, "zone", (), symbol)
-            case s.Routine() if not symbol.parameters:
-                return self.call_to(symbol, (), span)
+            case s.Routine() if all(parameter.default for parameter in symbol.parameters):
+                defaults = tuple(self.default(each, span) for each in symbol.parameters)
+                return self.call_to(symbol, defaults, span)
         names = (
             ", ".join(p.name for p in symbol.parameters) if isinstance(symbol, s.Routine) else ""
         )
         message = f"`{symbol.name}` needs values in brackets"
         raise MistakeError("arguments", span, message, f"write `{symbol.name}({names})`")
 
+    def default(self, parameter: s.Parameter, span: Span) -> ir.Expr:
+        assert parameter.default is not None
+        return ir.constant_result(parameter.default) or self.call_to(parameter.default, (), span)
+
     def member(self, owner: ir.Expr, name: n.Name, span: Span) -> ir.Expr:
         if owner.type is t.UNKNOWN:
             raise AlreadyReportedError
         if owner.type.kind == "optional":
-            raise unchecked(owner)
+            raise self.unchecked(owner)
         found = (
             self._own_member(owner, name, span)
             or self._attached_member(owner, name, span)
@@ -104,9 +134,13 @@ class Members(Scope):
         )
         if found:
             return found
+        if owner.type.kind in ("event", "card") and narrowing.is_doubtful(self.facts):
+            raise AlreadyReportedError
         known = self.member_names(owner.type, name.span.file)
         who = t.spoken(owner.type)
         hint = f"{who} has {quoted(known)}" if known else None
+        if owner.type.kind in ("list", "zone") and name.text in ("count", "length", "size"):
+            known, hint = [], "write `count(...)` round it"
         if owner.type.kind == "event" and any(event.field(name.text) for event in owner.type.of):
             message = f"only some of the events that this could be have `{name.text}`"
             raise MistakeError("unknown-name", name.span, message, "test which it is with `is`")
@@ -145,6 +179,7 @@ class Members(Scope):
 
     def event_field(self, event: ir.Expr, name: n.Name, span: Span) -> ir.Expr | None:
         joined = t.NOTHING_YET
+        self.world.budget.spend(span, members=2 * len(event.type.of))
         for kind in sorted(event.type.of, key=lambda kind: kind.number):
             field = kind.field(name.text)
             if field and field.type is t.UNKNOWN:

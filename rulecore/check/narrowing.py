@@ -18,7 +18,11 @@ class Fact(NamedTuple):
 Facts = dict[Hashable, Fact]
 PLAY = "play"
 CALL = "call"
-_FIXED_OPERATIONS = frozenset(["field", "setting", "face", "part", "cause", "beneath", "[]"])
+# A bot that imagines the game redraws the faces it has not seen, whenever play pauses.
+PAUSE = "pause"
+# Holds after a test that has a mistake in it, and so might have been meant to establish anything.
+DOUBT: Facts = {"doubt": Fact(t.UNKNOWN, frozenset())}
+_FIXED_OPERATIONS = frozenset(["field", "setting", "part", "cause", "beneath", "[]"])
 
 
 def path(expr: ir.Expr) -> Hashable | None:
@@ -41,9 +45,19 @@ def fact(expr: ir.Expr, known: t.Type) -> Facts:
     for part in ir.walk(expr):
         if isinstance(part, ir.Local):
             rests_on.add(part.variable)
-        elif isinstance(part, ir.Op) and part.name not in _FIXED_OPERATIONS:
-            rests_on |= {PLAY, part.subject, CALL if part.name == "call" else PLAY}
+        elif not isinstance(part, ir.Op) or part.name in _FIXED_OPERATIONS:
+            continue
+        elif part.name == "face":
+            rests_on.add(PAUSE)
+        else:
+            rests_on |= {PLAY, part.subject}
+            if part.name in ("call", "can", "can_play"):
+                rests_on.add(CALL)
     return {key: Fact(known, frozenset(rests_on))}
+
+
+def is_doubtful(facts: Facts) -> bool:
+    return "doubt" in facts
 
 
 def without(facts: Facts, *changed: object) -> Facts:
@@ -52,7 +66,7 @@ def without(facts: Facts, *changed: object) -> Facts:
 
 def either(first: Facts, second: Facts) -> Facts:
     """What holds whichever of two ways was taken."""
-    shared = {}
+    shared = dict(DOUBT) if is_doubtful(first) or is_doubtful(second) else {}
     for key in first.keys() & second.keys():
         if joined := t.common(first[key].type, second[key].type):
             shared[key] = Fact(joined, first[key].rests_on)
@@ -62,7 +76,7 @@ def either(first: Facts, second: Facts) -> Facts:
 def implied(condition: ir.Expr, outcome: bool) -> Facts:
     """What is known when the condition comes out this way."""
     if not isinstance(condition, ir.Op):
-        return {}
+        return dict(DOUBT) if condition.type is t.UNKNOWN else {}
     name, operands = condition.name, condition.arguments
     if name == "not":
         return implied(operands[0], not outcome)
@@ -70,6 +84,8 @@ def implied(condition: ir.Expr, outcome: bool) -> Facts:
         first, second = (implied(operand, outcome) for operand in operands)
         return {**first, **second} if outcome == (name == "and") else either(first, second)
     if name in ("==", "!="):
+        if any(operand.type is t.UNKNOWN for operand in operands):
+            return dict(DOUBT)
         equal = outcome == (name == "==")
         for tested, other in (operands, operands[::-1]):
             is_there = (

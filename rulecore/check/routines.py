@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
+from rulecore import limits
 from rulecore.check import ir
 from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.asking import Asking
 from rulecore.check.statements import storable
 from rulecore.check.world import World
-from rulecore.diagnostics import MistakeError, Span, did_you_mean
+from rulecore.diagnostics import MistakeError, Span, nearest, quoted, with_article
 from rulecore.syntax import nodes as n
 
 # Declares the parameters and other names that a piece of code is given.
@@ -18,6 +19,7 @@ Binder = Callable[[Asking], object]
 ClauseMap = dict[tuple[str, str], n.Clause]
 
 _PLAY_CLAUSES = ("=", "answers", "anytime", "target", "cost", "effect", "window", "says", "stop")
+_NEEDS_NO_EQUALS = ("answers", "window", "says", "playable", "effect")
 _ALLOWED_CLAUSES = {
     "type": (":", "="),
     "entry": ("=", "effect"),
@@ -34,23 +36,29 @@ def clause_map(world: World, node: n.Composite, word: str) -> ClauseMap:
     for clause in node.clauses:
         if clause.word not in _ALLOWED_CLAUSES[word]:
             what = "a new field" if clause.word == ":" else f"`{clause.word}`"
-            article = "an" if word[0] in "ae" else "a"
-            world.report.error("bad-clause", clause.span, f"{article} {word} cannot have {what}")
+            hint = f"to give a field its value, write `{clause.key[1]} = ...`"
+            message = f"{with_article(word)} cannot have {what}"
+            world.report.error(
+                "bad-clause", clause.span, message, hint if clause.word == ":" else None
+            )
         elif clause.key in clauses:
             message = f"this is already said at {clauses[clause.key].span}"
-            world.report.error("duplicate", clause.span, message)
+            world.report.error("duplicate", clause.span, message, "remove one of the two")
         else:
             clauses[clause.key] = clause
     return clauses
 
 
-def only_fields(world: World, clauses: ClauseMap, known: Iterable[str], owner: str) -> None:
-    known = list(known)
+def only_fields(world: World, clauses: ClauseMap, known: Collection[str], owner: str) -> None:
     for clause in clauses.values():
         if clause.word == "=" and clause.name and clause.name.text not in known:
             message = f"{owner} has no `{clause.name.text}`"
-            hint = did_you_mean(clause.name.text, known) or f"it has {', '.join(known)}"
-            world.report.error("unknown-name", clause.name.span, message, hint)
+            hint = f"it has {quoted(known)}"
+            if clause.name.text in _NEEDS_NO_EQUALS:
+                known, hint = {}, f"`{clause.name.text}` is written with no `=` after it"
+            error = world.unknown(clause.name, message, known, hint)
+            if isinstance(error, MistakeError):
+                world.report.add(error.diagnostic)
 
 
 def plain_text(world: World, node: n.Expr | None) -> str | None:
@@ -121,6 +129,12 @@ def parameters(world: World, nodes: Iterable[n.Parameter]) -> list[s.Parameter]:
     """A parameter with no stated type has its default's type, or the type of its own name."""
     found: list[s.Parameter] = []
     for node in nodes:
+        if len(found) == limits.PARTS:
+            world.report.give_up(
+                node.span,
+                f"this has more than {limits.PARTS} values in brackets",
+                "put some in a record",
+            )
         parameter = s.Parameter(node.name.text, node.span)
         if any(earlier.name == parameter.name for earlier in found):
             world.report.error("duplicate", node.span, f"`{parameter.name}` is listed twice")
@@ -137,8 +151,13 @@ def _type_parameter(world: World, parameter: s.Parameter, node: n.Parameter) -> 
         try:
             stated = world.named_type(name)
         except MistakeError as mistake:
-            guess = mistake.diagnostic.hint or ""
-            hint = guess if "did you" in guess else f"write it like `{name.text}: number`"
+            if mistake.diagnostic.code != "unknown-name":
+                raise
+            hint = f"write it like `{name.text}: number`"
+            types = world.visible(name.span.file, lambda x: isinstance(x, s.EntryType | s.Record))
+            if guess := nearest(name.text, [*types, *t.PLAIN]):
+                hint = f"did you mean `{guess}`? If not, {hint}"
+                world.broken.add(guess)
             message = f"`{name.text}` is not the name of a type, so it needs one"
             raise MistakeError("unknown-name", name.span, message, hint) from None
     if node.default:

@@ -50,6 +50,9 @@ class Script(Asking):
             return self._ask_runner(t.list_of(t.PLAYER), node.span, "winners")
         return super().name(node)
 
+    def value_names(self, file: str) -> list[str]:
+        return [*super().value_names(file), "winners"]
+
     def built_in_names(self) -> list[str]:
         return [*super().built_in_names(), *_STEERING, *_OBSERVING]
 
@@ -96,10 +99,12 @@ class Script(Asking):
             if node.text in self.world.option_names:
                 return self._shaped(ir.Const(t.TEXT, node.span, node.text))
             if not symbol and node.text != "winners":
-                values = self.world.visible(
-                    node.span.file, lambda x: isinstance(x, s.Entry | s.Event)
-                )
-                known = [*values, *self.world.option_names, *self.names]
+                actions = self.world.visible(node.span.file, lambda x: getattr(x, "is_play", False))
+                known = [
+                    *sorted(self.world.option_names),
+                    *actions,
+                    *self.value_names(node.span.file),
+                ]
                 raise self.world.unknown(node, f"no option is called `{node.text}`", known)
         value = self.value(node)
         if value.type.present.kind not in (*t.CHOOSABLE, "text"):
@@ -128,4 +133,4 @@ class Script(Asking):
             self.out.append(
                 ir.Run(span, None, self._ask_runner(t.VOID, span, "expect", condition, compared))
             )
-            self.facts |= narrowing.implied(condition, True)
+            self.facts = {**self.facts, **narrowing.implied(condition, True)}

@@ -10,9 +10,8 @@ from rulecore.check.world import AlreadyReportedError
 from rulecore.diagnostics import MistakeError, Span
 from rulecore.syntax import nodes as n
 
-_LEAVES_VALUES_ALONE = frozenset(
-    ["die", "random", "log", "show", "reveal", "choose", "choose_several"]
-)
+_NEVER_PAUSES = frozenset(["log", "show", "reveal", "put", "shuffle"])
+_LEAVES_VALUES_ALONE = frozenset(["die", "random", "log", "show", "reveal"])
 
 
 def storable(kind: t.Type, span: Span) -> t.Type:
@@ -38,7 +37,15 @@ class Statements(Calls):
         outer_block, outer_names = getattr(self, "out", []), self.names
         self.out, self.names = [], self.names.new_child()
         for node in nodes:
-            self.world.attempt(self.statement, node)
+            try:
+                self.world.budget.spend(node.span, 1, len(self.facts))
+                self.statement(node)
+            except (MistakeError, AlreadyReportedError) as failure:
+                if isinstance(failure, MistakeError):
+                    self.world.report.add(failure.diagnostic)
+                if isinstance(node, n.Do | n.Return):
+                    # It may have been meant to leave the block.
+                    self.out.append(ir.Return(node.span, None))
         checked, self.out, self.names = self.out, outer_block, outer_names
         return checked
 
@@ -90,9 +97,15 @@ class Statements(Calls):
             raise MistakeError("type-mismatch", action.span, "this gives no value", hint)
         result = ir.Variable("result", action.type, action.span)
         self.out.append(ir.Run(action.span, result if keep else None, action))
+        self.count(action.span, variables=keep, actions=action.name not in _NEVER_PAUSES)
         if action.name not in _LEAVES_VALUES_ALONE:
-            self.facts = narrowing.without(self.facts, narrowing.PLAY)
+            self.forget(narrowing.PLAY)
+        if action.name not in _NEVER_PAUSES:
+            self.pauses()
         return local(result)
+
+    def pauses(self) -> None:
+        self.forget(narrowing.PAUSE)
 
     def keep(self, value: ir.Expr) -> ir.Expr:
         """Evaluates something once, for use more than once."""
@@ -133,12 +146,18 @@ class Statements(Calls):
         self._store(local(variable), value, node.span)
 
     def _assign(self, node: n.Assign) -> None:
-        if isinstance(node.target, n.Name):
-            target = self._changeable(self.name(node.target))
-        else:
+        try:
             target = self._changeable(self._expression(node.target, None))
+        except (MistakeError, AlreadyReportedError):
+            self._right_side(node.value, None)
+            self.facts = {**self.facts, **narrowing.DOUBT}
+            raise
         if node.operator == "=":
+            known = self.facts
             value = self._right_side(node.value, target.type)
+            if self.facts is not known:
+                # The place is found after the call, which may have undone what was tested.
+                target = self._expression(node.target, None)
         else:
             change = self._right_side(node.value, None)
             value = self.add(node.operator[0], self.value(node.target), change, node.span)
@@ -165,18 +184,25 @@ class Statements(Calls):
                 hint = "a setting is fixed for the whole game; declare `state` for what changes"
             case ir.Op(name="field"):
                 hint = "a field is fixed for the whole game; declare `state ... per ...` instead"
-            case ir.Op(name="zone"):
+            case ir.Op(name="zone" | "zone_of"):
                 hint = "move cards with `put` or `draw`"
+            case ir.Op(name="part", subject=(_, True)):
+                raise _already_happened("changed", target.span)
+            case ir.Op(name="part" | "[]"):
+                hint = "a list or record never changes; make a new one and store that"
         raise MistakeError("read-only", target.span, "this cannot be changed", hint)
 
     def _store(self, target: ir.Expr, value: ir.Expr, span: Span) -> None:
         self.out.append(ir.Assign(span, target, value))
         if isinstance(target, ir.Local):
-            self.facts = narrowing.without(self.facts, target.variable)
-            if value.type != target.type and value.type.kind not in ("none", "unknown", "list"):
-                self.facts |= narrowing.fact(target, value.type)
+            self.forget(target.variable)
         elif isinstance(target, ir.Op):
-            self.facts = narrowing.without(self.facts, target.subject, narrowing.CALL)
+            self.forget(target.subject, narrowing.CALL)
+        if value.type is t.UNKNOWN and target.type.kind == "optional":
+            self.facts = {**self.facts, **narrowing.DOUBT}
+        elif isinstance(target, ir.Local) and value.type != target.type:  # noqa: SIM102
+            if value.type.kind not in ("none", "unknown", "list", "nothing yet"):
+                self.facts = {**self.facts, **narrowing.fact(target, value.type)}
 
     def _do(self, node: n.Do) -> None:
         call = node.call
@@ -210,11 +236,13 @@ class Statements(Calls):
         """A later round of a loop may have changed what an earlier test found."""
         if not self.facts:
             return
-        changed: list[object] = [narrowing.PLAY] if self.routine.mode != "function" else []
+        changed: list[object] = []
+        if self.routine.mode != "function":
+            changed += [narrowing.PLAY, narrowing.PAUSE]
         for part in (part for statement in body for part in n.walk(statement)):
             if isinstance(part, n.Assign) and isinstance(part.target, n.Name):
                 changed.append(getattr(self.names.get(part.target.text), "variable", part))
-        self.facts = narrowing.without(self.facts, *changed)
+        self.forget(*changed)
 
     def loop_body(self, body: n.Block, known: narrowing.Facts) -> ir.Block:
         self.loop_depth += 1
@@ -253,7 +281,10 @@ class Statements(Calls):
             raise MistakeError("type-mismatch", node.span, "this `return` needs a value")
 
     def _cancel(self, node: n.Cancel) -> None:
-        event = self.of_kind(self.value(node.event), "an event", "event")
+        event = self.value(node.event)
+        if event.type.present.kind == "result":
+            raise _already_happened("replaced" if node.replacement else "cancelled", node.span)
+        event = self.of_kind(event, "an event", "event")
         replacement = (self.event(node.replacement),) if node.replacement else ()
         self._still_pending(event, "replaced" if replacement else "cancelled", node.span)
         self.needs_effects(node.span)
@@ -263,9 +294,13 @@ class Statements(Calls):
 
     def _still_pending(self, event: ir.Expr, verb: str, span: Span) -> None:
         if isinstance(event, ir.Local) and event.variable is self.settled:
-            raise MistakeError(
-                "already-happened",
-                span,
-                f"by now the event has happened, so it cannot be {verb}",
-                "do this in a `before` rule, or in a card that answers it",
-            )
+            raise _already_happened(verb, span)
+
+
+def _already_happened(verb: str, span: Span) -> MistakeError:
+    return MistakeError(
+        "already-happened",
+        span,
+        f"by now the event has happened, so it cannot be {verb}",
+        "do this in a `before` rule, or in a card that answers it",
+    )

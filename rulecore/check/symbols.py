@@ -107,6 +107,8 @@ class Zone(Symbol):
 @define(eq=False)
 class Record(Symbol):
     parameters: list[Parameter] = Factory(list)
+    # How many parts one value has, those of the records inside it included.
+    parts: int = 0
 
 
 @define(eq=False)

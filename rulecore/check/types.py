@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from rulecore.diagnostics import with_article
+
 
 class Type(NamedTuple):
     """`of` is an entry's type, a record, the deck of a card, face or zone, or a set of events."""
@@ -20,6 +22,13 @@ class Type(NamedTuple):
     def present(self) -> Type:
         """This type, once it is known not to be none."""
         return self.item if self.kind == "optional" else self
+
+    @property
+    def parts(self) -> int:
+        """How many lists, records and plain values this is built from."""
+        if self.inner is not None:
+            return self.inner.parts + (self.kind == "list")
+        return 1 + self.of.parts if self.kind == "record" else 1
 
     def mentions(self, *kinds: str) -> bool:
         if self.kind == "record" and any(p.type.mentions(*kinds) for p in self.of.parameters):
@@ -108,9 +117,13 @@ def spoken(described: Type) -> str:
     special = {"none": "`none`", "void": "nothing", "bool": "true or false", "text": "a text"}
     if described.kind in special:
         return special[described.kind]
+    if described is NOTHING_YET:
+        return "an item of an empty list"
+    if described.kind == "result":
+        return f"a finished {described.of.name} event"
     if described.kind == "optional":
         return f"{spoken(described.item)} or `none`"
     name = str(described)
-    if described.of and described.kind in ("card", "event", "result") and name != "event":
+    if described.of and described.kind in ("card", "event") and name != "event":
         name += " card" if described.kind == "card" else " event"
-    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+    return with_article(name)

@@ -8,11 +8,14 @@ from pathlib import PurePosixPath
 
 from attrs import Factory, define
 
-from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean
+from rulecore import limits
+from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean, nearest
 from rulecore.link.shelves import BUNDLED, ENTRY_FILE, Shelf, folder_of, ruleset_name
 from rulecore.link.tables import TableReader
 from rulecore.syntax import nodes as n
+from rulecore.syntax.complaints import not_a_keyword
 from rulecore.syntax.parser import parse_file
+from rulecore.syntax.tokens import too_many_tokens
 
 STANDARD_FOLDER = f"{BUNDLED}/std"
 
@@ -33,13 +36,15 @@ class Layer:
     is_variant: bool = False
     # False once a file could not be read, after which any name may be the one that is missing.
     is_whole: bool = True
+    # The first words of any title line, or lines that name files, that could not be read.
+    gaps: list[str] = Factory(list)
 
     @property
     def is_standard(self) -> bool:
         return folder_of(self.address) == STANDARD_FOLDER
 
     def outranks(self, other: Layer) -> bool:
-        return other is self or not other.is_variant or other in self.builds_on + self.overrides
+        return other is self or not other.is_variant or other in (*self.builds_on, *self.overrides)
 
 
 class LayerStack:
@@ -49,6 +54,8 @@ class LayerStack:
         self._scenarios = scenarios
         self._opening: list[str] = []
         self._included: set[str] = set()
+        self._tokens = 0
+        self._declarations = 0
         prelude = f"{STANDARD_FOLDER}/core.rules"
         self._standard = Layer("std", prelude, Span(shelf.shown_as(prelude)))
         self.layers = [self._standard]
@@ -57,6 +64,8 @@ class LayerStack:
     def gather(self, addresses: Sequence[str]) -> list[Layer]:
         """Adds the named layers, after whatever they build on, and returns those named."""
         named = [self._open(address, Span(self._shelf.shown_as(address))) for address in addresses]
+        if any(word in ("extends", "requires") for layer in self.layers for word in layer.gaps):
+            return named
         for layer in named:
             if self._scenarios and layer.address.endswith(f"/{ENTRY_FILE}"):
                 for file in self._shelf.matching(folder_of(layer.address), "scenarios/*.rules"):
@@ -64,13 +73,17 @@ class LayerStack:
         self._check_one_game()
         for layer in self.layers:
             self._apply_relations(layer)
+            layer.overrides += {o: None for base in layer.builds_on for o in base.overrides}
         return named
 
     def _open(self, address: str, wanted_at: Span) -> Layer:
+        if folder_of(address) == STANDARD_FOLDER:
+            message = "this is part of the standard library, not a game or a variant"
+            hint = f'a game uses it with `include "std/{posixpath.basename(address)}"`'
+            raise MistakeError("incomplete-game", wanted_at, message, hint)
         for layer in self.layers:
             if layer.address == address:
                 return layer
-        self._refuse_cycle(address, wanted_at)
         layer = Layer(ruleset_name(address), address, Span(self._shelf.shown_as(address)))
         self._read(layer, address, wanted_at)
         self._opening.append(address)
@@ -78,16 +91,40 @@ class LayerStack:
             if relation.word in ("extends", "requires"):
                 layer.is_variant = True
                 base = self._open(self._resolve(relation.reference, layer), relation.reference.span)
-                layer.builds_on += [base, *base.builds_on]
+                layer.builds_on = list(dict.fromkeys([*layer.builds_on, base, *base.builds_on]))
         self._opening.pop()
         self.layers.append(layer)
+        if not layer.is_variant:
+            self._suspect_misspelt_extends(layer)
         return layer
+
+    def _suspect_misspelt_extends(self, layer: Layer) -> None:
+        """A line like `extend base` reads as an entry of a type called `extend`."""
+        if layer.header and layer.header.word == "game":
+            return
+        for node in layer.declarations[:10]:
+            if isinstance(node, n.Composite) and node.word == "entry" and node.of:  # noqa: SIM102
+                if keyword := nearest(node.of.text, ["extends"]):
+                    raise not_a_keyword(node.of.text, node.of.span, keyword)
 
     def _refuse_cycle(self, address: str, span: Span) -> None:
         if address in self._opening:
             loop = [*self._opening[self._opening.index(address) :], address]
-            chain = " -> ".join(posixpath.basename(step) for step in loop)
-            raise MistakeError("cycle", span, f"these files need each other in a circle: {chain}")
+            chain = " -> ".join(step.partition("/")[2] for step in loop)
+            message = f"these files need each other in a circle: {chain}"
+            raise MistakeError("cycle", span, message, "remove one of the lines that lead round")
+        if len(self._opening) >= limits.FILE_DEPTH:
+            message = f"files include or extend one another more than {limits.FILE_DEPTH} deep"
+            raise MistakeError("limit", span, message)
+
+    def _count(self, tokens: int, declarations: Sequence[n.Node], file: str) -> None:
+        self._tokens += tokens
+        self._declarations += len(declarations)
+        if self._tokens > limits.TOKENS:
+            raise too_many_tokens(Span(file))
+        if (surplus := self._declarations - limits.DECLARATIONS) > 0:
+            message = f"a ruleset has up to {limits.DECLARATIONS:,} declarations"
+            raise MistakeError("limit", declarations[-surplus].span, message)
 
     def _resolve(self, reference: n.Name, origin: Layer) -> str:
         """An author's files come before bundled ones, so a new release cannot capture a name."""
@@ -107,11 +144,13 @@ class LayerStack:
                 return address
         bundled = self._shelf.bundled()
         if name not in bundled:
+            beside = map(ruleset_name, self._shelf.matching(folder, "*.rules"))
+            known = [*(other for other in beside if other != origin.name), *bundled]
             raise MistakeError(
                 "unknown-ruleset",
                 reference.span,
                 f"no game or variant is called `{name}`",
-                did_you_mean(name, bundled) or "`rulecore list` shows the bundled ones",
+                did_you_mean(name, known) or "`rulecore list` shows the bundled ones",
             )
         return bundled[name]
 
@@ -137,6 +176,7 @@ class LayerStack:
             layer = self._standard
         file = self._shelf.shown_as(address)
         parsed = parse_file(file, self._shelf.read(address, wanted_at))
+        self._count(parsed.size, parsed.declarations, file)
         self._included.add(address)
         layer.files.append(file)
         for diagnostic in parsed.diagnostics:
@@ -147,10 +187,15 @@ class LayerStack:
                 self._include(layer, address, node)
             elif isinstance(node, n.Relation):
                 layer.relations.append(node)
+            elif isinstance(node, n.Gap):
+                layer.gaps.append(node.word)
+                layer.is_whole &= node.word not in ("include", "table")
             elif not isinstance(node, n.Header):
                 layer.declarations.append(node)
             elif layer.header:
-                self._report.error("duplicate", node.span, "a ruleset has only one title line")
+                message = f"there is already a title line at {layer.header.span}"
+                hint = "to build on another game, write `extends` rather than `include`"
+                self._report.error("duplicate", node.span, message, hint)
             else:
                 layer.header = node
         self._opening.pop()
@@ -164,20 +209,24 @@ class LayerStack:
     def _include(self, layer: Layer, includer: str, node: n.Include) -> None:
         span = node.path.span
         try:
-            address = self._address("".join(node.path.pieces), includer, layer, span)
+            address = self._address(_path_of(node), includer, layer, span)
             if node.table is None:
                 self._read(layer, address, span)
                 return
             file = self._shelf.shown_as(address)
             reader = TableReader(file, self._shelf.read(address, span), self._report)
             layer.files.append(file)
-            layer.declarations += reader.entries(node.table)
+            entries = reader.entries(node.table)
+            self._count(reader.size, entries, file)
+            layer.declarations += entries
         except MistakeError as mistake:
             self._give_up_on_file(layer, mistake)
 
     def _give_up_on_file(self, layer: Layer, mistake: MistakeError) -> None:
+        if mistake.diagnostic.code == "limit":
+            raise mistake
         self._report.add(mistake.diagnostic)
-        layer.is_whole = False
+        layer.is_whole &= mistake.diagnostic.code == "cycle"
 
     def _check_one_game(self) -> None:
         games = [layer for layer in self.layers[1:] if not layer.is_variant]
@@ -188,7 +237,7 @@ class LayerStack:
             if second in layer.builds_on:
                 raise MistakeError(
                     "variant-conflict",
-                    layer.relations[0].span,
+                    next(r.span for r in layer.relations if r.word in ("extends", "requires")),
                     f"`{layer.name}` is a variant of `{second.name}`, not of `{first.name}`",
                 )
         raise MistakeError(
@@ -209,12 +258,27 @@ class LayerStack:
                     self._resolve(relation.reference, layer)
                 except MistakeError as mistake:
                     self._report.add(mistake.diagnostic)
-            elif relation.word == "overrides":
-                layer.overrides += others
-            elif others:
-                raise MistakeError(
-                    "variant-conflict",
-                    relation.span,
-                    f"`{layer.name}` cannot be played together with `{name}`",
-                    "leave one of them out",
-                )
+            elif relation.word == "excludes" and others:
+                message = f"`{layer.name}` cannot be played together with `{name}`"
+                hint = "leave one of them out"
+                raise MistakeError("variant-conflict", relation.span, message, hint)
+            elif any(layer in other.overrides for other in others):
+                message = f"`{layer.name}` and `{name}` each say that it overrides the other"
+                hint = "remove one of the two `overrides` lines"
+                raise MistakeError("variant-conflict", relation.span, message, hint)
+            else:
+                layer.overrides += [other for other in others if other not in layer.overrides]
+
+
+def _path_of(node: n.Include) -> str:
+    path, span = node.path.pieces[0], node.path.span
+    if node.path.holes:
+        raise MistakeError("type-mismatch", span, "a file's name is plain text, with no `{...}`")
+    suffix = PurePosixPath(path).suffix.lower()
+    if node.table is None and suffix == ".toml":
+        hint = f'write `table ... from "{path}"`, with the name of its type'
+        raise MistakeError("table", span, "a TOML file is a table, not rules to include", hint)
+    if node.table and suffix in (".rules", ".csv", ".tsv", ".json", ".yaml", ".xlsx"):
+        hint = f'write `include "{path}"`' if suffix == ".rules" else "write it as TOML"
+        raise MistakeError("table", span, f"a table is a TOML file, not a `{suffix}` file", hint)
+    return path

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 
 from attrs import evolve, frozen
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean
+from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean, quoted
+from rulecore.link.conflicts import Edit
+from rulecore.link.headers import player_counts_of
 from rulecore.link.layers import Layer, LayerStack
-from rulecore.link.merging import Edit, Merger
+from rulecore.link.merging import Merger
 from rulecore.link.names import Key, Names
 from rulecore.link.shelves import Shelf
 from rulecore.syntax import nodes as n
+from rulecore.syntax.decoding import normalise
+from rulecore.syntax.tokens import text_too_long
 
 SETTINGS = Span("<settings>")
 
@@ -26,6 +31,8 @@ class Linked:
     removed: dict[Key, Edit]
     scenarios: list[n.Scenario]
     player_counts: tuple[int, ...]
+    # Names whose declarations could not be read, so that nothing should be said about their uses.
+    broken: set[str]
 
     @property
     def game(self) -> Layer:
@@ -44,21 +51,23 @@ def link(
     try:
         stack = LayerStack(shelf, report, scenarios=scenarios)
         named = stack.gather(addresses)
-        if not all(layer.is_whole for layer in stack.layers):
+        if any(word in ("extends", "requires") for layer in stack.layers for word in layer.gaps):
             return None
-        if stack.layers[1].header is None and report.failed:
+        game = stack.layers[1]
+        if game.header is None and not game.gaps and report.failed:
             return None
-        player_counts = _player_counts(stack.layers[1:], report)
+        player_counts = player_counts_of(stack.layers[1:], report)
     except MistakeError as mistake:
         report.add(mistake.diagnostic)
         return None
+    if not all(layer.is_whole for layer in stack.layers):
+        report.mute("unknown-name", "missing-field", "incomplete-game")
     names = Names(stack.layers)
     merger = Merger(names, report)
-    for layer in stack.layers:
-        merger.apply(layer)
+    merger.merge(stack.layers)
     for name, value in settings.items():
         try:
-            _override(merger.definitions, str(name), value)
+            _override(merger.definitions, normalise(str(name)), value)
         except MistakeError as mistake:
             report.add(mistake.diagnostic)
     tested = dict.fromkeys(named) if scenarios else {}
@@ -66,7 +75,14 @@ def link(
         node for layer in tested for node in layer.declarations if isinstance(node, n.Scenario)
     ]
     return Linked(
-        stack.layers, names, merger.definitions, merger.edits, merger.removed, found, player_counts
+        stack.layers,
+        names,
+        merger.definitions,
+        merger.edits,
+        merger.removed,
+        found,
+        player_counts,
+        merger.broken,
     )
 
 
@@ -74,82 +90,34 @@ def _override(definitions: dict[Key, n.Definition], name: str, value: object) ->
     key = Key(name, False, None)
     setting = definitions.get(key)
     if isinstance(setting, n.Setting):
-        definitions[key] = evolve(setting, value=_as_node(name, value))
+        definitions[key] = evolve(setting, value=_as_node(name, value, count()))
     elif not isinstance(setting, n.Broken):
-        known = [key.name for key, node in definitions.items() if isinstance(node, n.Setting)]
+        known = [k.name for k, v in definitions.items() if isinstance(v, n.Setting) and not k.home]
         raise MistakeError(
-            "unknown-name", SETTINGS, f"no setting is called `{name}`", did_you_mean(name, known)
+            "unknown-name",
+            SETTINGS,
+            f"no setting is called `{name}`",
+            did_you_mean(name, known) or f"the settings are {quoted(known)}" if known else None,
         )
 
 
-def _as_node(name: str, value: object, depth: int = 0) -> n.Expr:
+def _as_node(name: str, value: object, parts: Iterator[int], depth: int = 0) -> n.Expr:
     span = Span(f"<setting {name}>")
-    if isinstance(value, int) and abs(value) <= limits.NUMBER:
+    if next(parts) >= limits.TOKENS:
+        raise MistakeError("limit", span, f"`{name}` is given too many values")
+    if value is None or isinstance(value, bool):
         return n.Literal(span, value)
+    if isinstance(value, int) and abs(value) <= limits.NUMBER:
+        return n.Literal(span, int(value))
     if isinstance(value, str):
-        return n.Cell(span, value)
+        if len(value) > limits.TEXT_LENGTH:
+            raise text_too_long(span)
+        return n.Cell(span, normalise(value.encode(errors="replace").decode()))
     if isinstance(value, list | tuple) and depth < limits.BLOCK_DEPTH:
-        return n.ListOf(span, tuple(_as_node(name, item, depth + 1) for item in value))
+        return n.ListOf(span, tuple(_as_node(name, item, parts, depth + 1) for item in value))
     raise MistakeError(
         "type-mismatch",
         span,
         f"`{name}` must be a whole number of at most {limits.NUMBER:,}, "
         "true, false, a text or a list",
     )
-
-
-def _player_counts(layers: list[Layer], report: Report) -> tuple[int, ...]:
-    """A variant's counts replace those of what it builds on, and narrow those of its peers."""
-    game = layers[0]
-    stated = {}
-    for layer in layers:
-        for clause in layer.header.clauses if layer.header else ():
-            if clause.word == "players":
-                stated[layer] = (_counts(clause), clause.span)
-            elif clause.key != ("=", "text"):
-                report.error("bad-clause", clause.span, "only `players` and `text` belong here")
-        if layer.header and (layer.header.word == "variant") != layer.is_variant:
-            raise MistakeError(
-                "incomplete-game",
-                layer.header.span,
-                "a variant has an `extends` line and the title word `variant`; a game has neither",
-            )
-    if game not in stated:
-        raise MistakeError(
-            "incomplete-game",
-            game.header.span if game.header else game.span,
-            "this file does not say what game it is, or for how many players",
-            'start a game with `game "Title"` and, indented under it, `players 2 to 4`; '
-            "start a variant with `extends` and the game's name",
-        )
-    counts = set(range(1, limits.PLAYERS + 1))
-    for layer, (allowed, span) in stated.items():
-        if not any(other is not layer and layer in other.builds_on for other in stated):
-            counts &= allowed
-            if not counts:
-                raise MistakeError(
-                    "variant-conflict", span, "no number of players suits all of these variants"
-                )
-    return tuple(sorted(counts))
-
-
-def _counts(clause: n.Clause) -> set[int]:
-    match clause.value:
-        case n.Operation(
-            operator="to", operands=(n.Literal(value=int(low)), n.Literal(value=int(high)))
-        ):
-            counts = set(range(max(low, 0), min(high, limits.PLAYERS + 1) + 1))
-        case n.Literal(value=int(count)):
-            counts = {count}
-        case n.ListOf(items=items):
-            counts = {(item.value or 0) if isinstance(item, n.Literal) else 0 for item in items}
-        case _:
-            counts = set()
-    if not counts or min(counts) < 1 or max(counts) > limits.PLAYERS:
-        raise MistakeError(
-            "out-of-range",
-            clause.span,
-            f"`players` takes plain numbers from 1 to {limits.PLAYERS}",
-            "write `players 2`, `players 2 to 6` or `players [4, 6]`",
-        )
-    return counts

@@ -1,35 +1,26 @@
-"""Applies each layer's declarations and edits in order, and finds where two variants collide."""
+"""Applies each layer's declarations and edits in order, giving one flat set of definitions."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TypeVar
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean
+from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean, with_article
+from rulecore.link.conflicts import WHOLE, Edit, Ledger, private_name, removed_name, wraps
 from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
+from rulecore.link.ordering import Order
+from rulecore.link.standard import standard_file_with
 from rulecore.syntax import nodes as n
+from rulecore.syntax.complaints import DECLARING, INNER, stray_line
 
 Wrapper = TypeVar("Wrapper", n.Routine, n.Clause)
-WHOLE = ("", "")
-
-
-@frozen
-class Edit:
-    """One layer's write to a declaration: to one clause of it, or to the `WHOLE`."""
-
-    layer: Layer
-    part: tuple[str, str]
-    node: n.Node
-
-
-def _wraps(node: n.Node) -> bool:
-    return any(isinstance(part, n.Name) and part.text == "previous" for part in n.walk(node))
 
 
 def _wrapping(new: Wrapper, old: Wrapper) -> Wrapper:
-    return evolve(new, previous=old) if _wraps(new) else new
+    return evolve(new, previous=old) if wraps(new) else new
 
 
 def sort_of(definition: n.Definition) -> str:
@@ -40,182 +31,238 @@ class Merger:
     def __init__(self, names: Names, report: Report) -> None:
         self._names = names
         self._report = report
+        self._ledger = Ledger()
+        self._order = Order()
+        self._set_aside: dict[Key, n.Definition] = {}
+        self._entry_types: set[str] = set()
+        self._misspelt_types: set[Span] = set()
+        # The layer's edits that name something which it declares further down.
+        self._waiting: dict[str, list[n.Node]] = {}
         self.definitions: dict[Key, n.Definition] = {}
-        self.edits: dict[Key, list[Edit]] = {}
+        self.edits = self._ledger.edits
         self.removed: dict[Key, Edit] = {}
+        self.broken: set[str] = set()
 
-    def apply(self, layer: Layer) -> None:
+    def merge(self, layers: Sequence[Layer]) -> None:
+        self._entry_types = {
+            node.name.text
+            for layer in layers
+            for node in layer.declarations
+            if isinstance(node, n.Definition) and sort_of(node) in ("type", "deck", "broken")
+        }
+        for layer in layers:
+            self._apply(layer)
+        self.definitions = {k: self.definitions[k] for k in self._order if k in self.definitions}
+
+    def _apply(self, layer: Layer) -> None:
+        declared = (node for node in layer.declarations if isinstance(node, n.Definition))
+        self._waiting = {node.name.text: [] for node in declared}
         for node in layer.declarations:
-            try:
-                match node:
-                    case n.Definition():
-                        self._add(layer, node)
-                    case n.Set():
-                        self._set(layer, node)
-                    case n.Change():
-                        self._change(layer, node)
-                    case n.Replace():
-                        self._replace(layer, node.definition)
-                    case n.Remove():
-                        self._remove(layer, node)
-            except MistakeError as mistake:
-                self._report.add(mistake.diagnostic)
+            queue = [node]
+            while queue:
+                queue += reversed(self._attempt(layer, queue.pop()))
+        stranded = [node for nodes in self._waiting.values() for node in nodes]
+        self._waiting = {}
+        for node in stranded:
+            self._attempt(layer, node)
+
+    def _attempt(self, layer: Layer, node: n.Node) -> list[n.Node]:
+        """Gives the declarations that were waiting for this one."""
+        needed = _needed(node)
+        if needed and needed.text in self._waiting and not self._find(needed):
+            self._waiting[needed.text].append(node)
+            return []
+        try:
+            match node:
+                case n.Broken():
+                    self._break(layer, node)
+                case n.Definition():
+                    self._add(layer, node)
+                case n.Set():
+                    self._set(layer, node)
+                case n.Change():
+                    self._change(layer, node)
+                case n.Replace():
+                    self._replace(layer, node.definition)
+                case n.Remove():
+                    self._remove(layer, node)
+        except MistakeError as mistake:
+            self._report.add(mistake.diagnostic)
+        return self._waiting.pop(node.name.text, []) if isinstance(node, n.Definition) else []
+
+    def _break(self, layer: Layer, node: n.Broken) -> None:
+        self.broken.add(node.name.text)
+        if node.is_edit and (key := self._find(node.name, is_type=node.is_type)):
+            self.definitions[key] = node
+        elif self._names.key_of(node) not in self.definitions:
+            self._open(layer, self._names.key_of(node), node)
 
     def _add(self, layer: Layer, node: n.Definition) -> None:
+        if isinstance(node, n.Composite) and node.word == "entry" and node.of:  # noqa: SIM102
+            if node.of.text not in self._entry_types:
+                self._break(layer, n.Broken(node.span, node.name, is_edit=True))
+                self._unknown_type(node.of, node)
+                return
         key = self._names.key_of(node)
         earlier = self.definitions.get(key)
-        if isinstance(node, n.Broken) and earlier:
+        if earlier is None or isinstance(earlier, n.Broken):
+            self._open(layer, key, node)
             return
-        if earlier and not isinstance(earlier, n.Broken):
-            author = self.edits[key][0].layer
-            if layer.outranks(author):
-                raise MistakeError(
-                    "duplicate",
-                    node.name.span,
-                    f"`{key.name}` is already declared at {earlier.name.span}",
-                    "choose another name"
-                    + ("" if author is layer else ", or start this line with `replace`"),
-                )
-            self._may_write(key, Edit(layer, WHOLE, node))
+        author = self.edits[key][0].layer
+        if layer.outranks(author) and (author is layer or author not in layer.overrides):
+            raise MistakeError(
+                "duplicate",
+                node.name.span,
+                f"`{key.name}` is already declared at {earlier.name.span}",
+                "choose another name"
+                + ("" if author is layer else ", or start this line with `replace`"),
+            )
+        self._names.authors[key].append(layer)
+        if self._ledger.may_write(key, Edit(layer, WHOLE, node)):
+            self._put(key, node)
+
+    def _unknown_type(self, word: n.Name, entry: n.Composite) -> None:
+        """Two words on the margin read as an entry, so the first may be a misspelt keyword."""
+        if word.span in self._misspelt_types:
             return
+        self._misspelt_types.add(word.span)
+        if word.text in INNER:
+            raise stray_line("", entry.span, True)
+        is_table = word.span.file != entry.span.file
+        hint = did_you_mean(word.text, [*sorted(self._entry_types), *DECLARING * (not is_table)])
+        if file := standard_file_with(word.text):
+            hint = f'add the line `include "{file}"`'
+        message = f"no {'type or deck' if is_table else 'keyword or type'} is called `{word.text}`"
+        raise MistakeError("unknown-name", word.span, message, hint)
+
+    def _open(self, layer: Layer, key: Key, node: n.Definition) -> None:
         self.removed.pop(key, None)
-        self.edits[key] = [Edit(layer, WHOLE, node)]
+        self._names.authors.setdefault(key, []).append(layer)
+        self._ledger.open(key, Edit(layer, WHOLE, node))
+        self._order.append(key)
         self._put(key, node)
 
     def _put(self, key: Key, node: n.Definition) -> None:
         self.definitions[key] = node
         if not isinstance(node, n.Composite) or node.anchor is None:
             return
-        neighbour = self._existing(node.anchor.name, "stand next to")
-        other = self.definitions[neighbour]
+        neighbour, other = self._existing(node.anchor.name, "stand next to")
         if isinstance(other, n.Broken):
             return
         if neighbour == key or not isinstance(other, n.Composite) or other.of != node.of:
-            raise MistakeError(
-                "type-mismatch",
-                node.anchor.name.span,
-                f"`{neighbour.name}` is not another entry of the same type",
-            )
-        order = [existing for existing in self.definitions if existing != key]
-        order.insert(order.index(neighbour) + (node.anchor.word == "after"), key)
-        self.definitions = {existing: self.definitions[existing] for existing in order}
+            message = f"`{neighbour.name}` is not another entry of the same type"
+            raise MistakeError("type-mismatch", node.anchor.name.span, message)
+        place = self._order.put_after if node.anchor.word == "after" else self._order.put_before
+        place(key, neighbour)
 
     def _set(self, layer: Layer, node: n.Set) -> None:
-        key = self._existing(node.name, "set")
-        setting = self.definitions[key]
+        key, setting = self._existing(node.name, "set", (n.Setting,))
         if isinstance(setting, n.Broken):
             return
         if not isinstance(setting, n.Setting):
-            raise MistakeError(
-                "bad-edit",
-                node.name.span,
-                f"`{key.name}` is not a setting",
-                f"use `change` or `replace` for this {sort_of(setting)}",
-            )
-        if self._may_write(key, Edit(layer, ("set", ""), node)):
+            remedy = "`change` or `replace`" if isinstance(setting, n.Composite) else "`replace`"
+            message, hint = f"`{key.name}` is not a setting", f"use {remedy} for this"
+            raise MistakeError("bad-edit", node.name.span, message, f"{hint} {sort_of(setting)}")
+        if self._ledger.may_write(key, Edit(layer, ("set", ""), node)):
             self.definitions[key] = evolve(setting, value=node.value)
 
     def _change(self, layer: Layer, node: n.Change) -> None:
-        key = self._existing(node.name, "change", is_type=node.of_type)
-        target = self.definitions[key]
+        try:
+            key, target = self._existing(node.name, "change", (n.Composite,), is_type=node.of_type)
+        except MistakeError:
+            self.broken.update(clause.key[1] for clause in node.clauses if clause.word != "=")
+            raise
         if isinstance(target, n.Broken):
             return
-        if not isinstance(target, n.Composite):
+        if not isinstance(target, n.Composite) or target.word == "record":
             remedy = "set" if isinstance(target, n.Setting) else f"replace {sort_of(target)}"
+            message = f"{with_article(sort_of(target))} has no parts to change"
             raise MistakeError(
-                "bad-edit",
-                node.name.span,
-                f"a {sort_of(target)} has no parts to change",
-                f"write `{remedy} {key.name} ...`",
+                "bad-edit", node.name.span, message, f"write `{remedy} {key.name} ...`"
             )
+        if not node.clauses:
+            hint = "indent the new lines under it"
+            raise MistakeError("bad-edit", node.span, "this changes nothing", hint)
         clauses = list(target.clauses)
+        places = {clause.key: place for place, clause in enumerate(clauses)}
         for clause in node.clauses:
-            if not self._may_write(key, Edit(layer, clause.key, clause)):
+            try:
+                if not self._ledger.may_write(key, Edit(layer, clause.key, clause)):
+                    continue
+            except MistakeError as mistake:
+                self._report.add(mistake.diagnostic)
                 continue
-            keys = [existing.key for existing in clauses]
-            if clause.key in keys:
-                place = keys.index(clause.key)
-                clauses[place] = _wrapping(clause, clauses[place]) if clause.body else clause
-            else:
-                clauses.append(clause)
+            place = places.setdefault(clause.key, len(clauses))
+            clauses[place : place + 1] = [
+                _wrapping(clause, clauses[place]) if place < len(clauses) else clause
+            ]
         self.definitions[key] = evolve(target, clauses=tuple(clauses))
 
     def _replace(self, layer: Layer, node: n.Definition) -> None:
-        key = self._existing(node.name, "replace", is_type=self._names.key_of(node).is_type)
-        earlier = self.definitions[key]
-        is_row = {sort_of(earlier), sort_of(node)} == {"entry", "card"}
-        if sort_of(earlier) not in (sort_of(node), "broken") and not is_row:
-            raise MistakeError(
-                "bad-edit",
-                node.name.span,
-                f"`{key.name}` is a {sort_of(earlier)}, so a {sort_of(node)} cannot replace it",
+        is_type = self._names.key_of(node).is_type
+        key, earlier = self._existing(node.name, "replace", (type(node),), is_type=is_type)
+        if isinstance(earlier, n.Broken):
+            return
+        old, new = sort_of(earlier), sort_of(node)
+        if old != new and {old, new} != {"entry", "card"}:
+            message = (
+                f"`{key.name}` is {with_article(old)}, so {with_article(new)} cannot replace it"
             )
-        if self._may_write(key, Edit(layer, WHOLE, node)):
+            raise MistakeError("bad-edit", node.name.span, message)
+        if self._ledger.may_write(key, Edit(layer, WHOLE, node)):
             if isinstance(node, n.Routine) and isinstance(earlier, n.Routine):
                 node = _wrapping(node, earlier)
             self._put(key, node)
 
     def _remove(self, layer: Layer, node: n.Remove) -> None:
-        if self._names.find(node.name, self.removed):
+        if any(self._names.find(node.name, self.removed, is_type=each) for each in (False, True)):
             return
-        key = self._existing(node.name, "remove")
+        key, _ = self._existing(node.name, "remove")
         edit = Edit(layer, WHOLE, node)
-        if self._may_write(key, edit):
-            del self.definitions[key]
+        if self._ledger.may_write(key, edit):
+            self._set_aside[key] = self.definitions.pop(key)
             self.removed[key] = edit
 
-    def _existing(self, name: n.Name, verb: str, *, is_type: bool = False) -> Key:
-        for in_types in (is_type, True):
-            if key := self._names.find(name, self.definitions, is_type=in_types):
-                return key
-        if gone := self._names.find(name, self.removed):
-            raise removed_name(name, self.removed[gone], self._names)
-        known = [
-            key.name for key in self.definitions if self._names.is_visible(key, name.span.file)
-        ]
-        raise MistakeError(
+    def _find(self, name: n.Name, *, is_type: bool = False) -> Key | None:
+        own = self._names.find(name, self.definitions, is_type=is_type)
+        return own or self._names.find(name, self.definitions, is_type=True)
+
+    def _existing(
+        self,
+        name: n.Name,
+        verb: str,
+        likely: tuple[type, ...] = (n.Definition,),
+        *,
+        is_type: bool = False,
+    ) -> tuple[Key, n.Definition]:
+        if key := self._find(name, is_type=is_type):
+            return key, self.definitions[key]
+        file = name.span.file
+        if gone := self._names.find(name, self.removed, is_type=is_type):
+            if self.removed[gone].layer not in self._names.layer_of[file].overrides:
+                raise removed_name(name, self.removed[gone], self._names)
+            del self.removed[gone]
+            self.definitions[gone] = self._set_aside[gone]
+            return gone, self.definitions[gone]
+        known = (
+            key.name
+            for key, node in self.definitions.items()
+            if isinstance(node, likely) and self._names.is_visible(key, file)
+        )
+        raise private_name(name, self._names) or MistakeError(
             "unknown-name",
             name.span,
             f"there is no `{name.text}` to {verb}",
-            did_you_mean(name.text, known),
+            did_you_mean(name.text, known) or "`rulecore list` and the game's name shows them all",
         )
 
-    def _may_write(self, key: Key, edit: Edit) -> bool:
-        """Records the edit, unless a variant that overrides this one has written there."""
-        wraps = isinstance(edit.node, n.Routine | n.Clause) and _wraps(edit.node)
-        for earlier in self.edits[key]:
-            overlaps = WHOLE in (edit.part, earlier.part) or edit.part == earlier.part
-            if not overlaps or wraps or edit.layer.outranks(earlier.layer):
-                continue
-            if earlier.layer.outranks(edit.layer) or earlier.node == edit.node:
-                return False
-            raise conflict(f"change `{key.name}` differently", edit.layer, edit.node.span, earlier)
-        self.edits[key].append(edit)
-        return True
 
-
-def conflict(what: str, layer: Layer, span: Span, earlier: Edit) -> MistakeError:
-    return MistakeError(
-        "variant-conflict",
-        span,
-        f"`{earlier.layer.name}` and `{layer.name}` {what}: at {earlier.node.span} and at {span}",
-        f"leave one out, or add `overrides {earlier.layer.name}` to `{layer.name}`",
-    )
-
-
-def removed_name(name: n.Name, removal: Edit, names: Names) -> MistakeError:
-    user = names.layer_of.get(name.span.file)
-    if user and user.is_variant and not user.outranks(removal.layer):
-        return MistakeError(
-            "variant-conflict",
-            name.span,
-            f"`{user.name}` uses `{name.text}` at {name.span}, "
-            f"which `{removal.layer.name}` removes at {removal.node.span}",
-            "leave one of them out",
-        )
-    return MistakeError(
-        "removed-name",
-        name.span,
-        f"`{name.text}` is still used here, but it is removed at {removal.node.span}",
-        "change or remove this use too",
-    )
+def _needed(node: n.Node) -> n.Name | None:
+    match node:
+        case n.Set() | n.Change() | n.Broken(is_edit=True):
+            return node.name
+        case n.Replace():
+            return node.definition.name
+        case n.Composite(anchor=n.Anchor(name=name)):
+            return name
+    return None

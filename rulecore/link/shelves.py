@@ -15,7 +15,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import MistakeError, Span, did_you_mean, nearest
 from rulecore.resources import bundled_folder
 from rulecore.syntax.decoding import decode, normalise
 
@@ -26,6 +26,7 @@ ENTRY_FILE = "game.rules"
 class Shelf(ABC):
     def __init__(self) -> None:
         self.texts: dict[str, str] = {}
+        self._bytes = 0
 
     @abstractmethod
     def exists(self, address: str) -> bool: ...
@@ -45,7 +46,12 @@ class Shelf(ABC):
         if address not in self.texts:
             if len(self.texts) >= limits.FILES:
                 raise MistakeError("limit", wanted_at, f"a ruleset has up to {limits.FILES} files")
-            self.texts[address] = self._fetch(address, wanted_at)
+            text = self._fetch(address, wanted_at)
+            self._bytes += len(text.encode(errors="replace"))
+            if self._bytes > limits.RULESET_BYTES:
+                message = f"a ruleset's files hold up to {limits.RULESET_BYTES:,} bytes in all"
+                raise MistakeError("limit", wanted_at, message)
+            self.texts[address] = text
         return self.texts[address]
 
     def bundled(self) -> dict[str, str]:
@@ -73,6 +79,32 @@ def ruleset_name(address: str) -> str:
 
 def _too_large(file: str) -> MistakeError:
     return MistakeError("limit", Span(file), f"a file holds up to {limits.FILE_BYTES:,} bytes")
+
+
+def _as_stored(path: Path) -> Path:
+    """The path as the disk spells it: an accented letter may be one character there, or two."""
+    if str(path).isascii() or os.path.lexists(path) or len(path.parts) > limits.FILES:
+        return path
+    found = Path()
+    for part in path.parts:
+        spellings = (part, *(unicodedata.normalize(form, part) for form in ("NFC", "NFD")))
+        found /= next((name for name in spellings if os.path.lexists(found / name)), part)
+    return found
+
+
+def _near_file(path: Path) -> str | None:
+    try:
+        names = sorted(other.name for other in path.parent.iterdir() if other.name != path.name)
+    except (OSError, ValueError):
+        return None
+    if f"{path.name}.txt" in names:
+        return f"there is a `{path.name}.txt`; rename it without the `.txt`"
+    stems = [name.removesuffix(path.suffix) for name in names if name.endswith(path.suffix)]
+    if guess := nearest(path.stem, stems):
+        names = [guess + path.suffix]
+    else:
+        names = [name for name in names if name.lower().startswith(path.stem.lower() + ".")]
+    return did_you_mean(path.name, names)
 
 
 class SavedShelf(Shelf):
@@ -112,11 +144,22 @@ class DiskShelf(Shelf):
 
     def admit(self, path: Path) -> str:
         """Gives an address to a file or game folder that the user named."""
+        return unicodedata.normalize("NFC", self._admit(_as_stored(path)))
+
+    def _admit(self, path: Path) -> str:
         if path.is_dir():
+            if not (path / ENTRY_FILE).exists():
+                message = f"this folder has no `{ENTRY_FILE}`"
+                hint = _near_file(path / ENTRY_FILE) or "name one of its `.rules` files instead"
+                raise MistakeError("missing-file", Span(str(path)), message, hint)
             path /= ENTRY_FILE
         real = path.resolve()
         if not (real in self._unsaved or path.is_file()):
-            raise MistakeError("missing-file", Span(str(path)), "there is no such file")
+            message = "this is not an ordinary file" if path.exists() else "there is no such file"
+            raise MistakeError("missing-file", Span(str(path)), message, _near_file(path))
+        if real.suffix.lower() == ".toml":
+            hint = "name the `.rules` file that uses it"
+            raise MistakeError("table", Span(str(path)), "this is TOML, not a ruleset", hint)
         for root, folder in self._roots.items():
             if real.is_relative_to(folder.resolve()):
                 return f"{root}/{real.relative_to(folder.resolve()).as_posix()}"
@@ -128,7 +171,7 @@ class DiskShelf(Shelf):
                 break
         root = str(len(self._roots))
         if (folder / ENTRY_FILE).exists():
-            root += f"/{folder.resolve().name}"
+            root += f"/{unicodedata.normalize('NFC', folder.resolve().name)}".rstrip("/")
         self._roots[root] = folder
         return f"{root}/{real.relative_to(folder.resolve()).as_posix()}"
 
@@ -136,10 +179,7 @@ class DiskShelf(Shelf):
         """The root folder of an address, and its path."""
         for root, folder in self._roots.items():
             if address == root or address.startswith(f"{root}/"):
-                relative = address[len(root) + 1 :]
-                decomposed = folder / unicodedata.normalize("NFD", relative)
-                is_decomposed = not relative.isascii() and os.path.exists(decomposed)  # noqa: PTH110
-                return folder, decomposed if is_decomposed else folder / relative
+                return folder, _as_stored(folder / address[len(root) + 1 :])
         return None
 
     def exists(self, address: str) -> bool:
@@ -151,9 +191,10 @@ class DiskShelf(Shelf):
         if located is None:
             return []
         folder = located[1]
-        return sorted(
-            f"{root}/{path.relative_to(folder).as_posix()}" for path in folder.glob(pattern)
-        )
+        # An editor's lock files, and the `._` twins that macOS leaves, are not rules.
+        paths = (path for path in folder.glob(pattern) if not path.name.startswith("."))
+        found = (f"{root}/{path.relative_to(folder).as_posix()}" for path in paths)
+        return sorted(unicodedata.normalize("NFC", address) for address in found)
 
     def shown_as(self, address: str) -> str:
         located = self._locate(address)
@@ -169,9 +210,14 @@ class DiskShelf(Shelf):
                 )
             path = located[1]
             if path.resolve() in self._unsaved:
+                if len(self._unsaved[path.resolve()]) > limits.FILE_BYTES:
+                    raise _too_large(str(path))
                 return normalise(self._unsaved[path.resolve()])
+            if path.is_dir():
+                raise MistakeError("missing-file", wanted_at, f"`{name}` is a folder, not a file")
             if not path.is_file():
-                raise MistakeError("missing-file", wanted_at, f"there is no file `{name}` here")
+                message = f"there is no file `{name}` here"
+                raise MistakeError("missing-file", wanted_at, message, _near_file(path))
             with path.open("rb") as file:
                 data = file.read(limits.FILE_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:

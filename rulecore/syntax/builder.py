@@ -8,7 +8,7 @@ from lark import Transformer, v_args
 
 from rulecore.diagnostics import MistakeError, Span
 from rulecore.syntax import nodes as n
-from rulecore.syntax.scanner import Token
+from rulecore.syntax.tokens import Token
 
 Clauses = tuple[n.Clause, ...]
 Parameters = tuple[n.Parameter, ...] | None

@@ -7,9 +7,11 @@ import sys
 import zlib
 from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from lark import Lark
 from lark.lexer import PatternStr
+from lark.parsers.lalr_analysis import Shift
 
 from rulecore.resources import bundled_folder
 from rulecore.syntax.builder import Builder
@@ -36,6 +38,41 @@ def terminals() -> dict[str, str]:
         for terminal in lark_parser().terminals
         if isinstance(terminal.pattern, PatternStr)
     }
+
+
+# What to do on each symbol: the state to go to, or a rule's length, name and builder to reduce by.
+State = dict[str, Any]
+
+
+class Tables(NamedTuple):
+    starts: dict[str, State]
+    ends: dict[str, State]
+
+
+@cache
+def tables() -> Tables:
+    """Lark's tables, linked directly. A rule that only hands on its one part has no builder."""
+    source: Any = lark_parser().parse_interactive(start="start").parser_state.parse_conf
+    reductions = {}
+    for rule in lark_parser().rules:
+        size, options = len(rule.expansion), rule.options
+        hands_on = size == 1 and options.expand1 and not (rule.alias or options.empty_indices)
+        reductions[id(rule)] = (
+            size,
+            str(rule.origin.name),
+            None if hands_on else source.callbacks[rule],
+        )
+    states: dict[int, State] = {number: {} for number in source.states}
+    for number, actions in source.states.items():
+        states[number].update(
+            (str(symbol), states[target] if action is Shift else reductions[id(target)])
+            for symbol, (action, target) in actions.items()
+        )
+    table = source.parse_table
+    return Tables(
+        {start: states[number] for start, number in table.start_states.items()},
+        {start: states[number] for start, number in table.end_states.items()},
+    )
 
 
 def _cache_file(grammar: str) -> str | bool:

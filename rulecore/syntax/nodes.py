@@ -23,8 +23,8 @@ def children(node: Node) -> list[Node]:
         part = getattr(node, name)
         if isinstance(part, Node):
             found.append(part)
-        elif isinstance(part, tuple):
-            found += [item for item in part if isinstance(item, Node)]
+        elif type(part) is tuple and part and isinstance(part[0], Node):
+            found += part
     return found
 
 
@@ -71,6 +71,12 @@ class Cell(Expr):
     """A string from a table or a caller: text or a name, whichever the field needs."""
 
     text: str
+
+
+class Unreadable(Expr):
+    """Stands in for a value in a table that has been reported."""
+
+    __slots__ = ()
 
 
 @frozen
@@ -309,7 +315,20 @@ class Definition(Node):
 
 @frozen
 class Broken(Definition):
-    """Stands in for a declaration that could not be read, so that its uses cause no noise."""
+    """Stands in for a declaration that could not be read, so that its uses cause no noise.
+
+    `is_edit` says that it would have changed an existing one, which is now in doubt too.
+    """
+
+    is_edit: bool = False
+    is_type: bool = False
+
+
+@frozen
+class Gap(Node):
+    """Stands in for a title line, or a line that names a file, that could not be read."""
+
+    word: str
 
 
 @frozen

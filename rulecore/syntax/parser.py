@@ -1,170 +1,121 @@
-"""Feeds tokens to the LALR parser, deciding from its state which words are keywords."""
+"""Parses a file one declaration at a time, and puts stand-ins where one cannot be read."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Container
 from functools import lru_cache
-from typing import Any
 
 from attrs import frozen
-from lark.exceptions import UnexpectedToken
 
 from rulecore import limits
-from rulecore.diagnostics import Diagnostic, MistakeError, Span
+from rulecore.diagnostics import Diagnostic, MistakeError, Span, nearest
+from rulecore.syntax import complaints
 from rulecore.syntax import nodes as n
-from rulecore.syntax.complaints import unexpected
-from rulecore.syntax.grammar import lark_parser, terminals
-from rulecore.syntax.scanner import (
-    Line,
-    Token,
-    hole_end,
-    scan_declaration,
-    scan_line,
-    split_declarations,
-)
+from rulecore.syntax.automaton import StuckError, parse_declaration
+from rulecore.syntax.complaints import DECLARING, INNER, LINKING
+from rulecore.syntax.scanner import Line, scan_declaration, split_declarations
+from rulecore.syntax.tokens import NAME
 
-RESERVED = frozenset(["and", "or", "not", "if", "else", "in", "is", "true", "false", "none"])
-_MARKS_A_NAME = frozenset(["=", "+=", "-=", ".", ":"])
-_NEEDS_A_WORD_NEXT = frozenset(["every", "can", "optional", "type"])
-_COPIES = re.compile(r"x[0-9]{1,9}")
-_ESCAPE_OR_HOLE = re.compile(r"\\.|\{")
+_WORD = re.compile(NAME)
+_ACTS_ON_A_NAME = re.compile(rf"\s*{NAME}\s*(?:[-+]?=|[.(:])|\s*\W")
+_TAKES_A_BLOCK = (n.Composite, n.Routine, n.Rule, n.Scenario, n.Change, n.Replace, n.Header)
 
 
 @frozen
 class ParsedFile:
     declarations: tuple[n.Node, ...]
     diagnostics: tuple[Diagnostic, ...]
+    size: int
 
 
-@lru_cache(maxsize=256)
 def parse_file(file: str, text: str) -> ParsedFile:
-    declarations: list[n.Node] = []
-    diagnostics = []
+    # A program that loads ruleset after ruleset must not keep the trees of huge ones.
+    return _remembered(file, text) if len(text) < 30_000 else _parse(file, text)
+
+
+def _parse(file: str, text: str) -> ParsedFile:
+    reader = _Reader(file)
     for lines in split_declarations(text):
-        try:
-            tokens = scan_declaration(file, lines)
-            parsed = _parse(tokens, "start")
-            found = parsed if isinstance(parsed, list) else [parsed]
-            # A tree is never deeper than its tokens are many.
-            if len(tokens) > limits.TREE_DEPTH:
-                _check_depth(found)
-            declarations += found
-        except MistakeError as mistake:
-            diagnostics.append(mistake.diagnostic)
-            declarations += _stand_ins(file, lines)
-    return ParsedFile(tuple(declarations), tuple(diagnostics))
+        reader.read(lines)
+        if reader.size > limits.TOKENS or len(reader.diagnostics) > limits.ERRORS:
+            break
+    return ParsedFile(tuple(reader.declarations), tuple(reader.diagnostics), reader.size)
 
 
-def _parse(tokens: list[Token], start: str) -> Any:
-    state: Any = lark_parser().parse_interactive(start=start).parser_state
-    table, stack, keywords = state.parse_conf.states, state.state_stack, terminals()
-    index = 0
-    try:
-        for index, token in enumerate(tokens):
-            kind = token.type
-            if kind == "NAME":
-                kind = _word_kind(tokens, index, table[stack[-1]])
-            elif kind == "MARK":
-                kind = keywords[token.value]
-            elif kind == "MORE_TEXT":
-                continue
-            state.feed_token(Token(kind, token.value, token.span))
-            if kind == "NAME":
-                state.value_stack[-1] = n.Name(token.span, token.value)
-            elif kind == "TEXT":
-                state.value_stack[-1] = _text(tokens, index)
-        index += 1
-        return state.feed_token(Token("$END", "", tokens[-1].span), True)
-    except UnexpectedToken:
-        raise unexpected(tokens, index, set(table[stack[-1]])) from None
+_remembered = lru_cache(maxsize=128)(_parse)
 
 
-def _word_kind(tokens: list[Token], index: int, acceptable: Container[str]) -> str:
-    token = tokens[index]
-    keyword = terminals().get(token.value)
-    if keyword is None:
-        return "COPIES" if "COPIES" in acceptable and _COPIES.fullmatch(token.value) else "NAME"
-    if token.value in RESERVED:
-        return keyword
-    if keyword not in acceptable:
-        return "NAME"
-    if "NAME" not in acceptable:
-        return keyword
-    following = tokens[index + 1]
-    if token.value in _NEEDS_A_WORD_NEXT:
-        return keyword if following.type in ("NAME", "NUMBER") or following.value == "(" else "NAME"
-    is_call = following.value in ("(", "[") and following.span.column == token.span.end_column
-    is_name = following.value in _MARKS_A_NAME or (is_call and token.value != "return")
-    return "NAME" if is_name else keyword
+class _Reader:
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self.declarations: list[n.Node] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.size = 0
+        self._last_lines: list[Line] = []
+        self._is_adrift = False
 
-
-def _text(tokens: list[Token], index: int) -> n.Text:
-    """Splits the text at `index`, and any lines that continue it, into pieces and holes."""
-    pieces: list[str] = [""]
-    holes: list[n.Expr] = []
-    last = index
-    _split_text(tokens[index], pieces, holes)
-    while tokens[last + 1].type == "MORE_TEXT":
-        last += 1
-        pieces[-1] += " "
-        _split_text(tokens[last], pieces, holes)
-    span = tokens[index].span.to(tokens[last].span)
-    if sum(map(len, pieces)) > limits.TEXT_LENGTH:
-        raise MistakeError("limit", span, f"a text holds up to {limits.TEXT_LENGTH:,} characters")
-    return n.Text(span, tuple(pieces), tuple(holes))
-
-
-def _split_text(token: Token, pieces: list[str], holes: list[n.Expr]) -> None:
-    file, number, column = token.span[:3]
-    # Padded so that positions in it are positions in the line.
-    line = " " * column + token.value[1:-1]
-    position = column
-    while special := _ESCAPE_OR_HOLE.search(line, position):
-        begin, end = special.span()
-        pieces[-1] += line[position:begin]
-        here = Span(file, number, begin + 1, number, end + 1)
-        if special[0] != "{":
-            if special[0][1] not in '"\\{}':
-                raise MistakeError(
-                    "syntax", here, f"`{special[0]}` has no meaning", "write `\\\\` for a backslash"
-                )
-            pieces[-1] += special[0][1]
-            position = end
-            continue
-        closer = hole_end(line, begin)
-        inside = scan_line(file, number, line, end, closer) if closer > 0 else []
-        if not inside:
-            raise MistakeError(
-                "syntax",
-                here,
-                "a `{` in text needs a value and a `}` after it",
-                "write `\\{` for the bracket itself",
-            )
-        holes.append(_parse([*inside, Token("NL", "", inside[-1].span)], "hole"))
-        pieces.append("")
-        position = closer + 1
-    pieces[-1] += line[position:]
-
-
-def _check_depth(level: list[n.Node]) -> None:
-    for _ in range(limits.TREE_DEPTH):
-        level = [child for node in level for child in n.children(node)]
-        if not level:
+    def read(self, lines: list[Line]) -> None:
+        if self._is_stray(lines[0][1]):
+            self._stray(lines)
             return
-    raise MistakeError(
-        "limit",
-        level[0].span,
-        f"this is nested or chained more than {limits.TREE_DEPTH} deep",
-        "give a part of it a name with `let` or `function`",
-    )
+        self._last_lines, self._is_adrift = lines, True
+        try:
+            found, size = parse_declaration(scan_declaration(self._file, lines))
+            self._is_adrift = False
+        except (MistakeError, StuckError) as failure:
+            mistake, mended = (
+                complaints.explain(failure) if isinstance(failure, StuckError) else (failure, None)
+            )
+            self.diagnostics.append(mistake.diagnostic)
+            found = mended or _stand_ins(self._file, lines[0])
+            size = min(sum(len(text) for _, text in lines) // 4, limits.TOKENS)
+        self.declarations += found
+        self.size += size
+
+    def _is_stray(self, line: str) -> bool:
+        """Whether a line on the margin reads as one from inside a declaration."""
+        word = _WORD.match(line.lstrip())
+        if word is None:
+            return self._is_adrift
+        if word[0] in DECLARING:
+            return False
+        if word[0] in INNER and not _is_entry_like(word[0], line):
+            return True
+        return _ACTS_ON_A_NAME.match(line) is not None
+
+    def _stray(self, lines: list[Line]) -> None:
+        if self._is_adrift:
+            return
+        span = _span_of(self._file, lines[0])
+        has_owner = bool(self.declarations) and isinstance(self.declarations[-1], _TAKES_A_BLOCK)
+        self.diagnostics.append(complaints.stray_line(lines[0][1], span, has_owner).diagnostic)
+        if has_owner:
+            self.declarations[-1:] = _stand_ins(self._file, self._last_lines[0])
+        self._is_adrift = has_owner
 
 
-def _stand_ins(file: str, lines: list[Line]) -> list[n.Node]:
-    number, line = lines[0]
-    words = re.findall(r"[^\W\d]\w*", line)
-    if words[:1] in (["set"], ["change"], ["replace"], ["remove"]):
+def _is_entry_like(word: str, line: str) -> bool:
+    """A type may be called `target` or `option`, and `target bull "Bull"` is then its entry."""
+    entry = rf'\s*\w+\s+{NAME}\s*(?:".*")?\s*(?:(?:before|after)\s+\w+\s*)?(?:#.*)?'
+    return word not in ("if", "else") and re.fullmatch(entry, line[:1_000]) is not None
+
+
+def _span_of(file: str, line: Line) -> Span:
+    number, text = line
+    return Span(file, number, len(text) - len(text.lstrip()) + 1, number, len(text.rstrip()) + 1)
+
+
+def _stand_ins(file: str, line: Line) -> list[n.Node]:
+    span = _span_of(file, line)
+    first, *words = _WORD.findall(line[1].partition("#")[0]) or [""]
+    first = first if first in DECLARING else nearest(first, DECLARING) or first
+    if first in ("game", "variant", "include", "table", *LINKING):
+        return [n.Gap(span, first)]
+    if first in ("set", "remove", "scenario"):
         return []
-    span = Span(file, number, 1, number, len(line) + 1)
-    names = words[1:] if words[:1] == ["enum"] else words[1:2]
-    return [n.Broken(span, n.Name(span, name)) for name in names]
+    is_type = first == "type" or (first in ("change", "replace") and words[:1] == ["type"])
+    is_edit = first in ("change", "replace")
+    if first == "replace" or (is_edit and is_type):
+        words = words[1:]
+    names = words if first == "enum" else words[:1]
+    return [n.Broken(span, n.Name(span, name), is_edit, is_type) for name in names]

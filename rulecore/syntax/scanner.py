@@ -3,68 +3,38 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from rulecore import limits
 from rulecore.diagnostics import MistakeError, Span
+from rulecore.syntax.tokens import Token, scan_line, too_many_tokens
 
 Line = tuple[int, str]
 
-_TOKEN = re.compile(
-    r"""[ \t]*(?:
-        (?P<NAME>[^\W\d]\w*)
-      | (?P<NUMBER>[0-9]\w*)
-      | (?P<MARK>[=!<>+\-]=|[=<>+\-*/.,:?()\[\]])
-      | (?P<TEXT>")
-      | (?P<END>\#|$)
-      | (?P<OTHER>.)
-    )""",
-    re.VERBOSE,
+_RELATION = re.compile(
+    r"""[ \t]*+(extends|requires|excludes|overrides)[ \t]++"""
+    r"""(?:"([^"]+)"|([\w.][^\s"#]*))"""
 )
-_RELATION = re.compile(r'\s*(extends|requires|excludes|overrides)[ \t]+"?((?<=")[^"]+|[^\s"#]+)"?')
-_GROUPED_DIGITS = re.compile(r"[0-9]{1,3}(?:[,.][0-9]{3})+(?![0-9])")
 _JOINS_PREVIOUS = frozenset(
-    ["and", "or", "where", "otherwise", "then", "as", "by", "when", "+", "-"]
+    ["and", "or", "where", "otherwise", "then", "as", "by", "when", "with", "+", "-"]
 )
 _JOINS_A_RULE = frozenset(["before", "after", "forbids"])
 _JOINS_NEXT = frozenset(["=", ",", "and", "or", "+"])
 _PROSE_WORDS = frozenset(["text", "log", "says"])
 _CLOSERS = {"(": ")", "[": "]"}
-_STRAY_HINTS = {
-    **dict.fromkeys("“”„‟«»", 'curly quotes do not mark text; type a straight quote: "'),
-    **dict.fromkeys("'‘’‚`", 'text goes between straight double quotes: "like this"'),
-    **dict.fromkeys("–—−", "type a plain minus: -"),
-    **dict.fromkeys("{}", "blocks are marked by indenting; { and } belong only inside text"),
-    "!": "write `not`, or `!=` for 'is different from'",
-    "&": "write `and`",
-    "|": "write `or`",
-    "%": "write `mod` for a remainder",
-    ";": "put each statement on a line of its own",
-}
-
-
-class Token:
-    __slots__ = ("span", "type", "value")
-
-    def __init__(self, kind: str, value: str, span: Span) -> None:
-        self.type = kind
-        self.value = value
-        self.span = span
 
 
 def split_declarations(text: str) -> Iterator[list[Line]]:
     """Groups the lines that say something; a group starts at each line on the left margin."""
-    margin: int | None = None
+    lines = [
+        (number, line, len(line) - len(content))
+        for number, line in enumerate(text.split("\n"), 1)
+        if (content := line.lstrip()) and content[0] != "#"
+    ]
+    margin = min((indent for _, _, indent in lines), default=0)
     group: list[Line] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        content = line.lstrip()
-        if not content or content[0] == "#":
-            continue
-        indent = len(line) - len(content)
-        if margin is None:
-            margin = indent
-        if indent <= margin and group and content[0] not in ")]":
+    for number, line, indent in lines:
+        if indent == margin and group and line[indent] not in ")]":
             yield group
             group = []
         group.append((number, line))
@@ -77,7 +47,10 @@ def scan_declaration(file: str, lines: list[Line]) -> list[Token]:
     tokens: list[Token] = []
     indents: list[str] = []
     for indent, line in _logical_lines(file, lines):
-        tokens += _layout(indents, indent, line[0].span)
+        if not indents:
+            indents.append(indent)
+        elif indent != indents[-1]:
+            tokens += _layout(indents, indent, line[0].span)
         tokens += line
         tokens.append(Token("NL", "", line[0].span.to(line[-1].span)))
     return tokens + [Token("_DEDENT", "", tokens[-1].span)] * (len(indents) - 1)
@@ -87,39 +60,47 @@ def _logical_lines(file: str, lines: list[Line]) -> Iterator[tuple[str, list[Tok
     current: list[Token] = []
     current_indent = ""
     brackets: list[Token] = []
+    count = 0
     for number, text in lines:
         indent = text[: len(text) - len(text.lstrip(" \t"))]
-        if not current and (relation := _RELATION.match(text)):
-            tokens = _relation(file, number, relation) + scan_line(
-                file, number, text, relation.end()
-            )
-        else:
-            tokens = scan_line(file, number, text)
+        relation = None if current else _RELATION.match(text)
+        tokens = _relation(file, number, relation) if relation else scan_line(file, number, text)
+        if (count := count + len(tokens)) > limits.TOKENS:
+            raise too_many_tokens(tokens[-1].span)
         deeper = len(indent) > len(current_indent)
         if current and (brackets or (deeper and _continues(current, tokens))):
-            if (
-                current[-1].type == tokens[0].type == "TEXT" and current[0].value in _PROSE_WORDS
-            ) or (current[-1].type == "MORE_TEXT" and tokens[0].type == "TEXT"):
+            is_prose = current[-1].type == "TEXT" and current[0].value in _PROSE_WORDS
+            if tokens[0].type == "TEXT" and (is_prose or current[-1].type == "MORE_TEXT"):
                 tokens[0].type = "MORE_TEXT"
             current += tokens
         else:
             if current:
                 yield current_indent, current
             current, current_indent = tokens, indent
-        for token in tokens:
-            if token.value in _CLOSERS:
-                brackets.append(token)
-            elif brackets and token.value == _CLOSERS[brackets[-1].value]:
-                brackets.pop()
+        if brackets or "(" in text or "[" in text:
+            _follow_brackets(brackets, tokens)
     if brackets:
-        opener = brackets[-1]
-        raise MistakeError(
-            "syntax",
-            opener.span,
-            f"this `{opener.value}` is never closed",
-            f"add the matching `{_CLOSERS[opener.value]}`",
-        )
+        raise _never_closed(brackets[-1])
     yield current_indent, current
+
+
+def _follow_brackets(brackets: list[Token], tokens: list[Token]) -> None:
+    for token in tokens:
+        if token.value in _CLOSERS:
+            brackets.append(token)
+        elif brackets and token.value in (")", "]"):
+            opener = brackets.pop()
+            if token.value != _CLOSERS[opener.value]:
+                raise _never_closed(opener)
+
+
+def _never_closed(opener: Token) -> MistakeError:
+    return MistakeError(
+        "syntax",
+        opener.span,
+        f"this `{opener.value}` is never closed",
+        f"add the matching `{_CLOSERS[opener.value]}`, and indent any lines between the two",
+    )
 
 
 def _continues(line: list[Token], following: list[Token]) -> bool:
@@ -134,19 +115,23 @@ def _continues(line: list[Token], following: list[Token]) -> bool:
 
 
 def _relation(file: str, number: int, match: re.Match[str]) -> list[Token]:
-    return [
+    tokens = [
         Token(kind, match[group], Span(file, number, start + 1, number, end + 1))
-        for kind, group in (("NAME", 1), ("REFERENCE", 2))
+        for kind, group in (("NAME", 1), ("REFERENCE", 2 if match[2] else 3))
         for start, end in [match.span(group)]
     ]
+    return tokens + scan_line(file, number, match.string[match.end() :], match.end())
 
 
 def _layout(indents: list[str], indent: str, span: Span) -> list[Token]:
-    if not indents:
-        indents.append(indent)
-    if indent == indents[-1]:
-        return []
-    if indent.startswith(indents[-1]):
+    if len(set(indent + indents[-1])) > 1:
+        raise MistakeError(
+            "indentation",
+            span,
+            "tabs and spaces are mixed in the indentation here",
+            "indent with only spaces or only tabs",
+        )
+    if len(indent) > len(indents[-1]):
         indents.append(indent)
         if len(indents) > limits.BLOCK_DEPTH + 1:
             raise MistakeError(
@@ -157,13 +142,6 @@ def _layout(indents: list[str], indent: str, span: Span) -> list[Token]:
             )
         return [Token("_INDENT", "", span)]
     if indent not in indents:
-        if len(set(indent + indents[-1])) > 1:
-            raise MistakeError(
-                "indentation",
-                span,
-                "tabs and spaces are mixed in the indentation here",
-                "indent with only spaces or only tabs",
-            )
         raise MistakeError(
             "indentation",
             span,
@@ -173,86 +151,3 @@ def _layout(indents: list[str], indent: str, span: Span) -> list[Token]:
     closed = len(indents) - 1 - indents.index(indent)
     del indents[-closed:]
     return [Token("_DEDENT", "", span)] * closed
-
-
-def scan_line(file: str, number: int, text: str, start: int = 0, stop: int = -1) -> list[Token]:
-    tokens = []
-    stop = len(text) if stop < 0 else stop
-    while match := _TOKEN.match(text, start, stop):
-        kind = match.lastgroup or "END"
-        if kind == "END":
-            break
-        begin, start = match.span(kind)
-        if kind == "TEXT":
-            start = _text_end(file, number, text, begin)
-        span = Span(file, number, begin + 1, number, start + 1)
-        if kind == "NUMBER":
-            _check_number(text, begin, span)
-        elif kind == "OTHER":
-            character = text[begin]
-            raise MistakeError(
-                "syntax",
-                span,
-                f"{_character_name(character)} cannot be used here",
-                _STRAY_HINTS.get(character),
-            )
-        tokens.append(Token(kind, text[begin:start], span))
-    return tokens
-
-
-def _character_name(character: str) -> str:
-    if character.isprintable():
-        return f"`{character}`"
-    return f"the invisible character {unicodedata.name(character, f'U+{ord(character):04X}')}"
-
-
-def _check_number(text: str, begin: int, span: Span) -> None:
-    written = text[begin : span.end_column - 1]
-    if grouped := _GROUPED_DIGITS.match(text, begin):
-        raise MistakeError(
-            "number-format",
-            span._replace(end_column=grouped.end() + 1),
-            f"`{grouped[0]}` has a separator that numbers cannot have",
-            f"write `{re.sub('[,.]', '_', grouped[0])}`"
-            + (", or put a space after the comma between two numbers" if "," in grouped[0] else ""),
-        )
-    if re.match(r"\.[0-9]", text[span.end_column - 1 : span.end_column + 1]):
-        raise MistakeError(
-            "number-format", span, "numbers are whole", "for a half of `n`, write `n / 2`"
-        )
-    if not re.fullmatch(r"[0-9]+(_[0-9]+)*", written):
-        raise MistakeError(
-            "number-format",
-            span,
-            f"`{written}` is not a number, and a name cannot start with a digit",
-        )
-    digits = written.replace("_", "")
-    if len(digits) > 100 or int(digits) > limits.NUMBER:
-        raise MistakeError("limit", span, f"numbers go up to {limits.NUMBER:,}")
-
-
-def _text_end(file: str, number: int, line: str, begin: int) -> int:
-    position = begin + 1
-    while position < len(line):
-        character = line[position]
-        if character == '"':
-            return position + 1
-        if character == "{":
-            position = max(position, hole_end(line, position))
-        position += 2 if character == "\\" else 1
-    curly = any(mark in line[begin:] for mark in "“”„")
-    raise MistakeError(
-        "syntax",
-        Span(file, number, begin + 1, number, len(line) + 1),
-        "this text is never closed",
-        _STRAY_HINTS["”"] if curly else 'end it with " on the same line',
-    )
-
-
-def hole_end(line: str, begin: int) -> int:
-    """Where the `}` of the hole that opens at `begin` is, or -1. Holes do not nest."""
-    match = _HOLE.match(line, begin)
-    return match.end() - 1 if match else -1
-
-
-_HOLE = re.compile(r'\{(?:[^{}"]|"[^{}"]*")*\}')

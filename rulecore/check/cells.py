@@ -1,0 +1,56 @@
+"""Reads a string from a table, or from the command line, as the type that is wanted."""
+
+from __future__ import annotations
+
+import re
+
+from rulecore import limits
+from rulecore.check import ir
+from rulecore.check import symbols as s
+from rulecore.check import types as t
+from rulecore.check.scope import unknown_value
+from rulecore.check.world import World
+from rulecore.diagnostics import MistakeError, did_you_mean, quoted
+from rulecore.syntax import nodes as n
+from rulecore.syntax.tokens import GROUPED_DIGITS, grouped_number, number_too_large
+
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+
+
+def read_cell(world: World, node: n.Cell, wanted: t.Type) -> ir.Expr:
+    kind, span = wanted.present, node.span
+    if kind is t.UNKNOWN:
+        return unknown_value(span)
+    if wanted is not kind and kind is not t.TEXT and node.text == "none":
+        return ir.Const(t.NONE, span, None)
+    if kind.kind in ("entry", "face"):
+        return _entry(world, n.Name(span, node.text.strip()), kind)
+    if kind is t.NUMBER:
+        return ir.Const(t.NUMBER, span, _number(node))
+    if kind is not t.BOOL:
+        return ir.Const(t.TEXT, span, node.text)
+    if (truth := _TRUTHS.get(node.text.strip().lower())) is None:
+        message = f"this must be true or false, but it is `{node.text[:40]}`"
+        raise MistakeError("type-mismatch", span, message, did_you_mean(node.text, _TRUTHS))
+    return ir.Const(t.BOOL, span, truth)
+
+
+def _entry(world: World, name: n.Name, kind: t.Type) -> ir.Expr:
+    entry = world.find(name)
+    if isinstance(entry, s.Entry) and t.fits(entry.type, kind):
+        return ir.Const(entry.type, name.span, world.use(name, entry).number)
+    known = [entry.name for entry in (kind.of or world.faces).entries]
+    hint = f"choose from {quoted(known, 'or')}" if known else None
+    raise world.unknown(name, f"no {kind} is called `{name.text[:100]}`", known, hint)
+
+
+def _number(node: n.Cell) -> int:
+    text = node.text.strip()
+    if GROUPED_DIGITS.fullmatch(text.lstrip("-")):
+        raise grouped_number(text, node.span)
+    if not re.fullmatch(r"[-+]?[0-9]++(?:_[0-9]++)*+", text):
+        message = f"this must be a whole number, but it is `{text[:40]}`"
+        raise MistakeError("type-mismatch", node.span, message)
+    if len(text) > limits.NAME_LENGTH or abs(int(text)) > limits.NUMBER:
+        raise number_too_large(node.span)
+    return int(text)

@@ -1,0 +1,41 @@
+"""Counts what setting a game up would make, before any of it is made."""
+
+from __future__ import annotations
+
+from math import prod
+
+from rulecore.check import symbols as s
+from rulecore.check import types as t
+from rulecore.check.world import World
+
+# A zone, an event, or one way to answer one, takes the room of this many plain values.
+_OBJECT = 4
+
+
+def check_sizes(world: World) -> None:
+    set_up, faces = world.budget.set_up, len(world.faces.entries)
+    seats = max(world.linked.player_counts)
+
+    def count(owner: t.Type) -> int:
+        return seats if owner is t.PLAYER else len(owner.of.entries)
+
+    for deck in world.all(s.Deck):
+        set_up(deck.span, 3 * _OBJECT + len(deck.fields) * faces)
+    for zone in world.all(s.Zone):
+        set_up(zone.span, _OBJECT * (count(zone.owner) if zone.owner else 1))
+    for state in world.all(s.StateVariable):
+        set_up(state.span, _OBJECT + prod(map(count, state.keys)))
+    for rule in world.all(s.Rule):
+        set_up(rule.span, _OBJECT + len(rule.events))
+    for gauge in world.gauges:
+        set_up(gauge.span, _OBJECT + len(gauge.tallied))
+    windows = [event for event in world.events if event.window]
+    answered: set[s.Event] = set()
+    for event in world.events:
+        set_up(event.span, _OBJECT + len(event.parameters))
+        for answer in event.answers:
+            events = windows if answer.events is None else answer.events
+            before = len(answered)
+            answered.update(events)
+            # Each event that can be answered has a table with a place for every card.
+            set_up(answer.span, _OBJECT * len(events) + (len(answered) - before) * faces // _OBJECT)

@@ -1,0 +1,113 @@
+"""Decides which of two variants may write a thing, and words it when neither may."""
+
+from __future__ import annotations
+
+from attrs import frozen
+
+from rulecore.diagnostics import MistakeError
+from rulecore.link.layers import Layer
+from rulecore.link.names import Key, Names
+from rulecore.syntax import nodes as n
+
+Part = tuple[str, str]
+WHOLE = ("", "")
+
+
+@frozen
+class Edit:
+    """One layer's write to a declaration: to one clause of it, or to the `WHOLE`."""
+
+    layer: Layer
+    part: Part
+    node: n.Node
+
+
+def wraps(node: n.Node) -> bool:
+    """Whether the code calls the version that it replaces."""
+    if not (isinstance(node, n.Routine | n.Clause) and node.body):
+        return False
+    parts = [part for statement in node.body for part in n.walk(statement)]
+    fields = {id(part.name) for part in parts if isinstance(part, n.Member | n.Argument)}
+    bound = {part.name.text for part in parts if isinstance(part, n.Let)}
+    bound.update(part.name.text for part in getattr(node, "parameters", ()))
+    if "previous" in bound:
+        return any(isinstance(part, n.Call) and part.name.text == "previous" for part in parts)
+    return any(
+        isinstance(part, n.Name) and part.text == "previous" and id(part) not in fields
+        for part in parts
+    )
+
+
+class Ledger:
+    """`edits` has the writes that took effect, oldest first."""
+
+    def __init__(self) -> None:
+        self.edits: dict[Key, list[Edit]] = {}
+        # Each layer's latest write to each part, also where it only agreed with another's.
+        self._claims: dict[Key, dict[Part, dict[Layer, Edit]]] = {}
+
+    def open(self, key: Key, edit: Edit) -> None:
+        self.edits[key] = [edit]
+        self._claims[key] = {WHOLE: {edit.layer: edit}}
+
+    def may_write(self, key: Key, edit: Edit) -> bool:
+        """Records the edit, unless a variant that overrides this one has written there."""
+        claims, layer = self._claims[key], edit.layer
+        is_wrapper = wraps(edit.node)
+        own = claims.setdefault(edit.part, {}).get(layer)
+        if own and edit.part != WHOLE and not is_wrapper:
+            message = f"this is already said at {own.node.span}"
+            raise MistakeError("duplicate", edit.node.span, message, "remove one of the two")
+        rivals = [
+            earlier
+            for part in (list(claims) if edit.part == WHOLE else (WHOLE, edit.part))
+            for earlier in claims[part].values()
+            if not is_wrapper and not layer.outranks(earlier.layer)
+        ]
+        if any(earlier.layer.outranks(layer) for earlier in rivals):
+            return False
+        for earlier in rivals:
+            if earlier.node != edit.node:
+                raise _conflict(key, edit, earlier)
+        claims[edit.part][layer] = edit
+        if not rivals:
+            self.edits[key].append(edit)
+        return not rivals
+
+
+def _conflict(key: Key, edit: Edit, earlier: Edit) -> MistakeError:
+    first, second = earlier.layer.name, edit.layer.name
+    return MistakeError(
+        "variant-conflict",
+        edit.node.span,
+        f"`{first}` and `{second}` change `{key.name}` differently: "
+        f"at {earlier.node.span} and at {edit.node.span}",
+        f"leave one out, or add `overrides {first}` to `{second}`",
+    )
+
+
+def removed_name(name: n.Name, removal: Edit, names: Names) -> MistakeError:
+    user = names.layer_of.get(name.span.file)
+    if user and user.is_variant and not user.outranks(removal.layer):
+        return MistakeError(
+            "variant-conflict",
+            name.span,
+            f"`{user.name}` uses `{name.text}` at {name.span}, "
+            f"which `{removal.layer.name}` removes at {removal.node.span}",
+            "leave one of them out",
+        )
+    return MistakeError(
+        "removed-name",
+        name.span,
+        f"`{name.text}` is still used here, but it is removed at {removal.node.span}",
+        "change or remove this use too",
+    )
+
+
+def private_name(name: n.Name, names: Names) -> MistakeError | None:
+    owner = names.private_to(name.text)
+    if owner is None or owner is names.layer_of.get(name.span.file):
+        return None
+    message = f"`{name.text}` is private to `{owner.name}`"
+    hint = "a name that starts with `_` can be used only by the game or variant that declares it"
+    return MistakeError("unknown-name", name.span, message, hint)

@@ -1,0 +1,172 @@
+"""Runs the grammar's LALR tables over tokens, and decides which words are keywords."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+from typing import Any
+
+from rulecore import limits
+from rulecore.diagnostics import MistakeError, Span
+from rulecore.syntax import nodes as n
+from rulecore.syntax.grammar import Tables, tables, terminals
+from rulecore.syntax.tokens import HOLE, Token, scan_line, text_too_long
+
+RESERVED = frozenset(["and", "or", "not", "if", "else", "in", "is", "true", "false", "none"])
+_MARKS_A_NAME = frozenset(["=", "+=", "-=", ".", ":"])
+_NEEDS_A_WORD_NEXT = frozenset(["every", "can", "optional", "type"])
+_COPIES = re.compile(r"x[0-9]{1,15}")
+_ESCAPE_OR_HOLE = re.compile(rf"\\.|{HOLE}|\{{")
+
+
+class StuckError(Exception):
+    """The token at `index` is none of the `acceptable` terminals."""
+
+    def __init__(self, tokens: list[Token], index: int, acceptable: set[str]) -> None:
+        super().__init__()
+        self.tokens = tokens
+        self.index = min(index, len(tokens) - 1)
+        self.acceptable = acceptable
+
+
+def parse_declaration(tokens: list[Token]) -> tuple[list[n.Node], int]:
+    """The nodes of one declaration, and how many tokens it has, those in its texts included."""
+    run = _Run(tables())
+    parsed = run.parse(tokens, "start")
+    found = parsed if isinstance(parsed, list) else [parsed]
+    # A tree is never deeper than its tokens are many.
+    if run.size > limits.TREE_DEPTH and _may_be_deep(tokens):
+        _check_depth(found)
+    return found, run.size
+
+
+class _Run:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self.size = 0
+
+    def parse(self, tokens: list[Token], start: str) -> Any:
+        # Lark's own loop would do, but it spends most of its time on rules that build nothing.
+        self.size += len(tokens)
+        keywords = terminals()
+        states: list[Any] = [self._tables.starts[start]]
+        values: list[Any] = []
+        value: Any
+        for index, token in enumerate([*tokens, Token("$END", "", tokens[-1].span)]):
+            kind, value, state = token.type, token, states[-1]
+            if kind == "NAME":
+                if token.value in keywords or "COPIES" in state:
+                    kind = _word_kind(tokens, index, state)
+                if kind == "NAME":
+                    value = n.Name(token.span, token.value)
+            elif kind == "MARK":
+                kind = keywords[token.value]
+            elif kind == "MORE_TEXT":
+                continue
+            while type(action := state.get(kind)) is tuple:
+                size, origin, build = action
+                if build is None:
+                    state = states[-1] = states[-2][origin]
+                    continue
+                first = len(values) - size
+                values[first:] = (build(values[first:]),)
+                state = states[first][origin]
+                states[first + 1 :] = (state,)
+            if action is None:
+                if kind == "$END" and state is self._tables.ends[start]:
+                    break
+                raise StuckError(tokens, index, set(state))
+            states.append(action)
+            values.append(self._text(tokens, index) if kind == "TEXT" else value)
+        return values[-1]
+
+    def _text(self, tokens: list[Token], index: int) -> n.Text:
+        """Splits the text at `index`, and any lines that continue it, into pieces and holes."""
+        pieces: list[list[str]] = [[]]
+        holes: list[n.Expr] = []
+        last = index
+        self._split_text(tokens[index], pieces, holes)
+        while tokens[last + 1].type == "MORE_TEXT":
+            last += 1
+            pieces[-1].append(" ")
+            self._split_text(tokens[last], pieces, holes)
+        span, joined = tokens[index].span.to(tokens[last].span), tuple(map("".join, pieces))
+        if sum(map(len, joined)) + len(holes) > limits.TEXT_LENGTH:
+            raise text_too_long(span)
+        return n.Text(span, joined, tuple(holes))
+
+    def _split_text(self, token: Token, pieces: list[list[str]], holes: list[n.Expr]) -> None:
+        file, number, column = token.span[:3]
+        text, position = token.value[1:-1], 0
+        for special in _ESCAPE_OR_HOLE.finditer(text):
+            (begin, end), written = special.span(), special[0]
+            pieces[-1].append(text[position:begin])
+            position = end
+            here = Span(file, number, column + begin + 1, number, column + end + 1)
+            if written[0] == "{":
+                holes.append(self._hole(written[1:-1], here))
+                pieces.append([])
+            elif written[1] in '"\\{}':
+                pieces[-1].append(written[1])
+            else:
+                hint = "write `\\\\` for a backslash, or `/` in the path of a file"
+                raise MistakeError("syntax", here, f"`{written}` has no meaning in a text", hint)
+            if len(holes) > limits.TEXT_LENGTH:
+                raise text_too_long(token.span)
+        pieces[-1].append(text[position:])
+
+    def _hole(self, written: str, span: Span) -> n.Expr:
+        inside = scan_line(span.file, span.line, written, span.column)
+        if not inside:
+            message = "a `{` in text needs a value and a `}` after it"
+            raise MistakeError("syntax", span, message, "write `\\{` for the bracket itself")
+        line = Token("NL", "}", inside[-1].span)
+        hole: n.Expr = self.parse([*inside, line], "hole")
+        if len(inside) > limits.TREE_DEPTH:
+            _check_depth([hole])
+        return hole
+
+
+def _word_kind(tokens: list[Token], index: int, acceptable: Container[str]) -> str:
+    token = tokens[index]
+    keyword = terminals().get(token.value)
+    if keyword is None:
+        return "COPIES" if _COPIES.fullmatch(token.value) else "NAME"
+    if token.value in RESERVED:
+        return keyword
+    if keyword not in acceptable:
+        return "NAME"
+    if "NAME" not in acceptable:
+        return keyword
+    following = tokens[index + 1]
+    if token.value in _NEEDS_A_WORD_NEXT:
+        return keyword if following.type in ("NAME", "NUMBER") or following.value == "(" else "NAME"
+    is_call = following.value in ("(", "[") and following.span.column == token.span.end_column
+    is_name = following.value in _MARKS_A_NAME or (
+        is_call and token.value not in ("return", "while", "expect")
+    )
+    return "NAME" if is_name else keyword
+
+
+def _may_be_deep(tokens: list[Token]) -> bool:
+    """Depth comes from the tokens of one line, from blocks, and from chains of `else if`."""
+    longest = start = chained = 0
+    for index, token in enumerate(tokens):
+        if token.type == "NL":
+            longest, start = max(longest, index - start), index
+        elif token.value == "else":
+            chained += 1
+    return longest + chained + 2 * limits.BLOCK_DEPTH + 2 > limits.TREE_DEPTH
+
+
+def _check_depth(level: list[n.Node]) -> None:
+    for _ in range(limits.TREE_DEPTH):
+        level = [child for node in level if type(node) is not n.Text for child in n.children(node)]
+        if not level:
+            return
+    raise MistakeError(
+        "limit",
+        level[0].span,
+        f"this is nested or chained more than {limits.TREE_DEPTH} deep",
+        "give a part of it a name with `let` or `function`",
+    )

@@ -1,0 +1,148 @@
+"""Cuts one line into tokens, and names the cause when a character or a number has no place."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from rulecore import limits
+from rulecore.diagnostics import MistakeError, Span
+
+# Holes do not nest, but one may hold plain texts.
+HOLE = r'\{(?:[^{}"]++|"[^{}"]*+")*+\}'
+NAME = r"[^\W\d]\w*"
+GROUPED_DIGITS = re.compile(
+    r"(?:[0-9]{1,3}(?:[,.'’ ][0-9]{3})++|[0-9]++(?:,0[0-9]{2})++)(?![0-9_])"
+)
+CURLY_QUOTES = "“”„‟«»″＂"
+CURLY_HINT = 'curly quotes do not mark text; type a straight quote: "'
+
+_TOKEN = re.compile(
+    rf"""[ \t]*+(?:
+        (?P<NAME>{NAME})
+      | (?P<MARK>[=!<>+\-]=|[=<>+\-*/.,:?()\[\]])
+      | (?P<NUMBER>[0-9]\w*)
+      | (?P<TEXT>"(?:[^"\\{{]++|\\.|{HOLE}|\{{)*+")
+      | (?P<END>\#|$)
+      | (?P<OTHER>.)
+    )""",
+    re.VERBOSE,
+)
+_DIGITS = re.compile(r"[0-9]++(?:_[0-9]++)*+")
+_FRACTION = re.compile(r"\.[0-9]")
+_STRAY_HINTS = {
+    **dict.fromkeys(CURLY_QUOTES, CURLY_HINT),
+    **dict.fromkeys("‘’‚", CURLY_HINT),
+    **dict.fromkeys("'`´", 'text goes between straight double quotes: "like this"'),
+    **dict.fromkeys("–—−‐‑", "this is a dash; type a plain minus: -"),
+    **dict.fromkeys("{}", "blocks are marked by indenting; { and } belong only inside text"),
+    "!": "write `not`, or `!=` for 'is different from'",
+    "&": "write `and`",
+    "|": "write `or`",
+    "%": "write `mod` for a remainder",
+    ";": "put each statement on a line of its own",
+    "×": "write `*` to multiply, or `x2` for two copies of a card",
+    "÷": "write `/`",
+    "≤": "write `<=`",
+    "≥": "write `>=`",
+    "≠": "write `!=`",
+    "\\": "a line goes on to the next inside brackets, with no `\\`",
+}
+_new_span = tuple.__new__
+
+
+class Token:
+    __slots__ = ("span", "type", "value")
+
+    def __init__(self, kind: str, value: str, span: Span) -> None:
+        self.type = kind
+        self.value = value
+        self.span = span
+
+
+def scan_line(file: str, number: int, text: str, offset: int = 0) -> list[Token]:
+    """`offset` is how many characters of the line come before `text`."""
+    tokens = []
+    column = offset + 1
+    for match in _TOKEN.finditer(text):
+        kind = match.lastgroup or "END"
+        if kind == "END":
+            break
+        begin, end = match.span(kind)
+        span = _new_span(Span, (file, number, begin + column, number, end + column))
+        if kind == "NUMBER":
+            _check_number(text, begin, end, span)
+        elif kind == "OTHER":
+            raise _stray(text[begin:], span)
+        elif kind == "NAME" and end - begin > limits.NAME_LENGTH:
+            raise name_too_long(span)
+        tokens.append(Token(kind, text[begin:end], span))
+        if len(tokens) > limits.TOKENS:
+            raise too_many_tokens(span)
+    return tokens
+
+
+def name_too_long(span: Span) -> MistakeError:
+    return MistakeError("limit", span, f"a name has up to {limits.NAME_LENGTH} letters")
+
+
+def text_too_long(span: Span) -> MistakeError:
+    return MistakeError("limit", span, f"a text holds up to {limits.TEXT_LENGTH:,} characters")
+
+
+def number_too_large(span: Span) -> MistakeError:
+    return MistakeError("limit", span, f"numbers go up to {limits.NUMBER:,}")
+
+
+def too_many_tokens(span: Span) -> MistakeError:
+    return MistakeError("limit", span, f"a ruleset has up to {limits.TOKENS:,} words and signs")
+
+
+def grouped_number(written: str, span: Span) -> MistakeError:
+    hint = f"write `{re.sub('[^0-9-]', '_', written)}`"
+    if "," in written:
+        hint += ", or put a space after the comma between two numbers"
+    message = f"`{written}` has a thousands separator that numbers cannot have"
+    return MistakeError("number-format", span, message, hint)
+
+
+def stray_character(character: str, span: Span, code: str = "syntax") -> MistakeError:
+    if character.isprintable():
+        message = f"`{character}` cannot be used here"
+        return MistakeError(code, span, message, _STRAY_HINTS.get(character))
+    name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+    return MistakeError(code, span, f"there is an invisible character here ({name})", "delete it")
+
+
+def _stray(rest: str, span: Span) -> MistakeError:
+    if rest[0] != '"':
+        return stray_character(rest[0], span)
+    is_curly = any(mark in rest for mark in CURLY_QUOTES)
+    return MistakeError(
+        "syntax",
+        span._replace(end_column=span.column + len(rest.rstrip())),
+        "this text is never closed",
+        CURLY_HINT if is_curly else 'end it with " on the same line',
+    )
+
+
+def _check_number(text: str, begin: int, end: int, span: Span) -> None:
+    written = text[begin:end]
+    if len(written) > limits.NAME_LENGTH:
+        raise number_too_large(span)
+    if grouped := GROUPED_DIGITS.match(text, begin, end + limits.NAME_LENGTH):
+        raise grouped_number(grouped[0], span._replace(end_column=span.column + len(grouped[0])))
+    if _FRACTION.match(text, end):
+        hint = "for a half of `n`, write `n / 2`"
+        raise MistakeError("number-format", span, "numbers are whole, with no decimal point", hint)
+    if not _DIGITS.fullmatch(written):
+        raise MistakeError(
+            "number-format",
+            span,
+            f"`{written}` is not a number, and a name cannot start with a digit",
+            f"for copies of a card, write `x{written[:-1]}`"
+            if written[-1] == "x"
+            else "a number has only digits and `_`, like `15_000`",
+        )
+    if int(written) > limits.NUMBER:
+        raise number_too_large(span)
