@@ -134,6 +134,21 @@ def test_it_makes_sealed_choices(first_picks):
 
 
 @thinkers
+def test_it_bids_no_more_than_a_thing_is_worth(first_picks):
+    main = """
+    procedure main
+      ask anna for bid from [900, 10, 500, 700, 800] "Your bid for 100 points?"
+        ask ben "Will you let her have it?"
+          option gladly
+            anna.points = 100 - bid
+          option grudgingly
+            anna.points = 99 - bid
+      idle()
+    """
+    assert first_picks(SCORED + main) == {"10"}
+
+
+@thinkers
 def test_with_no_score_it_plays_for_the_win(first_picks):
     main = """
     procedure main
@@ -217,6 +232,8 @@ def test_it_refuses_a_decision_that_is_over(name):
         ("clever", {}, "choose from random, greedy, search"),
         (["greedy"], {}, "no bot is called"),
         ("greedy", {"seed": "7"}, "a seed is a whole number"),
+        ("greedy", {"seed": True}, "a seed is a whole number"),
+        ("search", {"budget": -(10**5000)}, "not so large a number"),
         ("search", {"budget": 0}, "a budget is a whole number above 0"),
         ("search", {"budget": 1.5}, "a budget is a whole number above 0"),
     ],
@@ -224,6 +241,12 @@ def test_it_refuses_a_decision_that_is_over(name):
 def test_bad_arguments_are_explained(name, options, complaint):
     with pytest.raises(rulecore.UsageError, match=complaint):
         rulecore.bot(name, **options)
+
+
+@pytest.mark.parametrize("name", BOTS)
+def test_it_needs_a_game_and_a_decision(name):
+    with pytest.raises(rulecore.UsageError, match="picks from a game"):
+        rulecore.bot(name).pick(None, None)
 
 
 @pytest.mark.parametrize("most", range(1, 12))

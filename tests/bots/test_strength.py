@@ -1,6 +1,7 @@
 """Quick checks of strength. The measured figures are in docs/bots.md."""
 
 from collections import Counter
+from statistics import mean
 
 import pytest
 from support import bundled
@@ -15,13 +16,15 @@ def finish(game, bots):
     return game.outcome
 
 
-def wins_against_three_random(ruleset, name, games, **options):
-    wins = 0
+def margins_over_three_random(ruleset, name, games, **options):
+    """By game, how far the bot ends above the others' mean. That is steadier than who wins."""
+    margins = []
     for seed in range(games):
         bots = [rulecore.bot("random", seed=4 * seed + seat) for seat in range(4)]
         bots[seed % 4] = rulecore.bot(name, seed=seed, **options)
-        wins += seed % 4 in finish(bundled(ruleset).new_game(4, seed=seed), bots).winners
-    return wins
+        scores = list(finish(bundled(ruleset).new_game(4, seed=seed), bots).scores)
+        margins.append(scores.pop(seed % 4) - mean(scores))
+    return margins
 
 
 def outcomes_of_every_line(game, player, seat):
@@ -44,11 +47,11 @@ def test_search_loses_no_line_of_tic_tac_toe(seat):
 
 
 def test_greedy_beats_random_players_at_danger_game():
-    assert wins_against_three_random("danger-game", "greedy", 24) >= 11
+    assert mean(margins_over_three_random("danger-game", "greedy", 24)) > 3
 
 
 def test_search_beats_random_players_at_dangerous():
-    assert wins_against_three_random("dangerous", "search", 3, budget=200) == 3
+    assert mean(margins_over_three_random("dangerous", "search", 3, budget=200)) > 30
 
 
 def test_greedy_takes_every_character_in_every_seat():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulecore.api.arguments import as_seed, as_whole, shown
 from rulecore.errors import UsageError
 from rulecore.playtest.bots.base import Bot, RandomBot
 from rulecore.playtest.bots.greedy import GreedyBot
@@ -19,9 +20,8 @@ def bot(name: str, *, seed: int | None = None, budget: int | None = None) -> Bot
     `budget` is roughly how many decisions it may try out for each one that it makes.
     """
     if not isinstance(name, str) or name not in BOTS:
-        raise UsageError(f"no bot is called {name!r}; choose from {', '.join(BOTS)}")
-    if seed is not None and not isinstance(seed, int):
-        raise UsageError(f"a seed is a whole number, not {seed!r}")
-    if budget is not None and (type(budget) is not int or budget < 1):
-        raise UsageError(f"a budget is a whole number above 0, not {budget!r}")
-    return BOTS[name](seed, budget)
+        raise UsageError(f"no bot is called {shown(name)}; choose from {', '.join(BOTS)}")
+    work = as_whole(budget)
+    if budget is not None and (work is None or work < 1):
+        raise UsageError(f"a budget is a whole number above 0, not {shown(budget)}")
+    return BOTS[name](None if seed is None else as_seed(seed), work)

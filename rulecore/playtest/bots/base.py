@@ -19,30 +19,32 @@ class Bot(Protocol):
 
 
 class RandomBot:
+    usual_budget = 0
+
     def __init__(self, seed: int | None, budget: int | None = None) -> None:
         self._random = Random(seed)
-
-    def pick(self, game: Game, decision: Decision) -> str:
-        return self._random.choices(decision.options, decision.weights)[0]
-
-
-class ThinkingBot(RandomBot, ABC):
-    """Rolls fairly when it is asked to be chance, and thinks only when there is a real choice."""
-
-    usual_budget: int
-
-    def __init__(self, seed: int | None, budget: int | None = None) -> None:
-        super().__init__(seed)
         self._budget = budget or self.usual_budget
 
     def pick(self, game: Game, decision: Decision) -> str:
+        if not isinstance(game, Game) or not isinstance(decision, Decision):
+            raise UsageError("a bot picks from a game and one of its pending decisions")
+        if decision.weights:
+            return self._random.choices(decision.options, decision.weights)[0]
+        return self._decide(game, decision)
+
+    def _decide(self, game: Game, decision: Decision) -> str:
+        return self._random.choices(decision.options)[0]
+
+
+class ThinkingBot(RandomBot, ABC):
+    """Thinks only when there is a real choice."""
+
+    def _decide(self, game: Game, decision: Decision) -> str:
         if not any(
             pending.seat == decision.seat and pending.options == decision.options
             for pending in game.pending
         ):
             raise UsageError(f"the game is not waiting for decision {decision.id}")
-        if decision.weights:
-            return super().pick(game, decision)
         indexes = worth_weighing(game, decision)
         if len(indexes) == 1:
             return decision.options[indexes[0]]

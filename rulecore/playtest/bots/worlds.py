@@ -170,14 +170,19 @@ class World:
         self._charge()
         return scores
 
-    def is_at_rest(self, question: Question) -> bool:
-        """Whether all that was under way when the bot was asked has played out."""
+    def is_at_rest(self, question: Question, *, is_patient: bool = False) -> bool:
+        """Whether all that was under way when the bot was asked has played out.
+
+        Another seat's own move ends the matter, unless the bot is patient.
+        """
         if question.kind != "action" or question.chosen:
             return False
         is_open = self._root is None or self._is_root_open()
         if is_open and (self._start.is_answering or question.seat == self.seat):
             return False
         state = self._state
+        if is_patient and (self._is_root_open() or not (self._root or state.events)):
+            return False
         if state.sealed is not None and len(state.questions) < len(state.sealed.threads):
             return False
         return not any(event[KIND].is_play for event in state.events)
