@@ -66,15 +66,15 @@ class Outcome:
 class Decision:
     """It keeps describing the moment that it was asked at, however the game goes on."""
 
-    __slots__ = ("_chosen", "_details", "_number", "_program", "_question", "options", "seat")
+    __slots__ = ("_cards", "_chosen", "_number", "_program", "_question", "options", "seat")
 
     def __init__(self, state: State, question: Question) -> None:
         self.seat: Any = question.seat
         self.options: tuple[str, ...]
         if ids := question.site.ids:
-            self.options, self._details = tuple(map(ids.__getitem__, question.options)), None
+            self.options, self._cards = tuple(map(ids.__getitem__, question.options)), None
         else:
-            self.options, self._details = options.identify(state, question)
+            self.options, self._cards = options.identify(state, question)
         self._question = question
         self._program = state.program
         self._chosen = options.earlier_picks(state, question) if question.chosen else ()
@@ -113,7 +113,7 @@ class Decision:
         return Reader(self._program, None if self.seat is CHANCE else self.seat)
 
     def _option(self, reader: Reader, index: int) -> Json:
-        described = options.describe(reader, self._question, index, self._details)
+        described = options.describe(reader, self._question, index, self._cards)
         return {"id": self.options[index], **described}
 
     def _as_json(self, reader: Reader) -> Json:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulecore.diagnostics import Report
-from rulecore.engine.values import Json, Reader
+from rulecore.engine.values import Json, Reader, is_public
 from rulecore.engine.views import display_heading, label_of, type_name
 from rulecore.link.layers import Layer
 from rulecore.link.linker import Linked, link
@@ -38,7 +38,7 @@ def describe(linked: Linked, reader: Reader) -> Json:
                 "choices": list(setting.shape.table.ids) if setting.shape.table else None,
             }
             for setting in program.settings
-            if not setting.name.startswith("_")
+            if is_public(setting.name)
         ],
         "types": {
             table.name: [reader.entry(table, entry) for entry in range(len(table.ids))]

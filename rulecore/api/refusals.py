@@ -7,10 +7,9 @@ from rulecore.api.decision import Decision
 from rulecore.compile.faults import FAULTS
 from rulecore.diagnostics import nearest
 from rulecore.engine import driver, legality, options
-from rulecore.engine.program import EventKind, Rule
+from rulecore.engine.program import EventKind, Rule, Shape
 from rulecore.engine.records import KIND, TARGETS
 from rulecore.engine.state import CHANCE, Question, State, out_of_steps
-from rulecore.engine.values import freeze
 from rulecore.errors import IllegalChoice, UsageError
 
 _MOST_LISTED = 12
@@ -146,13 +145,19 @@ def _bad_target(state: State, question: Question, option: str) -> str | None:
     assert question.site.shape is not None
     (kind, card), shape, place = question.aiming, question.site.shape, len(question.chosen)
     event = legality.play_record(kind, question.seat, card, question.chosen)
-    bit = 1 << question.seat
     for candidate in legality.supposing(state, event, kind.targets[place].candidates):
-        if options.value_id(state.program, shape, freeze(state, shape, candidate), bit) == option:
+        if _known_id(state, question.seat, shape, candidate) == option:
             event[TARGETS + place] = candidate
             rule = legality.supposing(state, event, _obstacle, place + 1)
             return _forbidden(rule) if rule else f"it leaves {kind.label} with no further target"
     return None
+
+
+def _known_id(state: State, seat: int, shape: Shape, value: int) -> str | None:
+    if shape.kind != "card":
+        return options.value_id(state.program, shape, value)
+    face = state.program.face_table.ids[state.faces[value]]
+    return face if state.seen[value] >> seat & 1 else None
 
 
 def _obstacle(state: State, handle: int, chosen: int) -> Rule | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from itertools import product
 from typing import Any
 
@@ -12,9 +13,8 @@ from rulecore.api.loading import Build, build_from
 from rulecore.api.save_format import FORMAT, SEMANTICS, Save
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, options
-from rulecore.engine.program import Site, Variable
-from rulecore.engine.state import Question, State
-from rulecore.engine.values import freeze
+from rulecore.engine.program import Shape, Site, Variable
+from rulecore.engine.state import FaultError, Question, State
 from rulecore.errors import SaveError
 from rulecore.limits import STEPS
 from rulecore.link.shelves import SavedShelf
@@ -39,7 +39,7 @@ class _Replay:
 
     def option_ids(self, question: Question) -> tuple[str, ...]:
         ids = options.identify(self.state, question)[0]
-        self._spend(len(ids) + sum(map(len, ids)) // 16)
+        self._spend(len(ids))
         return ids
 
     def answer(self, question: Question, index: int) -> None:
@@ -49,7 +49,7 @@ class _Replay:
     def _witness(self, site: Site, outcome: Any) -> None:
         assert site.shape is not None
         self.outcomes.append(_spelt(self.state, site.shape, outcome))
-        self._spend(_STEPS_PER_OUTCOME + len(self.outcomes[-1]) // 16)
+        self._spend(_STEPS_PER_OUTCOME)
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
@@ -60,19 +60,26 @@ class _Replay:
             )
 
 
-def _spelt(state: State, shape: Any, value: Any) -> str:
-    fuel = state.fuel
-    try:
-        return options.value_id(state.program, shape, freeze(state, shape, value))
-    finally:
-        # Noting a value is no work of the rules, which must play alike with or without it.
-        state.fuel = fuel
+def _spelt(state: State, shape: Shape, value: Any) -> str:
+    if shape.kind == "card":
+        return state.program.face_table.ids[state.faces[int(value)]]
+    return options.value_id(state.program, shape, value)
 
 
-def _values(state: State, variable: Variable) -> list[str]:
+def _named(state: State, shape: Shape, value: Any) -> Any:
+    # Lists may share their items, so a value that is small in play can be vast when spelt out.
+    state.fuel -= 1 + (len(value) // 16 if isinstance(value, str) else 0)
+    if state.fuel < 0:
+        raise FaultError("its state is too large")
+    if value is None or not (shape.item or shape.fields):
+        return None if value is None else _spelt(state, shape, value)
+    return [_named(state, shape.item or shape.fields[i][1], item) for i, item in enumerate(value)]
+
+
+def _values(state: State, variable: Variable) -> list[Any]:
     offsets = [range(0, count * stride, stride) for _, count, stride in variable.keys]
     slots = (variable.slot + sum(each) for each in product(*offsets))
-    return [_spelt(state, variable.shape, state.slots[slot]) for slot in slots]
+    return [_named(state, variable.shape, state.slots[slot]) for slot in slots]
 
 
 def _digest(state: State) -> str:
@@ -80,7 +87,7 @@ def _digest(state: State) -> str:
     program = state.program
     values = {variable: _values(state, variable) for variable in program.variables}
     marks = sorted((each for each in values if each.deck), key=lambda mark: mark.name)
-    zones = []
+    zones: list[Any] = []
     for slot, zone in enumerate(program.zones):
         if zone:
             cards = [
@@ -89,9 +96,10 @@ def _digest(state: State) -> str:
                 for card in state.slots[slot]
             ]
             shuffled = state.slots[slot + program.bag_offset]
-            zones.append([zone.id, sorted(cards[:shuffled]), cards[shuffled:]])
-    plain = sorted([each.name, values[each]] for each in values if not each.deck)
-    return save_format.sha256([plain, sorted(zones), state.ending and state.ending[:2]])
+            zones.append([zone.id, sorted(cards[:shuffled], key=json.dumps), cards[shuffled:]])
+    plain = [[each.name, values[each]] for each in values if not each.deck]
+    parts = [sorted(part, key=json.dumps) for part in (plain, zones)]
+    return save_format.sha256([*parts, state.ending and state.ending[:2]])
 
 
 def write(built: Build, seed: int, state: State) -> str:

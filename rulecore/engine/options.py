@@ -6,103 +6,57 @@ Saves keep these ids, so their spelling is fixed for good.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from rulecore.engine.program import Phrase, Program, Shape, Template
-from rulecore.engine.records import KIND
 from rulecore.engine.state import CHANCE, EVERYONE, Question, State
 from rulecore.engine.values import Json, Reader, freeze
 from rulecore.engine.zones import as_seen
 
 PASS = "pass"  # noqa: S105
-_LONGEST_LIST = 200
 _ZONE = Shape("zone")
 
 # A card option as it stood when asked: its glimpse, its zone, and its place there for that seat.
 PlacedCard = tuple[tuple[int, int], int, int]
 
 
-def value_id(program: Program, shape: Shape, value: Any, bit: int = EVERYONE) -> str:
-    """The id of a frozen value, for the viewer with that bit."""
+def value_id(program: Program, shape: Shape, value: Any) -> str:
+    """The id of any single value but a card."""
     if value is None:
         return PASS
-    kind = shape.kind
     if shape.table:
         return shape.table.ids[int(value)]
-    if kind == "number":
-        return str(value)
-    if kind == "player":
+    if shape.kind == "player":
         return f"seat:{value}"
-    if kind == "zone":
+    if shape.kind == "zone":
         return str(program.zones[value].id)
-    if kind == "bool":
-        return "yes" if value else "no"
-    if kind == "card":
-        is_known = bit == EVERYONE or value[1] & bit
-        return program.face_table.ids[int(value[0])] if is_known else "hidden"
-    if kind == "text":
-        return str(value)
-    if kind not in ("list", "record"):
-        return kind
-    spelt = ""
-    for piece in _pieces(program, shape, value, bit):
-        spelt += piece
-        if len(spelt) > _LONGEST_LIST:
-            return f"{spelt[:_LONGEST_LIST]}..."
-    return spelt
-
-
-def _pieces(program: Program, shape: Shape, value: Any, bit: int) -> Iterator[str]:
-    """Spells a list or record bit by bit, since it may be far too long to spell whole."""
-    if value is None or shape.kind not in ("list", "record"):
-        yield "none" if value is None else value_id(program, shape, value, bit)
-        return
-    yield "["
-    for place, item in enumerate(value):
-        yield "," if place else ""
-        yield from _pieces(program, shape.item or shape.fields[place][1], item, bit)
-    yield "]"
+    return ("yes" if value else "no") if shape.kind == "bool" else str(value)
 
 
 def identify(state: State, question: Question) -> tuple[tuple[str, ...], Any]:
-    """The options' ids, and whatever `describe` must know of them as they are now."""
+    """The options' ids, and whatever `describe` must know of the cards as they are now."""
     site, options, program = question.site, question.options, state.program
-    shape = site.shape
-    if site.names:
-        return tuple([site.names[option] for option in options]), None
-    details: Any = None
-    if shape is None:
-        details = _placed(state, question, [option and option[1] for option in options])
+    if site.ids:
+        return tuple([site.ids[option] for option in options]), None
+    if site.shape is None:
+        placed = _placed(state, question, [option and option[1] for option in options])
         ids = [PASS if option is None else option[0].name for option in options]
-    elif shape.kind == "card":
-        details = _placed(state, question, options)
-        ids = [_card_id(program, question, card) for card in details]
-    elif shape.kind == "event":
-        kinds = [None if option is None else state.events[option][KIND] for option in options]
-        details = [kind and kind.says(state, at) for kind, at in zip(kinds, options, strict=True)]
-        ids = [kind.name if kind else PASS for kind in kinds]
-    elif shape.kind == "text":
-        # An option's id is never empty, and only one that declines is spelt `pass`.
-        ids = [PASS if x is None else f'"{x}"' if x in ("", PASS) else x for x in options]
+    elif site.shape.kind == "card":
+        placed = _placed(state, question, options)
+        ids = [_card_id(program, question, card) for card in placed]
     else:
-        values: Sequence[Any] = options
-        if shape.has_cards:
-            values = details = [freeze(state, shape, option) for option in options]
-        bit = EVERYONE if question.seat is CHANCE else 1 << question.seat
-        ids = [value_id(program, shape, value, bit) for value in values]
-    return (tuple(ids) if len(set(ids)) == len(ids) else _numbered(ids)), details
+        return tuple([value_id(program, site.shape, option) for option in options]), None
+    return (tuple(ids) if len(set(ids)) == len(ids) else _numbered(ids)), placed
 
 
 def _numbered(ids: list[str]) -> tuple[str, ...]:
-    """Options that differ but are spelt alike become `name`, `name#2` and so on."""
-    taken, counts = set(ids), Counter[str]()
+    """Cards of one face that differ in zone or state become `name`, `name#2` and so on."""
+    counts = Counter[str]()
     for place, plain in enumerate(ids):
         counts[plain] += 1
         if counts[plain] > 1:
-            while f"{plain}#{counts[plain]}" in taken:
-                counts[plain] += 1
-            ids[place] = f"{plain}#{counts[plain]}"
+            ids[place] += f"#{counts[plain]}"
     return tuple(ids)
 
 
@@ -168,10 +122,10 @@ def _words(text: str) -> Phrase:
     return (Template((text,)),)
 
 
-def describe(reader: Reader, question: Question, index: int, details: Any) -> Json:
+def describe(reader: Reader, question: Question, index: int, placed: Any) -> Json:
     site, option = question.site, question.options[index]
     shape = site.shape
-    detail: Any = details[index] if details else None
+    card: Any = placed[index] if placed else None
     label: Phrase = _words("Pass")
     worded = question.labels.get(option) if question.labels else None
     text, refers_to, timing = "", None, None
@@ -182,18 +136,15 @@ def describe(reader: Reader, question: Question, index: int, details: Any) -> Js
     elif shape is None:
         play, _, is_specific = option
         label, text, timing = _words(play.label), play.text, "answer" if is_specific else "anytime"
-        refers_to = _card_reference(reader, detail) if detail else None
+        refers_to = _card_reference(reader, card) if card else None
     elif shape.kind == "card":
-        refers_to = _card_reference(reader, detail)
-        label, text = _lone(shape, detail[0]), refers_to["card"].get("text", "")
+        refers_to = _card_reference(reader, card)
+        label, text = _lone(shape, card[0]), refers_to["card"].get("text", "")
         if refers_to["card"]["face"] is None:
             # The author's label is left out, since it may be worked out from the face.
-            label, worded = (Template(("", f", card {detail[2] + 1}"), (_ZONE,)), detail[1]), None
-    elif shape.kind == "event":
-        label = detail
+            label, worded = (Template(("", f", card {card[2] + 1}"), (_ZONE,)), card[1]), None
     else:
-        label = _lone(shape, option if detail is None else detail)
-        refers_to = reader.reference(shape, label[1])
+        label, refers_to = _lone(shape, option), reader.reference(shape, option)
         text = shape.table.columns["text"].values[option] if shape.table else ""
     parts = reader.parts(worded or label)
     return {

@@ -55,6 +55,10 @@ def _freeze_list(state: State, shape: Shape, items: tuple[Any, ...]) -> tuple[An
     return frozen
 
 
+def is_public(name: str) -> bool:
+    return not name.startswith("_")
+
+
 def player_name(seat: int) -> str:
     return f"Player {seat + 1}"
 
@@ -111,7 +115,8 @@ class Reader:
 
     def face(self, face: int) -> Json:
         table, deck = self.program.face_table, self.program.face_decks[face]
-        columns = {name: table.columns[f"{deck.name}.{name}"] for name in deck.fields}
+        fields = filter(is_public, deck.fields)
+        columns = {name: table.columns[f"{deck.name}.{name}"] for name in fields}
         self.room -= _ROOM_PER_FACE + len(columns)
         return {
             "face": table.ids[face],
@@ -127,6 +132,7 @@ class Reader:
         cells = {
             name: self.json(column.shape, column.values[entry])
             for name, column in table.columns.items()
+            if is_public(name)
         }
         looks = {look: cells.pop(look) for look in LOOKS}
         return {"id": table.ids[entry], "type": table.name, **looks, "fields": cells}

@@ -7,13 +7,13 @@ from typing import Any
 from rulecore.engine.program import Gauge, Setting, Shape, Variable, Zone
 from rulecore.engine.records import BODY, FIELDS, KIND, PHASE, frozen_fields
 from rulecore.engine.state import State
-from rulecore.engine.values import Json, Reader, freeze
+from rulecore.engine.values import Json, Reader, freeze, is_public
 from rulecore.engine.zones import as_seen
 
 
 def view(state: State, reader: Reader) -> Json:
     program = state.program
-    public = [variable for variable in program.variables if not variable.name.startswith("_")]
+    public = [variable for variable in program.variables if is_public(variable.name)]
     marks = [variable for variable in public if variable.deck]
     return {
         "players": program.players,
@@ -133,7 +133,11 @@ def _display(state: State, reader: Reader, gauge: Gauge) -> Json:
 
 def _fields(reader: Reader, frozen: list[Any]) -> Json:
     fields = enumerate(frozen[KIND].fields, FIELDS)
-    return {name: reader.json(shape, frozen[place]) for place, (name, shape) in fields}
+    return {
+        name: reader.json(shape, frozen[place])
+        for place, (name, shape) in fields
+        if is_public(name)
+    }
 
 
 def _stack_entry(state: State, reader: Reader, handle: int) -> Json:

@@ -1,0 +1,1 @@
+"""The Python API as JSON-RPC 2.0, a message a line."""
