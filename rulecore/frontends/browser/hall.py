@@ -18,7 +18,7 @@ from rulecore.frontends.inert import inert
 
 MOST_TABLES = 1000
 LONGEST_NAME = 24
-BEAT_RANGE = [validators.ge(0), validators.le(5)]
+BEAT_RANGE = [validators.ge(0.0), validators.le(5.0)]
 
 
 @frozen
@@ -34,7 +34,7 @@ class Booking:
     rules: Order
     seats: tuple[Guest, ...]
     beat: float = field(default=0.8, validator=BEAT_RANGE)
-    pause: float = field(default=4, validator=[validators.ge(0), validators.le(600)])
+    pause: float = field(default=4, validator=[validators.ge(0.0), validators.le(600.0)])
 
 
 class Hall:

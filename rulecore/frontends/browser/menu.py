@@ -65,7 +65,7 @@ class Menu:
             self._games[game] = {"title": title, "text": text, "players": alone["players"]}
             for included in alone["variants"]:
                 offered.pop(included["name"], None)
-        ticked = []
+        ticked: list[str] = []
         for variant in variants:
             key = variant if variant in offered else self._key_for(variant)
             if key not in offered:
@@ -92,12 +92,9 @@ def preview(rules: Rules, players: int | None) -> Json:
     counts = rules.describe()["players"]
     count = min(counts, key=lambda each: abs(each - (players or 4)))
     described = rules.describe(count)
+    names = {entry["id"]: entry["name"] for kind in described["types"].values() for entry in kind}
     settings = [
-        {**setting, "choices": _choices(described, setting["type"])}
+        {**setting, "choices": [[each, names.get(each, each)] for each in setting["choices"] or ()]}
         for setting in described["settings"]
     ]
     return {"counts": counts, "players": count, "settings": settings}
-
-
-def _choices(described: Json, kind: str) -> list[Json]:
-    return [{"id": each["id"], "name": each["name"]} for each in described["types"].get(kind, ())]

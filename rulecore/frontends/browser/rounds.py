@@ -57,7 +57,7 @@ def survey(game: Game, bots: Container[int], windows_closed: int) -> Round:
         if is_repeat or ends_bots or not _still_shows(ahead, scene, log_length):
             break
         asks.append(ask(ahead, decision))
-    is_answerable = not scene["stack"] or scene["stack"][-1].get("answerable", True)
+    is_answerable = not scene["stack"] or scene["stack"][-1]["answerable"]
     return Round(tuple(asks), is_window=True, is_answerable=is_answerable)
 
 

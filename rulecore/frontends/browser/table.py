@@ -63,6 +63,8 @@ class Table:
         self._writing = asyncio.Lock()
         self._begin_round()
         self._running = asyncio.create_task(self._run())
+        # Asking for the result has asyncio print any bug that ended the task.
+        self._running.add_done_callback(lambda task: task.cancelled() or task.result())
 
     # ---- What pages do
 
@@ -261,6 +263,7 @@ class Table:
         is_ticking = self._clock_runs() and not (asked and self._must_answer(asked))
         return {
             "view": view if asked else {**view, "decision": None},
+            "peeked": _peeked(view, self._game.view(None)),
             "ticket": asked.ticket if asked else None,
             "answer": record.answers.get(own.ticket) if own else None,
             "clock": {"seconds": record.pause, "start": self._clock_starts} if is_ticking else None,
@@ -272,3 +275,13 @@ class Table:
             "beat": record.beat,
             "trouble": self._trouble,
         }
+
+
+def _peeked(view: dict[str, Any], public: dict[str, Any]) -> dict[str, list[str]]:
+    """By zone, the faces that this seat has seen and the whole table has not."""
+    peeked = {}
+    for own, common in zip(view["zones"], public["zones"], strict=True):
+        faces = {card["face"] for card in own["cards"]} - {card["face"] for card in common["cards"]}
+        if faces and view["seat"] not in own["seen_by"]:
+            peeked[own["id"]] = sorted(faces - {None})
+    return peeked

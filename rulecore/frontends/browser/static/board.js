@@ -8,6 +8,7 @@ import { withTip } from "./tip.js";
 
 const PAWN = "M-21 24Q-21 8-9 0A17 17 0 1 1 9 0Q21 8 21 24Q0 32-21 24Z";
 const LONGEST_WALK = 18;
+const LONGEST_LABEL = 80;
 
 const at = ({ x, y }) => `translate(${x.toFixed(1)} ${y.toFixed(1)})`;
 
@@ -23,19 +24,37 @@ function tracksOf(model) {
     .filter((track) => track.squares.length);
 }
 
-// Breaks text into at most `most` centred lines, at the largest size up to `size` that fits.
-function label(text, { x, y }, width, size, most, className) {
-  const letters = Math.max(4, Math.floor(width / (size * 0.52)));
-  let lines = [];
-  for (const word of text.split(/\s+/)) {
-    if (lines.length && `${lines.at(-1)} ${word}`.length <= letters) lines.push(`${lines.pop()} ${word}`);
+const ruler = document.createElement("canvas").getContext("2d");
+
+// How wide bold text is, in multiples of its size.
+function measure(text) {
+  ruler.font = `700 100px ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(text).width / 100;
+}
+
+function wrap(words, width) {
+  const lines = [];
+  for (const word of words) {
+    if (lines.length && measure(`${lines.at(-1)} ${word}`) <= width) lines.push(`${lines.pop()} ${word}`);
     else lines.push(word);
   }
-  if (lines.length > most) lines = [...lines.slice(0, most - 1), lines.slice(most - 1).join(" ")];
-  lines = lines.map((line) => (line.length > letters * 1.4 ? `${line.slice(0, letters * 1.4 - 1)}…` : line));
-  const fitted = size * Math.min(1, letters / Math.max(...lines.map((line) => line.length)));
+  return lines;
+}
+
+// Centres text on at most `most` lines, shrinking it somewhat, and then cutting it, until it fits.
+function label(text, { x, y }, width, largest, most, className) {
+  const words = text.slice(0, LONGEST_LABEL).split(/\s+/);
+  const fits = (lines, size) => lines.length <= most && lines.every((line) => measure(line) * size <= width);
+  let size = largest;
+  while (size > largest * 0.7 && !fits(wrap(words, width / size), size)) size *= 0.96;
+  const wrapped = wrap(words, width / size);
+  const lines = [...wrapped.slice(0, most - 1), wrapped.slice(most - 1).join(" ")].filter(Boolean).map((line) => {
+    let cut = line;
+    while (cut.length > 2 && !fits([cut], size)) cut = `${[...cut].slice(0, -2).join("")}…`;
+    return cut;
+  });
   return lines.map((line, index) => svg("text",
-    { class: className, x, y: y + (index - (lines.length - 1) / 2) * fitted * 1.06, "font-size": fitted.toFixed(1) }, line));
+    { class: className, x, y: y + (index - (lines.length - 1) / 2) * size * 1.06, "font-size": size.toFixed(1) }, line));
 }
 
 export class Board {
@@ -64,9 +83,13 @@ export class Board {
     this.squares.values().next().value.setAttribute("tabindex", 0);
     [this.hub, this.marks, this.pawnLayer] = [svg("g"), svg("g", { class: "marks" }), svg("g", { class: "pawns" })];
     this.pawns.clear();
+    const { inner } = plan;
     return svg("svg", { viewBox: `-14 -14 ${plan.width + 28} ${plan.height + 34}`, role: "group", "aria-label": "Board" },
       svg("rect", { class: "board-edge", x: -12, y: -4, width: plan.width + 24, height: plan.height + 24, rx: 24 }),
       svg("rect", { class: "board-face", x: -12, y: -12, width: plan.width + 24, height: plan.height + 24, rx: 24 }),
+      plan.isFramed && svg("rect", {
+        class: "board-middle", x: inner.left + 3, y: inner.top + 3, width: inner.right - inner.left - 6, height: inner.bottom - inner.top - 6, rx: 10,
+      }),
       plan.rings.map((ring) => ring.gate && svg("path",
         { class: "road", d: `M${ring.gate.x} ${ring.gate.y}L${ring.x} ${ring.y}`, ...tinted(ring.track.tint) })),
       plan.rings.map((ring) => this.ring(ring)),
@@ -79,7 +102,8 @@ export class Board {
   ring(ring) {
     const hole = ring.radius - ring.thickness;
     return svg("g", { class: "ring", ...tinted(ring.track.tint) },
-      svg("circle", { class: "ring-rim", cx: ring.x, cy: ring.y, r: ring.radius + 5 }),
+      svg("circle", { class: "ring-shadow", cx: ring.x, cy: ring.y + 7, r: ring.radius + 7 }),
+      svg("circle", { class: "ring-rim", cx: ring.x, cy: ring.y, r: ring.radius + 7 }),
       svg("circle", { class: "ring-hole", cx: ring.x, cy: ring.y, r: hole - 3 }),
       label(capitalised(ring.track.name), ring, hole * 1.55, hole * 0.33, 3, "ring-name"));
   }
@@ -119,7 +143,7 @@ export class Board {
       svg("circle", { cx: picture.x, cy: picture.y, r: radius }),
       svg("text", { class: "square-icon", ...picture, "font-size": radius * 1.22 }, shortIcon(entry)),
     ],
-    hasName && label(entry.name, words, place.width - 10, Math.max(17, size * 0.17), entry.icon ? 2 : 3, "square-name"));
+    hasName && label(entry.name, words, place.width - 13, Math.max(17.5, size * 0.16), entry.icon ? 2 : 3, "square-name"));
     return withTip(element, () => this.describe(id));
   }
 
@@ -218,7 +242,7 @@ export class Board {
   stance(square, index = 0, crowd = 1) {
     const { x, y, width, height, inward } = this.plan.places.get(square);
     const across = Math.min(crowd, 3);
-    const scale = (this.plan.isRoomy ? 1.3 : 1.65) * (crowd > 2 ? 0.85 : 1);
+    const scale = (this.plan.isRoomy ? 1.3 : 1.5) * (crowd > 2 ? 0.85 : 1);
     const dx = ((index % across) - (across - 1) / 2) * 34 * scale + inward[0] * width * 0.46;
     const dy = (Math.floor(index / across) - (Math.ceil(crowd / across) - 1) / 2) * 40 * scale + inward[1] * height * 0.56;
     return `translate(${(x + dx).toFixed(1)}px, ${(y + dy - 4).toFixed(1)}px) scale(${scale})`;

@@ -1,7 +1,7 @@
 // Lays any number of tracks out to fill a box: the first round the edge, and the rest as rings inside.
 
 const PITCH = 100;
-const GAP = 14;
+const GAP = 26;
 const FEWEST_FOR_A_FRAME = 12;
 
 const rounded = (numbers) => numbers.map((number) => number.toFixed(1)).join(" ");
@@ -85,12 +85,12 @@ function settle(wishes, inner, radius) {
       }
     });
     for (const disc of discs) {
-      const margin = disc.radius + 2.4 * GAP;
+      const margin = disc.radius + 1.3 * GAP;
       disc.x = clamp(disc.x, inner.left + margin, inner.right - margin);
       disc.y = clamp(disc.y, inner.top + margin, inner.bottom - margin);
     }
   }
-  return overlap < GAP / 2 || radius < 40 ? discs : null;
+  return overlap < GAP / 4 || radius < 40 ? discs : null;
 }
 
 // `tracks` are {squares, anchor}. Gives the size, a place for each square, the rings and a free hub.
@@ -106,7 +106,7 @@ export function layOut([main, ...others], room) {
     const { x, y } = places.get(track.anchor) ?? { x: centre.x * (1 + Math.cos(angle) / 2), y: centre.y * (1 + Math.sin(angle) / 2) };
     return { x, y, weight: 1, share: Math.min(1.3, Math.max(0.82, Math.sqrt(track.squares.length / 10))) };
   });
-  let radius = Math.min(215, (Math.min(inner.right - inner.left, inner.bottom - inner.top) / 2 - 2.4 * GAP) / 1.3);
+  let radius = Math.min(215, (Math.min(inner.right - inner.left, inner.bottom - inner.top) / 2 - 1.3 * GAP) / 1.3);
   let discs;
   while (!(discs = settle([{ ...centre, weight: 2, share: others.length ? 0.74 : 1.2 }, ...wishes], inner, radius))) radius *= 0.95;
   const [hub, ...rings] = discs;
@@ -120,5 +120,5 @@ export function layOut([main, ...others], room) {
       if (!places.has(track.squares[at])) places.set(track.squares[at], place);
     });
   });
-  return { ...outer, places, rings, hub, isRoomy };
+  return { ...outer, places, rings, hub, isRoomy, isFramed: count >= FEWEST_FOR_A_FRAME };
 }

@@ -85,11 +85,10 @@ export class Model {
 
   get rows() {
     return this.role("row", "grid").flatMap((display) =>
-      (display.role === "grid" ? display.value ?? [] : [display.value ?? []]).map((cells, index) => ({
+      (display.role === "grid" ? display.value ?? [] : [display.value ?? []]).map((cells) => ({
         label: display.role === "row" ? display.label : "",
         type: itemType(display.type),
         cells,
-        index,
       })));
   }
 
@@ -113,13 +112,14 @@ export class Model {
   cardsIn(zone) {
     const here = this.options.filter((option) => option.refers_to?.zone === zone.id);
     const picks = here.length ? [...this.decision.chosen] : [];
+    const peeked = Object.hasOwn(this.scene.peeked, zone.id) ? this.scene.peeked[zone.id] : [];
     return zone.cards.map((card, index) => {
       const exact = here.find((option) => option.refers_to.index === index);
       const pick = exact || !card.face ? -1 : picks.indexOf(card.name);
       if (pick >= 0) picks.splice(pick, 1);
       // Cards that are alike share one option.
       const alike = card.face && pick < 0 && here.find((option) => option.refers_to.card.face === card.face);
-      return { card, option: exact ?? (alike || null), isPicked: pick >= 0 };
+      return { card, option: exact ?? (alike || null), isPicked: pick >= 0, isPeeked: peeked.includes(card.face) };
     });
   }
 

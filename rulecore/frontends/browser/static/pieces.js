@@ -43,13 +43,10 @@ export function chip(looks, count = 1) {
   const element = html("span", { class: "chip", ...tinted(looks.tint) },
     dots ? html("span", { class: "dots" }, dots.map(() => html("i"))) : icon(looks),
     html("span", { class: "chip-name" }, looks.name), (count > 1 || dots) && html("b", {}, `×${count}`));
-  return looks.text ? withTip(element, () => [looks.name, looks.text]) : element;
+  return withTip(element, () => [looks.name, looks.text]);
 }
 
-function cornerNumber(card) {
-  const numbers = Object.values(card.fields ?? {}).filter((value) => typeof value === "number");
-  return numbers.length === 1 ? String(numbers[0]) : "";
-}
+const faceValue = (card) => (typeof card.fields?.value === "number" ? String(card.fields.value) : "");
 
 function cardNotes(card) {
   const notes = Object.entries(card.state ?? {}).filter(([, value]) => value && typeof value !== "object");
@@ -57,19 +54,20 @@ function cardNotes(card) {
 }
 
 // `size` is "full", with the card's text; "tile", with its picture; or "strip", one line.
-export function card(model, { card: face, option, isPicked }, size = "full") {
+export function card(model, { card: face, option, isPicked, isPeeked }, size = "full") {
   const common = { class: `card ${size}${face.face ? "" : " back"}${isPicked ? " picked" : ""}`, ...model.choosing(option) };
+  const notes = isPicked ? "✓ picked" : isPeeked ? "👁 peeked" : cardNotes(face);
+  const note = notes && html("span", { class: "card-note" }, notes);
   if (!face.face) {
     return html("div", { ...common, role: "img", "aria-label": face.name, ...tinted(model.rules.backTint(face.deck)) },
-      html("span", { class: "emblem" }, size === "full" ? model.rules.deck(face.deck).label : "?"));
+      html("span", { class: "emblem" }, "?"), note);
   }
-  const number = cornerNumber(face);
-  const notes = cardNotes(face);
+  const number = faceValue(face);
   const element = html("div", { ...common, "data-face": face.face, ...tinted(face.tint) },
     html("span", { class: "card-name" }, face.name),
-    html("span", { class: "card-art" }, number && html("b", {}, number), icon(face) || (!number && html("b", {}, [...face.name][0]))),
+    html("span", { class: "card-art" }, number && html("b", { class: face.name.includes(number) && "said" }, number), icon(face) || (!number && size !== "strip" && html("b", {}, [...face.name][0]))),
     size === "full" && html("span", { class: "card-text" }, face.text),
-    (isPicked || notes) && html("span", { class: "card-note" }, isPicked ? "✓ picked" : notes));
+    note);
   return withTip(element, () => [face.name, face.text]);
 }
 
@@ -105,7 +103,7 @@ export function sentence(model, parts) {
     if (target?.kind === "player") return person(model, target.seat);
     const looks = target?.card?.face ? target.card : target?.kind === "entry" && model.rules.entries.get(target.id);
     if (looks) return withTip(html("b", {}, icon(looks), text), () => [looks.name, looks.text]);
-    return model.named(index ? text : capitalised(text));
+    return index ? text : capitalised(text);
   });
 }
 

@@ -61,10 +61,24 @@ export function drawPlayers(element, model) {
   const { view, scene } = model;
   const isTarget = model.options.some(({ refers_to: target }) => ["player", "card", "zone"].includes(target?.kind));
   const own = view.displays.filter((display) => display.per === "player" && display.role !== "pawn");
-  element.style.setProperty("--seats", scene.seats.length);
-  element.classList.toggle("crowded", scene.seats.length > 4);
-  redraw(element, [own, model.role("goal"), view.zones, view.outcome, scene.seats, model.turn, isTarget && scene.ticket],
-    () => scene.seats.map((_, seat) => panel(model, seat)));
+  const facts = [own, model.role("goal"), scene.seats.map((_, seat) => model.zonesOf(seat)), view.outcome, scene.seats, model.turn, isTarget && scene.ticket];
+  if (redraw(element, facts, () => scene.seats.map((_, seat) => panel(model, seat)))) fitPlayers(element);
+}
+
+// Gives up words for icons, a step at a time, until every player is in sight.
+export function fitPlayers(element) {
+  element.className = "";
+  for (const step of ["tight", "tighter"]) {
+    if (element.scrollHeight > element.clientHeight) element.classList.add(step);
+  }
+}
+
+// On a phone the panels lie below the board, and this line above it.
+export function drawTally(element, model) {
+  const scores = model.role("score")[0]?.text;
+  redraw(element, [scores, model.turn], () => model.scene.seats.map((_, seat) =>
+    html("span", { class: model.turn === seat && "on-turn", ...seatTint(seat) },
+      token(seat), html("bdi", {}, model.name(seat)), scores && html("b", {}, scores[seat]))));
 }
 
 export function drawHand(element, model) {

@@ -2,6 +2,7 @@
 
 import { byId, capitalised, html, put, redraw, tinted } from "./dom.js";
 import { icon, person, sentence, token } from "./pieces.js";
+import { withTip } from "./tip.js";
 
 const PASS = "pass";
 const MOST_NUMBER_BUTTONS = 9;
@@ -16,12 +17,12 @@ function listed(model, seats) {
 }
 
 function ending(model) {
-  const { winners, scores, reason } = model.view.outcome;
+  const { winners, scores, parts } = model.view.outcome;
   const headline = winners.length === 1 && winners[0] === model.seat ? "You win!"
     : winners.length ? [listed(model, winners), winners.length > 1 ? " win!" : " wins!"] : "Nobody wins";
   const ranked = scores.map((score, seat) => ({ score, seat })).sort((one, other) => other.score - one.score);
   return html("div", { class: "ending" },
-    html("h2", {}, winners.length > 0 && "🏆 ", headline), html("p", {}, model.named(reason)),
+    html("h2", {}, winners.length > 0 && "🏆 ", headline), html("p", {}, sentence(model, parts)),
     html("ol", {}, ranked.map(({ score, seat }) => html("li", {}, person(model, seat), html("b", {}, score.toLocaleString("en"))))));
 }
 
@@ -39,6 +40,7 @@ function question(model) {
   const { decision } = model;
   if (!isWindow(decision)) {
     return [
+      decision.playing && html("p", { class: "label" }, decision.playing.name),
       html("h2", {}, decision.parts.length ? sentence(model, decision.parts) : "Your move."),
       decision.chosen.length > 0 && html("p", {}, `Picked so far: ${model.named(decision.chosen.join(", "))}`),
     ];
@@ -49,20 +51,21 @@ function question(model) {
 }
 
 function looksOf(model, { refers_to: target }) {
-  return target?.card ?? (target?.kind === "entry" && model.rules.entries.get(target.id)) ?? {};
+  return target?.card ?? (target?.kind === "entry" ? model.rules.entries.get(target.id) : {});
 }
 
 function optionButton(model, option, index, isBrief) {
-  const looks = looksOf(model, option) || {};
+  const looks = looksOf(model, option);
   const isPlayer = option.refers_to?.kind === "player";
-  return html("button", {
-    class: `option${option.timing === "anytime" ? " anytime" : ""}`, ...tinted(looks.tint), ...model.choosing(option),
+  const button = html("button", {
+    class: "option", ...tinted(looks.tint), ...model.choosing(option),
     "aria-keyshortcuts": index < 9 && String(index + 1),
   },
   isPlayer ? token(option.refers_to.seat) : icon(looks),
   html("span", { class: "option-words" },
     html("b", {}, capitalised(model.named(option.label))), !isBrief && option.text && html("small", {}, option.text)),
   index < 9 && hotkey(index + 1));
+  return isBrief && option.text ? withTip(button, () => [model.named(option.label), option.text]) : button;
 }
 
 // A long run of numbers is one slider, which steps through just those on offer.
@@ -97,7 +100,9 @@ function numberPicker(model, options) {
 function optionList(model, options) {
   const isNumbers = options.length > MOST_NUMBER_BUTTONS && options.every((option) => option.refers_to?.kind === "number");
   if (isNumbers) return numberPicker(model, options);
-  const isBrief = options.length > 10 || options.every((option) => !option.text);
+  // Cards that lie on the table can be read there.
+  const isOnTable = options.length > 3 && options.every((option) => option.refers_to?.kind === "card");
+  const isBrief = options.length > 10 || isOnTable || options.every((option) => !option.text);
   return html("div", { class: `option-list${isBrief && options.length > 3 ? " brief" : ""}` },
     options.map((option, index) => optionButton(model, option, index, isBrief)));
 }
@@ -135,7 +140,7 @@ export function drawPrompt(model) {
   redraw(byId("clock"), scene.clock, () => scene.clock && html("div", { "--seconds": `${scene.clock.seconds}s` }));
   redraw(byId("buttons"), [scene.ticket, Boolean(scene.clock), view.outcome], () => footer(model, only));
   // Enter takes the harmless way on: the only move, or passing. It never spends a card unasked.
-  if (decision && hadFocus && !panel.contains(document.activeElement)) {
+  if (decision && hadFocus && matchMedia("(hover: hover)").matches && !panel.contains(document.activeElement)) {
     (panel.querySelector("#options input[type=range], #buttons [data-option]") ?? panel).focus({ preventScroll: true });
   }
   return Boolean(isUrgent);

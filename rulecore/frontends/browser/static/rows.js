@@ -48,7 +48,7 @@ function cells(model, row, number) {
 export function drawRows(element, model) {
   const { rows, view, scene } = model;
   element.hidden = !rows.length;
-  redraw(element, [rows, view.zones, model.role("mark", "pawn"), scene.ticket], () => {
+  redraw(element, [rows, view.zones, scene.peeked, model.role("mark", "pawn"), scene.ticket], () => {
     const lines = rows.map((row, number) => cells(model, row, number));
     const isGrid = rows.every((row) => !row.label);
     const height = (row, number) => (row.label && model.rules.isEntry(row.type) ? 0.5 : Math.max(1, (depths.get(number) ?? 1) * 0.5));

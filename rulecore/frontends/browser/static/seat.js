@@ -6,14 +6,15 @@ import { byId, html, put, redraw } from "./dom.js";
 import { linkOptions, watchKeys } from "./keys.js";
 import { Model, Rules } from "./model.js";
 import { person } from "./pieces.js";
-import { drawHand, drawPlayers } from "./players.js";
+import { drawHand, drawPlayers, drawTally, fitPlayers } from "./players.js";
 import { drawPrompt } from "./prompt.js";
 import { drawRows } from "./rows.js";
 import { Refusal, explain, offerBeats, request } from "./server.js";
-import { drawStack, extendLog, pinLog } from "./story.js";
+import { drawStack, extendLog } from "./story.js";
 import { dropStaleTip, watchForTips } from "./tip.js";
 
 const API = `/api${location.pathname}`;
+const DOUBLE_CLICK_MILLISECONDS = 700;
 const RETRY_MILLISECONDS = 1000;
 // A click this soon after the clock ran out was meant for the decision that has just gone.
 const SETTLING_MILLISECONDS = 450;
@@ -24,6 +25,8 @@ let model;
 let isArriving = true;
 let rolls = 0;
 let sentTicket = null;
+let chosenTicket = null;
+let chosenAt = -Infinity;
 let noticeTimer;
 
 function notify(text, milliseconds) {
@@ -44,8 +47,9 @@ const act = {
   async choose(ticket, option, event) {
     event.stopPropagation();
     // The second half of a double click may land on the next decision's button.
-    if (event.detail > 1 || ticket === sentTicket || byId("action").ariaDisabled) return;
-    sentTicket = ticket;
+    const isRepeat = event.detail > 1 && event.timeStamp - chosenAt < DOUBLE_CLICK_MILLISECONDS;
+    if (isRepeat || ticket === sentTicket || byId("action").ariaDisabled) return;
+    [sentTicket, chosenTicket, chosenAt] = [ticket, ticket, event.timeStamp];
     await send("choose", { ticket, option });
     if (sentTicket === ticket) sentTicket = null;
   },
@@ -57,7 +61,7 @@ function prefer() {
 }
 
 function settle(before, scene) {
-  if (!before?.clock || !before.ticket || before.ticket === scene.ticket || before.ticket === sentTicket) return;
+  if (!before?.clock || !before.ticket || before.ticket === scene.ticket || before.ticket === chosenTicket) return;
   byId("action").ariaDisabled = "true";
   setTimeout(() => { byId("action").ariaDisabled = null; }, SETTLING_MILLISECONDS);
 }
@@ -70,22 +74,23 @@ function drawHeader() {
   ]);
   byId("preferences").hidden = seat === null;
   byId("every-window").checked = scene.every_window;
-  if (Number(byId("beat").value) !== scene.beat || !byId("beat").value) offerBeats(byId("beat"), scene.beat);
+  offerBeats(byId("beat"), scene.beat);
 }
 
 function drawScene(scene) {
   const before = model;
   model = new Model(rules, scene, act);
-  const thrown = model.role("dice").map((display) => display.text);
+  const thrown = model.role("dice").map((display) => ` ${display.text}.`);
   // The same numbers may come up twice running, and then only the log tells of a new throw.
-  const isRetold = scene.log.some((entry) => entry.parts.some((part) => thrown.includes(part.text)));
+  const isRetold = scene.log.some((entry) => thrown.some((words) => entry.text.endsWith(words)));
   rolls += Number(isRetold);
   document.querySelector("main").hidden = false;
   if (isArriving || before.scene.trouble !== scene.trouble) notify(scene.trouble);
-  if (isArriving) put(byId("log"));
+  if (isArriving) put(byId("lines"));
   settle(before?.scene, scene);
   drawHeader();
   drawPlayers(byId("players"), model);
+  drawTally(byId("tally"), model);
   drawHand(byId("hand"), model);
   drawPiles(byId("piles"), model);
   drawRows(byId("rows"), model);
@@ -94,7 +99,7 @@ function drawScene(scene) {
   drawSpotlight(byId("spotlight"), model, isArriving ? [] : scene.log);
   drawStack(byId("stack"), model);
   const isAsked = drawPrompt(model);
-  extendLog(byId("log"), model, scene.log);
+  extendLog(byId("lines"), model, scene.log);
   dropStaleTip();
   document.title = `${isAsked ? "● Your move · " : ""}${rules.title}`;
   isArriving = false;
@@ -133,7 +138,7 @@ byId("close-help").addEventListener("click", () => byId("help").close());
 byId("close-pile").addEventListener("click", () => byId("pile").close());
 byId("preferences").addEventListener("change", prefer);
 watchKeys({ "?": openHelp, b: () => board.focus(), s: () => model?.seat !== null && byId("every-window").click() });
+addEventListener("resize", () => fitPlayers(byId("players")));
 watchForTips();
 linkOptions();
-pinLog(byId("log"));
 listen();

@@ -1,6 +1,6 @@
 // Talks to the server, and holds what both pages know of its parameters.
 
-import { html, put } from "./dom.js";
+import { html, redraw } from "./dom.js";
 
 export class Refusal extends Error {}
 
@@ -23,5 +23,6 @@ export const explain = (error) =>
 const BEATS = [[1.4, "slowly"], [0.8, "steadily"], [0.35, "briskly"], [0, "at once"]];
 
 export function offerBeats(select, chosen = 0.8) {
-  put(select, BEATS.map(([value, name]) => html("option", { value, selected: value === chosen }, name)));
+  const beats = BEATS.some(([value]) => value === chosen) ? BEATS : [...BEATS, [chosen, `every ${chosen} seconds`]];
+  redraw(select, chosen, () => beats.map(([value, name]) => html("option", { value, selected: value === chosen }, name)));
 }

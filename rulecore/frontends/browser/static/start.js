@@ -59,7 +59,7 @@ function settingInput({ name, type, value, range, choices }) {
   };
   if (type === "bool") return html("input", { type: "checkbox", name, checked: value, change });
   if (choices.length) {
-    return html("select", { name, change }, choices.map(({ id, name: words }) => html("option", { value: id, selected: id === value }, words)));
+    return html("select", { name, change }, choices.map(([id, words]) => html("option", { value: id, selected: id === value }, words)));
   }
   const shown = typeof value === "object" ? JSON.stringify(value) : value;
   return html("input", { type: type === "number" ? "number" : "text", name, value: shown, min: range?.[0], max: range?.[1], change });
@@ -77,7 +77,7 @@ function drawSettings() {
 
 function drawSeats() {
   const seats = Array.from({ length: order.players }, (_, seat) => seat);
-  const kinds = [[null, "Person"], [menu.bot, "Bot"], ["random", "Random bot"]];
+  const kinds = [[null, "Person"], [menu.bot, "Bot"], ["random", "Easy bot"], ["search", "Searching bot"]];
   const showPause = () => { byId("pause-field").hidden = seats.filter((seat) => !guest(seat).bot).length < 2; };
   put(byId("seats"), seats.map((seat) => {
     const name = html("input", {

@@ -1,30 +1,19 @@
 // Draws the log, and the stack of events that can still be answered.
 
-import { html, redraw } from "./dom.js";
+import { byId, html, put, redraw } from "./dom.js";
 import { sentence } from "./pieces.js";
 
 const MOST_LINES = 400;
+const FRESH_LINES = 4;
 
 export function extendLog(element, model, news) {
   if (!news.length) return;
-  const wasAtEnd = element.scrollHeight - element.scrollTop - element.clientHeight < 40;
   for (const line of element.querySelectorAll(".new")) line.classList.remove("new");
-  element.append(...news.map((entry, index) => {
-    const isNew = index >= news.length - 4;
-    return html("p", { class: isNew && "new" }, sentence(model, entry.parts));
-  }));
+  element.append(...news.map((entry, index) =>
+    html("p", { class: index >= news.length - FRESH_LINES && "new" }, sentence(model, entry.parts))));
   while (element.childElementCount > MOST_LINES) element.firstElementChild.remove();
-  if (wasAtEnd) element.scrollTop = element.scrollHeight;
-}
-
-// The panels below the log come and go, and its last line should stay in sight.
-export function pinLog(element) {
-  let height = element.clientHeight;
-  new ResizeObserver(() => {
-    const slack = Math.max(0, height - element.clientHeight) + 40;
-    if (element.scrollHeight - element.scrollTop - element.clientHeight < slack) element.scrollTop = element.scrollHeight;
-    height = element.clientHeight;
-  }).observe(element);
+  // A phone has the log out of sight, so its last lines are repeated by the decision.
+  put(byId("latest"), [...element.children].slice(-2).map((line) => line.cloneNode(true)));
 }
 
 export function drawStack(element, model) {
