@@ -15,7 +15,7 @@ from rulecore.playtest.simulation.figures import Group
 
 _COLOURS = ("#3d6fb4", "#dd7a1e")
 _WIDTH = 300
-_ROW_HEIGHT = 16
+_ROW_HEIGHT = 13
 _LABEL_WIDTH = 170
 _MOST_BARS = 30
 
@@ -23,30 +23,34 @@ _MOST_BARS = 30
 alt: Any = altair
 
 
-def chart(sides: Mapping[str, Group], all_sides: Sequence[str]) -> str:
-    """One group, as found by each side that has it."""
+def chart(sides: Mapping[str, Group], all_sides: Sequence[str], order: Sequence[str]) -> str:
+    """One group, as found by each side that has it. `order` lists its figures' ids."""
     legend = alt.Legend(orient="top", title=None) if len(all_sides) > 1 else None
     colour = alt.Color("side:N", scale=alt.Scale(domain=all_sides, range=_COLOURS), legend=legend)
-    has_spread = all(group.spread for group in sides.values())
-    drawn = (_histogram if has_spread else _intervals)(sides, colour)
+    spreads = [group.spread for group in sides.values()]
+    if all(spreads) and max(map(len, spreads)) > 1:
+        drawn = _histogram(sides, colour)
+    else:
+        drawn = _intervals(sides, colour, order)
     drawn = drawn.configure_view(stroke=None).configure_axis(gridColor="#e8e8ee", labelFontSize=11)
     # A ruleset's words are only ever data in the chart, and a chart may fetch nothing.
     return vl_convert.vegalite_to_svg(drawn.to_dict(validate=False), allowed_base_urls=[])
 
 
-def _intervals(sides: Mapping[str, Group], colour: Any) -> Any:
+def _intervals(sides: Mapping[str, Group], colour: Any, order: Sequence[str]) -> Any:
     """A dot for each figure, on a line as long as its interval."""
     rows = []
-    for side, group in sides.items():
-        for figure in group.figures:
-            value = figure.estimate.value
-            low, high = figure.estimate.interval() or (value, value)
-            label = inert(figure.label)
-            rows.append({"side": side, "label": label, "value": value, "low": low, "high": high})
-    unit = group.unit
-    base = alt.Chart({"values": rows}).encode(
+    figures = [(side, figure) for side, group in sides.items() for figure in group.figures]
+    for side, figure in sorted(figures, key=lambda pair: order.index(pair[1].id)):
+        value = figure.estimate.value
+        low, high = figure.estimate.interval() or (value, value)
+        # The space keeps a label such as "constructor" from meaning anything to Vega's JavaScript.
+        label = f" {inert(figure.label)}"
+        rows.append({"side": side, "label": label, "value": value, "low": low, "high": high})
+    unit = next(iter(sides.values())).unit
+    base = alt.Chart(alt.InlineData(values=rows)).encode(
         y=alt.Y("label:N", sort=None, title=None, axis=_label_axis()),
-        yOffset=alt.YOffset("side:N", sort=None),
+        yOffset=alt.YOffset("side:N"),
         color=colour,
     )
     axis = alt.Axis(format="~%" if unit == "share" else ",~r", tickCount=5, title=None)
@@ -79,7 +83,7 @@ def _histogram(sides: Mapping[str, Group], colour: Any) -> Any:
         ]
     axis = alt.Axis(tickMinStep=1, format=",d", grid=False)
     return (
-        alt.Chart({"values": rows})
+        alt.Chart(alt.InlineData(values=rows))
         .mark_rect(opacity=0.9 if len(sides) == 1 else 0.6, stroke="white", strokeWidth=0.5)
         .encode(
             x=alt.X("from:Q", title=None, axis=axis, scale=alt.Scale(zero=False, nice=False)),

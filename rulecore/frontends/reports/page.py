@@ -4,41 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulecore.frontends.inert import inert_lines
 from rulecore.frontends.reports import wording
 from rulecore.frontends.reports.results import Result
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate
+from rulecore.playtest.simulation.figures import Figure
 
 _LONG = 12
 # A chart with more rows than this is no easier to read than its table.
 _MOST_CHARTED = 200
 
 
+class _Row(NamedTuple):
+    figure: Figure
+    # Each is a value and its interval.
+    cells: list[tuple[str, str]]
+    verdict: str = ""
+
+
 def result_page(result: Result) -> str:
     rows = {
-        group.id: [
-            {"label": each.label, "cells": [_cell(group.unit, each.estimate)], "verdict": ""}
-            for each in group.figures
-        ]
+        group.id: [_Row(each, [_cell(group.unit, each.estimate)]) for each in group.figures]
         for group in result.groups
     }
     return _page({"": result}, rows, title=result.title, summary="", columns=[])
 
 
 def comparison_page(base: Result, variant: Result, differences: Sequence[Difference]) -> str:
-    rows: dict[str, list[Any]] = {}
+    rows: dict[str, list[_Row]] = {}
     for each in differences:
         cells = [_cell(each.group.unit, side) for side in (each.base, each.variant)]
-        rows.setdefault(each.group.id, []).append(
-            {
-                "label": each.figure.label,
-                "cells": [*cells, wording.change_texts(each)],
-                "verdict": wording.VERDICTS[each.verdict],
-            }
+        row = _Row(
+            each.figure, [*cells, wording.change_texts(each)], wording.VERDICTS[each.verdict]
         )
+        rows.setdefault(each.group.id, []).append(row)
     return _page(
         {"baseline": base, "variant": variant},
         rows,
@@ -52,7 +54,7 @@ def _cell(unit: str, estimate: Estimate | None) -> tuple[str, str]:
     return wording.value_text(unit, estimate), wording.interval_text(unit, estimate)
 
 
-def _page(results: Mapping[str, Result], rows: Mapping[str, list[Any]], **words: Any) -> str:
+def _page(results: Mapping[str, Result], rows: Mapping[str, list[_Row]], **words: Any) -> str:
     import jinja2
 
     environment = jinja2.Environment(
@@ -60,10 +62,12 @@ def _page(results: Mapping[str, Result], rows: Mapping[str, list[Any]], **words:
     )
     template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
     sections = list(_sections(results, rows))
-    return inert_lines(template.render(results=results, sections=sections, **words))
+    return inert_lines(
+        template.render(results=results, sections=sections, counted=wording.counted, **words)
+    )
 
 
-def _sections(results: Mapping[str, Result], rows: Mapping[str, list[Any]]) -> Iterator[Any]:
+def _sections(results: Mapping[str, Result], rows: Mapping[str, list[_Row]]) -> Iterator[Any]:
     from rulecore.frontends.reports.charts import chart
 
     for name, its_rows in rows.items():
@@ -73,10 +77,11 @@ def _sections(results: Mapping[str, Result], rows: Mapping[str, list[Any]]) -> I
             for group in result.groups
             if group.id == name
         }
+        order = [row.figure.id for row in its_rows]
         yield {
             "heading": wording.heading(next(iter(sides.values()))),
-            "chart": chart(sides, list(results)) if len(its_rows) <= _MOST_CHARTED else "",
+            "chart": chart(sides, list(results), order) if len(order) <= _MOST_CHARTED else "",
             "rows": its_rows,
             "is_long": len(its_rows) > _LONG,
-            "changes": sum(1 for row in its_rows if row["verdict"] == "changed"),
+            "changes": sum(1 for row in its_rows if row.verdict == "changed"),
         }

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import frozen
 
 from rulecore.engine.values import Json
-from rulecore.frontends.reports.wording import summary
+from rulecore.frontends.reports.wording import counted, summary
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate, Interval
 from rulecore.playtest.simulation.figures import Group
@@ -36,13 +36,12 @@ class Result:
     @property
     def conditions(self) -> str:
         plan, games = self.plan, self.totals.games
-        played = f"{games:,} game{'s' * (games != 1)}"
+        played = counted(games, "game")
         if games < self.games_wanted:
             played = f"stopped after {games:,} of {self.games_wanted:,} games"
         bots = ", ".join(plan.bots) if len(set(plan.bots)) > 1 else f"all {plan.bots[0]}"
         rotated = ", seats rotated" if plan.rotate else ""
-        players = f"{plan.players} player{'s' * (plan.players != 1)}"
-        return f"{played}; {players} ({bots}{rotated}); seed {plan.seed}"
+        return f"{played}; {counted(plan.players, 'player')} ({bots}{rotated}); seed {plan.seed}"
 
 
 def result_json(result: Result) -> Json:

@@ -106,6 +106,8 @@ def _check(options: Options) -> None:
     if options.scheduler is not None:
         if options.jobs:
             raise click.UsageError("a cluster has its own workers, so --scheduler takes no --jobs")
+        if not options.scheduler.strip():
+            raise click.BadParameter("the address is empty", param_hint="--scheduler")
         require_extra("cluster", "distributed")
     if options.report:
         require_extra("report", "altair", "jinja2", "vl_convert")
@@ -147,11 +149,11 @@ def _progress_bar(games: int) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
 
     columns = (
-        progress.BarColumn(),
+        progress.BarColumn(bar_width=20),
         progress.MofNCompleteColumn(),
         "games",
         progress.TimeRemainingColumn(),
-        "left; Ctrl-C reports the games so far",
+        "left; Ctrl-C stops early",
     )
     # It is redrawn from this thread, because a process with other threads is not safe to fork.
     with progress.Progress(

@@ -17,12 +17,13 @@ from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.figures import CARD_GROUPS, Group
 
 _WIDTH = 80
+_BRACKETS = "Brackets hold 95% intervals."
 # Counts come in long lists, so only those with these verdicts are shown.
 _NEWS = ("changed", "unmatched")
 
 
 def result_text(result: Result) -> str:
-    lines = [_bold(result.title), f"{_sentence(result.conditions)} Brackets hold 95% intervals."]
+    lines = [_bold(result.title), _sentence(result.conditions), _BRACKETS]
     for group in result.groups:
         if group.id not in CARD_GROUPS:
             rows = [[each.label, *_cells(group, each.id)] for each in group.figures]
@@ -40,7 +41,8 @@ def comparison_text(base: Result, variant: Result, differences: Sequence[Differe
     lines = [
         f"Baseline: {_bold(base.title)}",
         f"Variant:  {_bold(variant.title)}",
-        f"Each: {base.conditions}. Brackets hold 95% intervals.",
+        f"Each:     {base.conditions}",
+        _BRACKETS,
         "",
         *textwrap.wrap(inert(wording.summary(differences)), _WIDTH),
     ]
@@ -81,7 +83,7 @@ def _table(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:
 def _troubles(result: Result, side: str) -> Iterator[str]:
     for trouble, path in result.troubles:
         yield ""
-        yield _bold(f"{trouble.games:,} {trouble.kind} {side}game{'s' * (trouble.games != 1)}")
+        yield _bold(wording.counted(trouble.games, f"{trouble.kind} {side}game"))
         yield from (f"  {inert(line)}" for line in trouble.message.split("\n"))
         if path:
             yield inert(f"  to see the first: rulecore replay {shlex.quote(str(path))}")

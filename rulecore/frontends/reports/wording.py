@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from rulecore.diagnostics import in_words
@@ -14,10 +15,15 @@ _MOST_DECIMALS = 4
 _CHANGES_NAMED = 3
 VERDICTS = {
     "changed": "changed",
+    "unsure": "unsure",
     "noise": "noise",
     "too_few": "too few games",
     "unmatched": "one side only",
 }
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'s' * (amount != 1)}"
 
 
 def heading(group: Group) -> str:
@@ -35,7 +41,7 @@ def _numbers(unit: str, value: float, interval: Interval | None, sign: str) -> l
         decimals = max(decimals, 1) if width else 1
     elif all(number == int(number) for number in numbers):
         decimals = 0
-    return [f"{number:{sign}z,.{decimals}f}{suffix}" for number in numbers]
+    return [f"{number:{sign if number else ''}z,.{decimals}f}{suffix}" for number in numbers]
 
 
 def value_text(unit: str, estimate: Estimate | None) -> str:
@@ -60,18 +66,22 @@ def _bracketed(numbers: Sequence[str]) -> str:
 
 def summary(differences: Sequence[Difference]) -> str:
     """One sentence on what changed and what is noise."""
-    changed = [each for each in differences if each.verdict == "changed"]
-    noise = sum(1 for each in differences if each.verdict == "noise")
-    if not changed and not noise:
+    counts = Counter(each.verdict for each in differences)
+    unsure, noise = counts["unsure"], counts["noise"]
+    if not (counts["changed"] or unsure or noise):
         return "There are too few games to tell a change from noise."
-    if not changed:
+    if not (counts["changed"] or unsure):
         return f"Nothing changed: all {noise:,} figures are the same to within noise."
-    named = _headlines(changed)
-    clauses = list(map(_clause, named))
-    if more := len(changed) - len(named):
-        clauses.append(f"{more:,} more figure{'s' * (more != 1)} changed")
-    rest = f"; the other {noise:,} are the same to within noise" if noise else ""
-    return f"{in_words(clauses)}{rest}."
+    named = _headlines([each for each in differences if each.verdict == "changed"])
+    changes = list(map(_clause, named))
+    if more := counts["changed"] - len(named):
+        changes.append(f"{counted(more, 'more figure')} changed")
+    clauses = [in_words(changes) or "Nothing clearly changed"]
+    if unsure:
+        clauses.append(f"{counted(unsure, 'figure')} would need more games to tell")
+    if noise:
+        clauses.append(f"the other {counted(noise, 'difference')} could be noise")
+    return f"{'; '.join(clauses)}."
 
 
 def _headlines(changed: Sequence[Difference]) -> list[Difference]:

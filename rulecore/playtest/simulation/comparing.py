@@ -7,6 +7,7 @@ difference is clear at a level made stricter for their number (Bonferroni), whic
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from attrs import frozen
@@ -20,7 +21,11 @@ FEWEST_GAMES = 10
 
 @frozen
 class Difference:
-    """`verdict` is `changed`, `noise`, `too_few` (games), or `unmatched` if a side lacks it."""
+    """One figure on both sides.
+
+    `verdict` is `changed`; `unsure`, if it would count as a change were it the only figure;
+    `noise`; `too_few`, for want of games; or `unmatched`, if one side does not have the figure.
+    """
 
     group: Group
     figure: Figure
@@ -49,7 +54,10 @@ def _pairs(
     for name, group in (sides[0] | sides[1]).items():
         groups = [side.get(name) for side in sides]
         old, new = ({each.id: each for each in g.figures} if g else {} for g in groups)
-        for figure in (old | new).values():
+        figures = list((old | new).values())
+        if all(re.fullmatch(r"-?[0-9]{1,30}", figure.id) for figure in figures):
+            figures.sort(key=lambda figure: int(figure.id))
+        for figure in figures:
             before, after = (
                 listed[figure.id].estimate if figure.id in listed else g.unlisted if g else None
                 for listed, g in zip((old, new), groups, strict=True)
@@ -63,4 +71,10 @@ def _verdict(before: Estimate | None, after: Estimate | None, risk: float) -> st
     interval = difference(before, after, risk)
     if interval is None or min(before.games, after.games) < FEWEST_GAMES:
         return "too_few"
-    return "noise" if interval[0] <= 0 <= interval[1] else "changed"
+    if _excludes_zero(interval):
+        return "changed"
+    return "unsure" if _excludes_zero(difference(before, after)) else "noise"
+
+
+def _excludes_zero(interval: Interval | None) -> bool:
+    return interval is not None and not interval[0] <= 0 <= interval[1]

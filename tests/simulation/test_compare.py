@@ -1,0 +1,77 @@
+from html.parser import HTMLParser
+
+import pytest
+from simulating import SCRIPTED, figures
+from support import run
+
+
+def compared(*arguments):
+    found = figures(*arguments, "--jobs", 1, command="compare")
+    return found["summary"], {(d["group"], d["figure"]): d for d in found["differences"]}
+
+
+@pytest.mark.parametrize("sides", [[], ["--set", "goal=20", "--base-set", "goal=20"]])
+def test_a_game_against_itself_finds_nothing(sides):
+    summary, differences = compared("pig", "--games", 40, *sides)
+    assert summary.startswith("Nothing changed")
+    assert {each["verdict"] for each in differences.values()} == {"noise"}
+
+
+def test_a_variant_that_only_moves_the_dice_along_finds_nothing(write):
+    path = write("extends pig\nprocedure setup\n  die(6)\n")
+    summary, differences = compared("pig", "--with", path, "--games", 100)
+    assert differences["decisions", "mean"]["difference"] != 0
+    assert summary.startswith("Nothing")
+
+
+def test_the_sentence_says_what_changed_and_which_way():
+    summary, differences = compared("pig", "--set", "goal=30", "--games", 100)
+    assert "Decisions in a game (mean) fell from" in summary and "noise" in summary
+    assert differences["decisions", "mean"]["interval"][1] < 0
+    assert differences["wins", "seat:0"]["verdict"] != "changed"
+
+
+def test_a_new_card_is_compared_with_never_and_a_new_measure_with_nothing(write):
+    base = write(SCRIPTED, "base.rules")
+    extra = write("extends base\ncard zap in spell\nmeasure fresh = 1\n", "extra.rules")
+    _, differences = compared(base, "--with", extra, "--games", 100)
+    zap = differences["drawn", "zap"]
+    assert (zap["base"], zap["variant"], zap["verdict"]) == (0, 1, "changed")
+    assert differences["measure:fresh", "mean"]["verdict"] == "unmatched"
+    _, backwards = compared(base, "--base-with", extra, "--games", 100)
+    assert backwards["drawn", "zap"]["difference"] == -1
+
+
+def test_a_handful_of_games_proves_nothing():
+    summary, _ = compared("pig", "--set", "goal=1", "--games", 3)
+    assert "too few games" in summary
+
+
+class Tags(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.names, self.attributes, self.text = [], set(), ""
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        self.names.append(tag)
+        self.attributes |= {name for name, _ in attrs}
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize("command", ["simulate", "compare"])
+def test_the_report_is_one_page_of_charts_where_a_rulesets_words_stay_words(write, command):
+    pytest.importorskip("vl_convert")
+    markup = "<img src=x onerror='go()'>"
+    rules = SCRIPTED.replace("Scripted", markup).replace("card bolt", f'card bolt "{markup}"')
+    rules = rules.replace("card spark", 'card spark "constructor"')
+    path = write(rules.replace("measure total", f'measure total "{markup}"'))
+    report = path.with_name("report.html")
+    assert run(command, path, "--games", 12, "--jobs", 1, "--report", report).exit_code == 0
+    page = Tags(report.read_text(encoding="utf-8"))
+    assert page.names.count("svg") == page.names.count("section") > 10
+    assert not {"script", "img", "link", "iframe", "image"} & set(page.names)
+    assert not {"src", "href", "onerror"} & page.attributes
+    assert markup in page.text and "Wins by seat" in page.text
