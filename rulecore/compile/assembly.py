@@ -9,6 +9,7 @@ from typing import Any
 from rulecore import limits
 from rulecore.check import symbols as s
 from rulecore.check import types as t
+from rulecore.check.ranges import out_of_range
 from rulecore.compile.compiler import Compiled
 from rulecore.compile.faults import FAULTS, rule_error
 from rulecore.compile.instance import Instance
@@ -81,11 +82,8 @@ class _Assembler:
         (value,) = instance.settle(setting, 1)
         bounds = instance.evaluate(setting.bounds) if setting.bounds else None
         if bounds and not bounds[0] <= value <= bounds[1]:
-            raise MistakeError(
-                "out-of-range",
-                (instance.overrides.get(setting) or setting.value or setting).span,
-                f"`{setting.name}` must be from {bounds[0]:,} to {bounds[1]:,}, not {value:,}",
-            )
+            span = (instance.overrides.get(setting) or setting.value or setting).span
+            raise out_of_range(setting.name, value, bounds, span)
         shape = instance.shape(setting.type)
         self._program.settings.append(p.Setting(setting.name, setting.label, shape, value, bounds))
 
