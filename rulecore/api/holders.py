@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from rulecore.diagnostics import MistakeError, Report, Span
+from rulecore.diagnostics import GiveUpError, MistakeError, Report, Span
 from rulecore.link.layers import LayerStack
 from rulecore.link.shelves import ENTRY_FILE, DiskShelf
 
@@ -53,7 +53,7 @@ class _WatchedShelf(DiskShelf):
 
 def _own_files(entry: Path, unsaved: Mapping[Path, str] | None) -> set[Path]:
     shelf = _WatchedShelf(unsaved)
-    with suppress(MistakeError, OSError, ValueError, RuntimeError):
+    with suppress(MistakeError, GiveUpError, OSError, ValueError, RuntimeError):
         stack = LayerStack(shelf, Report(), scenarios=True)
         (own,) = stack.gather([shelf.admit(entry)])
         shelf.wanted -= {file for layer in stack.layers if layer is not own for file in layer.files}

@@ -21,7 +21,7 @@ _LEAD = 60
 
 
 def echo_diagnostics(diagnostics: Sequence[Diagnostic], *, err: bool = False) -> None:
-    lines_of = cache(_source_lines)
+    lines_of = cache(source_lines)
     for diagnostic in diagnostics:
         click.echo(render(diagnostic, lines_of(diagnostic.file)) + "\n", err=err)
 
@@ -83,7 +83,7 @@ def _width(text: str) -> int:
     )
 
 
-def _source_lines(file: str) -> list[str]:
+def source_lines(file: str) -> list[str]:
     try:
         if file.startswith("<") or not Path(file).is_file():
             return []

@@ -18,6 +18,8 @@ from rulecore.playtest.probing.positions import as_diagnostic, flaws
 DECISIONS = 20_000
 # After this many games that do not end, and none that does, more would only waste time.
 _PATIENCE = 3
+# Each gets a save, and a folder full of them would help nobody.
+_MOST_FINDINGS = 20
 
 
 @frozen
@@ -63,7 +65,7 @@ def probe(built: Build, games: int) -> list[tuple[Finding, int, int]]:
         firings.warn_of_idle(played, warner)
     if warner.is_silenced(unfinished.code, span):
         shortest.pop((unfinished.code, span.file, span.line), None)
-    return [(finding, times[key], played) for key, finding in shortest.items()]
+    return [(finding, times[key], played) for key, finding in shortest.items()][:_MOST_FINDINGS]
 
 
 def _play(rules: Rules, players: int, seed: int, unfinished: Diagnostic) -> list[Finding]:

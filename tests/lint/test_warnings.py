@@ -1,0 +1,120 @@
+"""Small variants of one game. A comment `#! code` marks each line that must get a warning."""
+
+import re
+import shutil
+
+import pytest
+from support import BUNDLED, ROOT
+
+import rulecore
+from rulecore.check.warnings.reporting import allowed_codes
+from rulecore.frontends.explanations import EXAMPLE_GAME
+
+CASES = re.split(
+    r"^== (.*)\n", (ROOT / "tests/lint/warnings.txt").read_text(encoding="utf-8"), flags=re.M
+)
+
+
+@pytest.fixture(autouse=True)
+def race(tmp_path):
+    return shutil.copy(EXAMPLE_GAME, tmp_path)
+
+
+def marks(found):
+    return [(each.line, each.code) for each in found]
+
+
+@pytest.mark.parametrize("text", CASES[2::2], ids=CASES[1::2])
+def test_case(text, write):
+    text = text if text.startswith("game") else f"extends race\n{text}"
+    path = write(text)
+    found = rulecore.lint(path)
+    expected = [
+        (number, code)
+        for number, line in enumerate(text.split("\n"), 1)
+        for code in re.findall(r"#! (\S+)", line)
+    ]
+    assert marks(found) == expected, "\n".join(map(str, found))
+    assert all(each.file == str(path) for each in found)
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_a_bundled_ruleset_is_clean(name):
+    assert [str(each) for each in rulecore.lint(name)] == []
+
+
+def test_nothing_bundled_is_silenced():
+    files = [*(ROOT / "rulesets").rglob("*.rules"), *(ROOT / "rulesets").rglob("*.toml")]
+    lines = [line for file in files for line in file.read_text(encoding="utf-8").split("\n")]
+    assert lines
+    assert [line for line in lines if allowed_codes(line)] == []
+
+
+def test_a_square_on_no_track_is_found_in_its_table_and_can_be_silenced_there(write):
+    write(
+        """\
+        home = { on_road = true }
+        lost = { on_road = false }
+        spare = { on_road = false, name = "It's #1" }  # allow unreachable-entry
+        named = { on_road = false, name = '# allow unreachable-entry' }
+        """,
+        "board.toml",
+    )
+    found = rulecore.lint(
+        write("""\
+            extends race
+            type spot
+              on_road: bool
+            table spot from "board.toml"
+            display road as track = s in every spot where s.on_road
+            """)
+    )
+    assert marks(found) == [(2, "unreachable-entry"), (4, "unreachable-entry")]
+    assert found[0].file.endswith("board.toml")
+    assert found[0].message.startswith("`lost` is on no track")
+
+
+def test_a_failed_check_says_for_whom_and_at_which_player_counts(write):
+    (found,) = rulecore.lint(
+        write('extends race\ncheck few "Three at most" per player = player.seat < 3')
+    )
+    assert found.message == 'the check "Three at most" does not hold for Player 4 with 4 players'
+
+
+@pytest.mark.parametrize("stacked", [False, True])
+def test_a_games_check_that_a_variant_breaks_is_reported_in_the_variant(write, stacked):
+    base = write(
+        "extends race\ncheck size = count(every trick) == 8\ncheck _own = count(every trick) == 8",
+        "base.rules",
+    )
+    variant = write("# More cards\nextends base\nchange boost\n  copies = 9\n")
+    (found,) = rulecore.lint(base, variants=[variant]) if stacked else rulecore.lint(variant)
+    assert (found.code, found.file, found.line) == ("check-failed", str(variant), 2)
+    assert "add `remove size`" in found.hint
+
+
+def test_a_game_named_with_a_variant_is_not_blamed_for_what_that_leaves_unused(write, race):
+    variant = write("""\
+        extends race
+        replace procedure main
+          end_game(nobody, p.points for p in players, "Rain.")
+        """)
+    assert rulecore.lint(race, variants=[variant]) == []
+
+
+def test_a_circle_is_spelt_out(write):
+    (found,) = rulecore.lint(
+        write("""\
+            extends race
+            event cheer(player)
+            rule applause after gain
+              cheer(event.player)
+            rule encore after cheer
+              gain(event.player, 1)
+            """)
+    )
+    assert found.message.endswith("`applause` -> `cheer` -> `encore` -> `gain` -> `applause`")
+
+
+def test_warnings_do_not_stop_a_ruleset_loading(write):
+    assert rulecore.load(write("extends race\nstate idle = 0")).new_game(2, seed=1).pending
