@@ -84,6 +84,18 @@ def test_it_finds_the_best_of_ten_thousand_numbers(first_picks):
 
 
 @thinkers
+def test_it_weighs_every_one_of_many_options_that_are_not_numbers(first_picks):
+    main = f"""
+    enum lot: {", ".join(f"lot_{n}" for n in range(36))}
+    procedure main
+      ask anna for chosen from every lot "Which lot?"
+        anna.points = if chosen == lot_19 then 5 else 0
+      idle()
+    """
+    assert first_picks(SCORED + main, seeds=[1]) == {"lot_19"}
+
+
+@thinkers
 def test_it_plans_a_choice_of_several_steps(first_picks):
     main = """
     action swindle

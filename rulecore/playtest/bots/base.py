@@ -11,7 +11,7 @@ from rulecore.api.decision import Decision
 from rulecore.api.game import Game
 from rulecore.errors import UsageError
 from rulecore.playtest.bots.shortlists import narrow
-from rulecore.playtest.bots.worlds import worth_weighing
+from rulecore.playtest.bots.worlds import numbers_offered, worth_weighing
 
 
 class Bot(Protocol):
@@ -48,7 +48,9 @@ class ThinkingBot(RandomBot, ABC):
         indexes = worth_weighing(game, decision)
         if len(indexes) == 1:
             return decision.options[indexes[0]]
-        best = narrow(decision.options, indexes, lambda few: self._best_of(game, decision, few))
+        best = narrow(
+            numbers_offered(decision), indexes, lambda few: self._best_of(game, decision, few)
+        )
         return decision.options[best]
 
     @abstractmethod

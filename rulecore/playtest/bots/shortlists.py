@@ -20,13 +20,15 @@ def spread(indexes: Sequence[int], most: int) -> Sequence[int]:
 
 
 def narrow(
-    options: Sequence[str], indexes: Sequence[int], best_of: Callable[[Sequence[int]], int]
+    values: Sequence[int | None] | None,
+    indexes: Sequence[int],
+    best_of: Callable[[Sequence[int]], int],
 ) -> int:
     """The best index. Among many numbers, it closes in on the best of a spread of them."""
-    if len(indexes) <= _MOST_NUMBERS or not options[0].lstrip("-").isdigit():
+    if values is None or len(indexes) <= _MOST_NUMBERS:
         return best_of(spread(indexes, _MOST_OPTIONS))
-    numbers = sorted((i for i in indexes if options[i] != "pass"), key=lambda i: int(options[i]))
-    declining = [index for index in indexes if options[index] == "pass"]
+    numbers = sorted((i for i in indexes if values[i] is not None), key=lambda i: values[i] or 0)
+    declining = [index for index in indexes if values[index] is None]
     while True:
         tried = spread(numbers, _MOST_NUMBERS)
         best = best_of([*tried, *declining])

@@ -23,7 +23,7 @@ from rulecore.engine.state import Question, State
 from rulecore.errors import RuleError
 from rulecore.limits import STEPS
 
-__all__ = ["Meter", "Question", "World", "is_window", "worth_weighing"]
+__all__ = ["Meter", "Question", "World", "is_window", "numbers_offered", "worth_weighing"]
 
 # One unit of work is a decision made, a position scored, or this many steps of the rules.
 _STEPS_PER_UNIT = 200
@@ -43,6 +43,13 @@ class Meter:
 def is_window(question: Question) -> bool:
     """In a window, the last option passes."""
     return question.site is REACTION
+
+
+def numbers_offered(decision: Decision) -> Sequence[int | None] | None:
+    """The options as numbers, if that is what they are. None among them declines."""
+    question = decision._question
+    shape = question.site.shape
+    return question.options if shape and shape.kind == "number" else None
 
 
 def worth_weighing(game: Game, decision: Decision) -> Sequence[int]:
