@@ -105,8 +105,10 @@ class Report:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:
     guess = nearest(word, known)
-    if guess is None or guess == word:
-        return None
+    return None if guess is None or guess == word else suggesting(word, guess)
+
+
+def suggesting(word: str, guess: str) -> str:
     if guess.lower() == word.lower():
         return f"did you mean `{guess}`? Capital and small letters differ"
     return f"did you mean `{guess}`?"

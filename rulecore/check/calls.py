@@ -125,7 +125,7 @@ class Calls(Expressions):
         return world.unknown(node.name, message, known)
 
     def built_in_names(self) -> list[str]:
-        return [*BUILTINS, "previous"] if self.previous else [*BUILTINS]
+        return [*BUILTINS, "previous"]
 
     def positional(self, node: n.Call, parameters: tuple[str, ...]) -> list[n.Expr]:
         needed = sum(not parameter.endswith("?") for parameter in parameters)

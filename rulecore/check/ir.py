@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rulecore.check.symbols import Routine
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Variable:
     name: str
     type: Type
@@ -22,23 +22,23 @@ class Variable:
     is_assignable: bool = True
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Expr:
     type: Type
     span: Span
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Const(Expr):
     value: Any
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Local(Expr):
     variable: Variable
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Op(Expr):
     """Any built-in operation. `subject` is the symbol or other fixed data that it works on.
 
@@ -51,7 +51,7 @@ class Op(Expr):
     subject: Any = None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Query(Expr):
     """A loop that gives the `list`, `count`, `sum`, `first`, `any` or `all` of its values."""
 
@@ -62,7 +62,7 @@ class Query(Expr):
     value: Expr
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Statement:
     span: Span
 
@@ -70,13 +70,13 @@ class Statement:
 Block = list[Statement]
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Assign(Statement):
     target: Expr
     value: Expr
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Run(Statement):
     """The only place where something with an effect, or something that can pause, is called."""
 
@@ -84,37 +84,37 @@ class Run(Statement):
     action: Op
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class If(Statement):
     condition: Expr
     body: Block
     otherwise: Block
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class While(Statement):
     condition: Expr
     body: Block
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class For(Statement):
     variable: Variable
     source: Expr
     body: Block
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Return(Statement):
     value: Expr | None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Jump(Statement):
     word: str
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Choice:
     """The subject of an operation that chooses, by a seat or by chance."""
 

@@ -92,9 +92,8 @@ class Members(Scope):
     def value_names(self, file: str) -> list[str]:
         """Nearest first."""
         own = [name for name in reversed([*self.names]) if not name.startswith("<")]
-        own += ["previous"] if self.previous else []
         declared = self.world.visible(file, is_value)
-        return [*own, *declared, *BUILT_IN_VALUES, "true", "false", "none"]
+        return [*own, *declared, *BUILT_IN_VALUES, "true", "false", "none", "previous"]
 
     def _global(self, symbol: s.Symbol, span: Span) -> ir.Expr:
         match symbol:

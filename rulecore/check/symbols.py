@@ -12,7 +12,7 @@ from rulecore.diagnostics import Span
 from rulecore.syntax import nodes as n
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Symbol:
     name: str
     span: Span
@@ -21,7 +21,7 @@ class Symbol:
     is_resolving: bool = False
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Parameter:
     name: str
     span: Span
@@ -29,7 +29,7 @@ class Parameter:
     default: Routine | None = None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Routine(Symbol):
     """Any code: a function or procedure, and also each condition, effect and initial value.
 
@@ -45,7 +45,7 @@ class Routine(Symbol):
     reads_play_at: Span | None = None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Setting(Symbol):
     label: str | None = None
     type: Type = UNKNOWN
@@ -53,7 +53,7 @@ class Setting(Symbol):
     bounds: Routine | None = None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class StateVariable(Symbol):
     label: str | None = None
     keys: tuple[Type, ...] = ()
@@ -61,7 +61,7 @@ class StateVariable(Symbol):
     initial: Routine | None = None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Field(Symbol):
     """A column of a type or deck. `cells` gives the code for each entry's value, by its number."""
 
@@ -70,7 +70,7 @@ class Field(Symbol):
     cells: dict[int, Routine] = Factory(dict)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Entry(Symbol):
     """A named member of a type, or the face of a card."""
 
@@ -80,13 +80,13 @@ class Entry(Symbol):
     play: Event | None = None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class EntryType(Symbol):
     entries: list[Entry] = Factory(list)
     fields: dict[str, Field] = Factory(dict)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Deck(EntryType):
     """Its `fields` are those that only its own cards have."""
 
@@ -95,7 +95,7 @@ class Deck(EntryType):
     back: str = "a hidden card"
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Zone(Symbol):
     label: str = ""
     deck: Deck | None = None
@@ -104,14 +104,14 @@ class Zone(Symbol):
     is_playable: bool = False
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Record(Symbol):
     parameters: list[Parameter] = Factory(list)
     # How many parts one value has, those of the records inside it included.
     parts: int = 0
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Target:
     choice: ir.Choice
     candidates: Routine
@@ -119,7 +119,7 @@ class Target:
     labels: Routine | None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Answer:
     """An `answers` clause with the events that it names, or `anytime`, which names none."""
 
@@ -128,7 +128,7 @@ class Answer:
     condition: Routine | None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Event(Record):
     """A declared event, or the playing of one card or action. Its parameters are its fields."""
 
@@ -149,7 +149,7 @@ class Event(Record):
         return next((field for field in self.parameters if field.name == name), None)
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Rule(Symbol):
     label: str | None = None
     timing: str = "after"
@@ -158,7 +158,7 @@ class Rule(Symbol):
     body: Routine | None = None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Gauge(Symbol):
     word: str = "display"
     label: str | None = None
@@ -168,7 +168,7 @@ class Gauge(Symbol):
     read: Routine | None = None
 
 
-@define(eq=False)
+@define(eq=False, repr=False)
 class Scenario:
     node: n.Scenario
     title: str

@@ -15,7 +15,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Span, did_you_mean, nearest
+from rulecore.diagnostics import MistakeError, Span, nearest, suggesting
 from rulecore.resources import bundled_folder
 from rulecore.syntax.decoding import decode, normalise
 
@@ -99,12 +99,12 @@ def _near_file(path: Path) -> str | None:
         return None
     if f"{path.name}.txt" in names:
         return f"there is a `{path.name}.txt`; rename it without the `.txt`"
-    stems = [name.removesuffix(path.suffix) for name in names if name.endswith(path.suffix)]
-    if guess := nearest(path.stem, stems):
-        names = [guess + path.suffix]
-    else:
-        names = [name for name in names if name.lower().startswith(path.stem.lower() + ".")]
-    return did_you_mean(path.name, names)
+    by_stem = {PurePosixPath(name).stem: name for name in names}
+    by_stem |= {
+        name.removesuffix(path.suffix): name for name in names if name.endswith(path.suffix)
+    }
+    guess = nearest(path.stem, by_stem)
+    return suggesting(path.name, by_stem[guess]) if guess else None
 
 
 class SavedShelf(Shelf):

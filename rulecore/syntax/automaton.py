@@ -48,7 +48,7 @@ class _Run:
     def parse(self, tokens: list[Token], start: str) -> Any:
         # Lark's own loop would do, but it spends most of its time on rules that build nothing.
         self.size += len(tokens)
-        keywords = terminals()
+        keywords = self._tables.terminals
         states: list[Any] = [self._tables.starts[start]]
         values: list[Any] = []
         value: Any
@@ -75,7 +75,7 @@ class _Run:
             if action is None:
                 if kind == "$END" and state is self._tables.ends[start]:
                     break
-                raise StuckError(tokens, index, set(state))
+                raise StuckError(tokens, index, set(filter(str.isupper, state)))
             states.append(action)
             values.append(self._text(tokens, index) if kind == "TEXT" else value)
         return values[-1]

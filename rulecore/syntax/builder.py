@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from lark import Transformer, v_args
-
 from rulecore.diagnostics import MistakeError, Span
 from rulecore.syntax import nodes as n
 from rulecore.syntax.tokens import Token
@@ -39,8 +37,7 @@ def _binding(expr: n.Expr) -> tuple[n.Name, n.Expr]:
     )
 
 
-@v_args(inline=True)
-class Builder(Transformer[Any, Any]):
+class Builder:
     """Names and texts arrive as nodes; other kept tokens, as `Token`s."""
 
     def _word(self, token: Token) -> str:

@@ -4,16 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from attrs import field, fields, frozen
+from attrs import fields, frozen
 
 from rulecore.diagnostics import Span
 
+if TYPE_CHECKING:
+    from attrs import frozen as _node
+else:
+    # Comparing and showing are written once, below, since making them for each class is slow.
+    _node = frozen(eq=False, repr=False, weakref_slot=False)
 
-@frozen
+
+@_node
 class Node:
-    span: Span = field(eq=False, repr=False)
+    span: Span
+
+    def _said(self) -> tuple[Any, ...]:
+        kind: Any = type(self)
+        return tuple(getattr(self, name) for name in _part_names(kind))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._said() == other._said()
+
+    def __hash__(self) -> int:
+        return hash(self._said())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, self._said()))})"
 
 
 def children(node: Node) -> list[Node]:
@@ -48,17 +67,20 @@ class Expr(Node):
     __slots__ = ()
 
 
-@frozen
+@_node
 class Name(Expr):
     text: str
 
 
-@frozen
+@_node
 class Literal(Expr):
     value: int | bool | None
 
+    def _said(self) -> tuple[Any, ...]:
+        return self.value, type(self.value)
 
-@frozen
+
+@_node
 class Text(Expr):
     """`pieces` has one more item than `holes`, and they alternate."""
 
@@ -66,7 +88,7 @@ class Text(Expr):
     holes: tuple[Expr, ...] = ()
 
 
-@frozen
+@_node
 class Cell(Expr):
     """A string from a table or a caller: text or a name, whichever the field needs."""
 
@@ -79,23 +101,23 @@ class Unreadable(Expr):
     __slots__ = ()
 
 
-@frozen
+@_node
 class ListOf(Expr):
     items: tuple[Expr, ...]
 
 
-@frozen
+@_node
 class Every(Expr):
     type_name: Name
 
 
-@frozen
+@_node
 class Member(Expr):
     owner: Expr
     name: Name
 
 
-@frozen
+@_node
 class Operation(Expr):
     """An operator and its operands, `a[b]`, `a to b` and `if a then b else c` included."""
 
@@ -103,30 +125,30 @@ class Operation(Expr):
     operands: tuple[Expr, ...]
 
 
-@frozen
+@_node
 class IsTest(Expr):
     subject: Expr
     name: Name
 
 
-@frozen
+@_node
 class Argument(Node):
     name: Name | None
     value: Expr
 
 
-@frozen
+@_node
 class Call(Expr):
     name: Name
     arguments: tuple[Argument, ...]
 
 
-@frozen
+@_node
 class Can(Expr):
     call: Call
 
 
-@frozen
+@_node
 class Query(Expr):
     variable: Name
     source: Expr
@@ -135,7 +157,7 @@ class Query(Expr):
     ranking: Expr | None = None
 
 
-@frozen
+@_node
 class TypeName(Node):
     name: Name
     item: TypeName | None = None
@@ -152,67 +174,67 @@ class Statement(Node):
 Block = tuple[Statement, ...]
 
 
-@frozen
+@_node
 class Let(Statement):
     name: Name
     type: TypeName | None
     value: Expr
 
 
-@frozen
+@_node
 class Assign(Statement):
     target: Expr
     operator: str
     value: Expr
 
 
-@frozen
+@_node
 class Do(Statement):
     call: Expr
 
 
-@frozen
+@_node
 class If(Statement):
     condition: Expr
     body: Block
     otherwise: Block
 
 
-@frozen
+@_node
 class While(Statement):
     condition: Expr
     body: Block
 
 
-@frozen
+@_node
 class For(Statement):
     query: Query
     together: bool
     body: Block
 
 
-@frozen
+@_node
 class Return(Statement):
     value: Expr | None
 
 
-@frozen
+@_node
 class Jump(Statement):
     word: str
 
 
-@frozen
+@_node
 class Log(Statement):
     text: Text
 
 
-@frozen
+@_node
 class Cancel(Statement):
     event: Expr
     replacement: Call | None = None
 
 
-@frozen
+@_node
 class Offer(Node):
     """What may be chosen, and how the question and its options are worded."""
 
@@ -221,7 +243,7 @@ class Offer(Node):
     label: Text | None
 
 
-@frozen
+@_node
 class Ask(Statement):
     seat: Expr
     optional: bool
@@ -231,7 +253,7 @@ class Ask(Statement):
     otherwise: Block
 
 
-@frozen
+@_node
 class Option(Node):
     name: Name
     label: Text | None
@@ -239,26 +261,26 @@ class Option(Node):
     body: Block
 
 
-@frozen
+@_node
 class Menu(Statement):
     seat: Expr
     prompt: Text
     options: tuple[Option, ...]
 
 
-@frozen
+@_node
 class Expect(Statement):
     now: bool
     condition: Expr
 
 
-@frozen
+@_node
 class Picks(Statement):
     seat: Expr
     options: tuple[Expr, ...]
 
 
-@frozen
+@_node
 class Set(Statement):
     """Changes a setting, at the top of a variant or of a scenario."""
 
@@ -269,7 +291,7 @@ class Set(Statement):
 # ---- Clauses: the indented lines of a card, an event, a type and the like
 
 
-@frozen
+@_node
 class Clause(Node):
     """`word` says what sort of clause this is; with `name`, it is what a variant can change."""
 
@@ -289,31 +311,31 @@ class Clause(Node):
 # ---- Declarations
 
 
-@frozen
+@_node
 class Header(Node):
     word: str
     title: Text
     clauses: tuple[Clause, ...]
 
 
-@frozen
+@_node
 class Include(Node):
     path: Text
     table: Name | None = None
 
 
-@frozen
+@_node
 class Relation(Node):
     word: str
     reference: Name
 
 
-@frozen
+@_node
 class Definition(Node):
     name: Name
 
 
-@frozen
+@_node
 class Broken(Definition):
     """Stands in for a declaration that could not be read, so that its uses cause no noise.
 
@@ -324,14 +346,14 @@ class Broken(Definition):
     is_type: bool = False
 
 
-@frozen
+@_node
 class Gap(Node):
     """Stands in for a title line, or a line that names a file, that could not be read."""
 
     word: str
 
 
-@frozen
+@_node
 class Setting(Definition):
     label: Text | None
     type: TypeName | None
@@ -339,7 +361,7 @@ class Setting(Definition):
     bounds: tuple[Expr, ...]
 
 
-@frozen
+@_node
 class State(Definition):
     label: Text | None
     per: tuple[Name, ...]
@@ -347,20 +369,20 @@ class State(Definition):
     value: Expr
 
 
-@frozen
+@_node
 class Parameter(Node):
     name: Name
     type: TypeName | None
     default: Expr | None
 
 
-@frozen
+@_node
 class Anchor(Node):
     word: str
     name: Name
 
 
-@frozen
+@_node
 class Composite(Definition):
     """A type, entry, deck, card, zone, action, event or record, as `word` says.
 
@@ -375,7 +397,7 @@ class Composite(Definition):
     anchor: Anchor | None = None
 
 
-@frozen
+@_node
 class Rule(Definition):
     label: Text | None
     timing: str
@@ -384,7 +406,7 @@ class Rule(Definition):
     body: Block
 
 
-@frozen
+@_node
 class Routine(Definition):
     word: str
     parameters: tuple[Parameter, ...]
@@ -393,7 +415,7 @@ class Routine(Definition):
     previous: Routine | None = None
 
 
-@frozen
+@_node
 class Gauge(Definition):
     """A display, measure, check or invariant: a named value that is read from outside the game."""
 
@@ -405,25 +427,25 @@ class Gauge(Definition):
     value: Expr
 
 
-@frozen
+@_node
 class Scenario(Node):
     title: Text
     seats: tuple[Name, ...]
     body: Block
 
 
-@frozen
+@_node
 class Change(Node):
     name: Name
     of_type: bool
     clauses: tuple[Clause, ...]
 
 
-@frozen
+@_node
 class Replace(Node):
     definition: Definition
 
 
-@frozen
+@_node
 class Remove(Node):
     name: Name
