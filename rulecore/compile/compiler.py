@@ -28,12 +28,13 @@ class Compiled:
     sources: list[Source]
 
 
-def compile_world(world: World) -> Compiled:
+def compile_world(world: World, *, scenarios: bool = False) -> Compiled:
     unit = Unit(world)
     try:
         for routine in unit.order:
             # Most cells of a table are plain values, which need no code.
-            if routine.mode != "constant" or not ir.constant_result(routine):
+            is_plain = routine.mode == "constant" and ir.constant_result(routine)
+            if not is_plain and (scenarios or routine.mode != "scenario"):
                 compile_routine(unit, routine)
         code = compile(ast.Module(unit.functions, []), "<rules>", "exec", dont_inherit=True)
     except (RecursionError, SyntaxError):

@@ -6,11 +6,12 @@ In compiled code `g` is the game's state, `S` its slots and `E` its stack of eve
 from __future__ import annotations
 
 import ast
-from typing import Any
+from typing import Any, TypeGuard
 
 from rulecore import limits
 from rulecore.check import ir
 from rulecore.check import symbols as s
+from rulecore.check.types import Type
 from rulecore.compile import runtime
 from rulecore.compile.unit import Unit
 from rulecore.engine.records import BEFORE, FIELDS, KIND
@@ -101,14 +102,21 @@ class Expressions:
         if isinstance(expr, ir.Const):
             return self.py.const(expr.value)
         if isinstance(expr, ir.Query):
-            return self._query(expr)
+            return self._weighed(self._query(expr), expr.type)
         assert isinstance(expr, ir.Op)
         outer_line = self.py.line
         if expr.name in _MAY_FAULT:
             self.py.move_to(expr.span, self.routine_name)
         compiled = self._operation(expr)
+        if expr.name in ("tuple", "join"):
+            compiled = self._weighed(compiled, expr.type)
         self.py.line = outer_line
         return compiled
+
+    def _weighed(self, value: ast.expr, kind: Type) -> ast.expr:
+        if not _holds_lists(kind):
+            return value
+        return self.py.call("spend_deeply", self.game(), value)
 
     def values(self, expr: ir.Op) -> list[ast.expr]:
         return [self.value(argument) for argument in expr.arguments]
@@ -148,6 +156,8 @@ class Expressions:
         return py.choice(is_within, again, py.call("number_too_large"))
 
     def _scanned(self, items: ir.Expr) -> ast.expr:
+        if _holds_lists(items.type.present):
+            return self._weighed(self.value(items), items.type.present)
         if isinstance(items, ir.Const):
             self.cost += len(items.value)
         if isinstance(items, ir.Const | ir.Query):
@@ -161,7 +171,8 @@ class Expressions:
             operator = ast.Is() if op.name == "==" else ast.IsNot()
             if isinstance(left, ir.Const):
                 return self.py.const((left.value is None) == (op.name == "=="))
-        first = self._scanned(left) if left.type.kind == "list" else self.value(left)
+        is_long = left.type.kind == "list" or _holds_lists(left.type.present)
+        first = self._scanned(left) if is_long else self.value(left)
         return self.py.compare(first, operator, self.value(right))
 
     def _item(self, op: ir.Op) -> ast.expr:
@@ -299,17 +310,18 @@ class Expressions:
         return py.choice(computed, py.binary(again, ast.Sub(), py.const(1)), py.const(None))
 
     def _event_field(self, op: ir.Op) -> ast.expr:
-        py = self.py
-        places = {
-            kind.number: FIELDS + kind.parameters.index(kind.field(op.subject))
-            for kind in op.arguments[0].type.of
-        }
+        py, places = self.py, _field_places(op)
+        if is_partial(op):
+            return py.call("target_of", *self.target_arguments(op))
         computed, again = self._temporary(self.value(op.arguments[0]))
         record = py.item(self._alias("E"), computed)
         if len(set(places.values())) == 1:
             return py.item(record, max(places.values()))
         by_kind = tuple(places.get(number) for number in range(max(places) + 1))
         return py.item(record, py.item(py.const(by_kind), self._kind_number(again)))
+
+    def target_arguments(self, op: ir.Op) -> list[ast.expr]:
+        return [self.game(), self.value(op.arguments[0]), self.py.const(op.subject)]
 
     def _event(self, op: ir.Op) -> ast.expr:
         header = [
@@ -391,6 +403,22 @@ class Expressions:
             )
         is_decided = value if query.gives == "any" else py.negation(value)
         return py.when(is_decided, [py.give(py.const(query.gives == "any"))])
+
+
+def _field_places(op: ir.Op) -> dict[int, int]:
+    fields = {kind: kind.field(op.subject) for kind in op.arguments[0].type.of}
+    return {kind.number: FIELDS + kind.parameters.index(f) for kind, f in fields.items() if f}
+
+
+def is_partial(expr: ir.Expr) -> TypeGuard[ir.Op]:
+    """Whether this is a target that only some of the possible plays have."""
+    if not isinstance(expr, ir.Op) or expr.name != "event_field":
+        return False
+    return len(_field_places(expr)) < len(expr.arguments[0].type.of)
+
+
+def _holds_lists(kind: Type) -> bool:
+    return kind.item.mentions("list") if kind.kind == "list" else kind.mentions("list")
 
 
 def _numbers(events: frozenset[s.Event]) -> frozenset[int]:

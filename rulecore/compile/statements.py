@@ -21,7 +21,12 @@ import ast
 from rulecore.check import ir
 from rulecore.check import symbols as s
 from rulecore.compile import runtime
-from rulecore.compile.expressions import FREE_OPERATIONS, OPERATIONS_PER_STEP, Expressions
+from rulecore.compile.expressions import (
+    FREE_OPERATIONS,
+    OPERATIONS_PER_STEP,
+    Expressions,
+    is_partial,
+)
 from rulecore.compile.unit import Unit
 
 Block = list[ast.stmt]
@@ -100,6 +105,9 @@ class _Function(Expressions):
                 stored = self.value(value)
                 if isinstance(stored, ast.BinOp) and value.type.kind == "number":
                     stored = self.bounded(stored)
+                if is_partial(target):
+                    change = py.call("retarget", *self.target_arguments(target), stored)
+                    return [py.do(change)], [], []
                 return [py.assign(self.value(target), stored)], [], []
             case ir.Return(value=value):
                 return [py.give(self.value(value) if value else None)], [], []

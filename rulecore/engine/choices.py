@@ -44,6 +44,7 @@ def choose(
 
 
 def _distinct(state: State, site: Site, seat: int, candidates: tuple[Any, ...]) -> tuple[Any, ...]:
+    state.fuel -= len(candidates)
     if site.shape is None or site.shape.kind != "card":
         return tuple(dict.fromkeys(candidates))
     bit, program = 1 << seat, state.program

@@ -40,6 +40,16 @@ def spend(state: State, items: Items) -> Items:
     return items
 
 
+def spend_deeply(state: State, value: Any) -> Any:
+    """Lists may share their items, so one that holds lists is charged for all that it holds."""
+    if type(value) is tuple:
+        state.fuel -= 1
+        if tuple in map(type, spend(state, value)):
+            for item in value:
+                spend_deeply(state, item)
+    return value
+
+
 def descend(state: State) -> None:
     state.depth += 1
     if state.depth > limits.STACK_DEPTH:
@@ -85,6 +95,8 @@ def numbers(state: State, first: int, last: int, step: int = 1) -> Items:
     if len(values) < ITEMS_PER_STEP:
         return tuple(values)
     _check_length(len(values))
+    # Unlike other lists, this one needs memory for each item as well as for itself.
+    state.fuel -= len(values) // 2
     return spend(state, tuple(values))
 
 

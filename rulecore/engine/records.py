@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Any, Final
 
 from rulecore.engine.program import Phrase
-from rulecore.engine.state import State
+from rulecore.engine.state import FaultError, State
 from rulecore.engine.values import freeze
 
 KIND: Final = 0
@@ -47,6 +47,24 @@ def log(state: State, phrase: Phrase) -> None:
     event = events[-1]
     snapshot = frozen_fields(state, event) if event[KIND].has_cards else event[:]
     state.log.append((phrase, snapshot, events[-2][KIND] if len(events) > 1 else None))
+
+
+def _place_of(event: list[Any], name: str) -> int | None:
+    fields = enumerate(event[KIND].fields, FIELDS)
+    return next((place for place, field in fields if field[0] == name), None)
+
+
+def target_of(state: State, handle: int, name: str) -> Any:
+    place = _place_of(state.events[handle], name)
+    return place and state.events[handle][place]
+
+
+def retarget(state: State, handle: int, name: str, value: Any) -> None:
+    event = state.events[handle]
+    place = _place_of(event, name)
+    if place is None:
+        raise FaultError(f"`{event[KIND].name}` has no target `{name}` to change")
+    event[place] = value
 
 
 def pending(state: State) -> tuple[int, ...]:

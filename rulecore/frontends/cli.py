@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -41,6 +43,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="rulecore")
 def main() -> None:
     """Play, check and measure board and card games whose rules are files."""
+    # When the process ends, its garbage need not be searched.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

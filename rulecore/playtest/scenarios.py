@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 from rulecore.api.loading import Build
 from rulecore.check import symbols as s
 from rulecore.compile.assembly import assemble
-from rulecore.compile.compiler import Compiled
+from rulecore.compile.compiler import Compiled, compile_world
 from rulecore.compile.faults import FAULTS, rule_error
 from rulecore.compile.instance import Instance
 from rulecore.diagnostics import MistakeError, Span, in_words
@@ -22,6 +22,7 @@ from rulecore.engine.program import Code, Shape
 from rulecore.engine.records import KIND
 from rulecore.engine.state import CHANCE, EVERYONE, PAUSE, FaultError, Question, State
 from rulecore.engine.values import Reader, freeze, player_name
+from rulecore.errors import RulesetError
 from rulecore.limits import STEPS
 
 _MOST_UNATTENDED_DECISIONS = 20_000
@@ -65,7 +66,10 @@ class UnmetError(FaultError):
 
 def run_scenarios(built: Build, only: str = "") -> Iterator[Result]:
     """Raises RulesetError if the ruleset or a scenario has a mistake in it."""
-    compiled = built.sound()
+    try:
+        compiled = compile_world(built.sound().world, scenarios=True)
+    except MistakeError as mistake:
+        raise RulesetError([mistake.diagnostic]) from None
     instances: dict[int, Instance] = {}
     for scenario in compiled.world.scenarios:
         if only.lower() in scenario.title.lower():
