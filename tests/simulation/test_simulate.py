@@ -108,6 +108,7 @@ def test_faulty_and_endless_games_are_counted_and_saved(write, bots):
     assert found["unfinished"] == problems["faulty"]["games"] + problems["endless"]["games"]
     assert 0 < found["wins"][0] == 60 - found["unfinished"]
     assert problems["faulty"]["message"].startswith(f"{path}:9:")
+    assert problems["faulty"]["message"].endswith("when Player 1 chose `1`")
     faulty, endless = (
         rulecore.restore(Path(problems[kind]["save"]).read_text()) for kind in ("faulty", "endless")
     )

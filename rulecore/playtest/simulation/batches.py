@@ -10,12 +10,14 @@ from typing import NamedTuple
 from attrs import evolve
 
 from rulecore.api import saves
+from rulecore.api.decision import Decision
 from rulecore.api.faults import error_from
 from rulecore.api.game import Game
 from rulecore.api.loading import Build
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver
 from rulecore.engine.state import State
+from rulecore.engine.values import player_name
 from rulecore.errors import RuleError, SaveError
 from rulecore.playtest.bots import bot
 from rulecore.playtest.simulation.plans import Plan, Sources
@@ -77,7 +79,8 @@ def _play_game(plan: Plan, built: Build, number: int, totals: Totals) -> None:
         kind, message = "endless", f"still going after {plan.limit:,} decisions"
     except (RuleError, *FAULTS) as fault:
         error = fault if isinstance(fault, RuleError) else error_from(built, fault, state)
-        place, kind, message = (error.file, error.line, error.column), "faulty", str(error)
+        place, kind = (error.file, error.line, error.column), "faulty"
+        message = "\n  ".join([str(error), *getattr(error, "__notes__", ())])
     if known := totals.troubles.get(place):
         totals.troubles[place] = evolve(known, games=known.games + 1)
         return
@@ -98,7 +101,15 @@ def _play_out(plan: Plan, number: int, game: Game, watcher: Watcher) -> None:
     try:
         driver.play_out(game._state, pilot, plan.limit)
     except FAULTS as fault:
-        game._recover(fault, max(0, len(game._state.record) - 1))
+        record = game._state.record[:]
+        try:
+            game._recover(fault, max(0, len(record) - 1))
+        except RuleError as error:
+            if record:
+                question, index = driver.recorded_question(game._state, record[-1])
+                decision = next(each for each in game.pending if each.seat == question.seat)
+                _blame(error, decision, decision.options[index])
+            raise
 
 
 def _play_with_bots(plan: Plan, number: int, game: Game, watcher: Watcher) -> None:
@@ -109,4 +120,14 @@ def _play_with_bots(plan: Plan, number: int, game: Game, watcher: Watcher) -> No
             return
         watcher.before_decision()
         decision = game.pending[0]
-        game.choose(decision.seat, bots[decision.seat].pick(game, decision))
+        option = bots[decision.seat].pick(game, decision)
+        try:
+            game.choose(decision.seat, option)
+        except RuleError as error:
+            _blame(error, decision, option)
+            raise
+
+
+def _blame(error: RuleError, decision: Decision, option: str) -> None:
+    """The save stops short of this choice, so whoever opens it must be told."""
+    error.add_note(f"when {player_name(decision.seat)} chose `{option}`")

@@ -22,10 +22,9 @@ _RECOUNT_SECONDS = 2
 def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Workers]:
     import distributed
 
-    # Every failure that matters comes back as an error, and Dask would add a traceback to each.
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL)
+    # Every failure that matters comes back as an error, and Dask and Tornado would log it too.
+    level = logging.root.manager.disable
+    logging.disable()
     connect: Any = distributed.Client
     try:
         try:
@@ -35,7 +34,7 @@ def cluster_workers(address: str, tell: Callable[[str], None]) -> Iterator[Worke
         with client:
             yield _Cluster(client, tell)
     finally:
-        log.setLevel(level)
+        logging.disable(level)
 
 
 class _Cluster:
@@ -77,7 +76,7 @@ def _reported() -> Iterator[None]:
         raise
     except Exception as error:
         detail = f"{type(error).__name__}: {error}".removesuffix(": ")
-        raise WorkersError(f"the cluster cannot go on ({detail})") from None
+        raise WorkersError(f"the cluster was lost, or could not play a batch ({detail})") from None
 
 
 def _play_as(wanted: str, plans: Sequence[Plan], numbers: range) -> Batch:

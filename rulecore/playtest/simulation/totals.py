@@ -14,6 +14,7 @@ from attrs import Factory, define, evolve, frozen
 
 # A measure with more different values than this keeps the lowest.
 MOST_VALUES = 1_000
+_BY_VALUE = ("tallies", "traits", "outcomes")
 _SIGNIFICANT_DIGITS = 3
 
 # A figure's section, its name there, and the seat or value that it is about, if any.
@@ -92,7 +93,7 @@ def _capped(sums: Mapping[Key, list[int]]) -> dict[Key, list[int]]:
     """A value among the lowest of all is among the lowest of any batch, so none of it is lost."""
     kept = dict(sums)
     for group, size in Counter(key[:2] for key in sums).items():
-        if size > MOST_VALUES:
+        if size > MOST_VALUES and group[0] in _BY_VALUE:
             keys = sorted((key for key in sums if key[:2] == group), key=lambda key: key[2])
             for key in keys[MOST_VALUES:]:
                 del kept[key]
