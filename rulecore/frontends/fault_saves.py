@@ -5,7 +5,9 @@ from __future__ import annotations
 import hashlib
 import re
 import shlex
+import sys
 
+import click
 from attrs import evolve
 
 from rulecore.api import saves
@@ -16,7 +18,11 @@ from rulecore.playtest.probing.games import Finding, probe
 
 
 def report_on_play(built: Build, games: int) -> None:
-    for finding, times, played in probe(built, games):
+    is_hidden = not sys.stderr.isatty()
+    seeds = range(1, games + 1)
+    with click.progressbar(seeds, label="Playing", file=sys.stderr, hidden=is_hidden) as bar:
+        findings = probe(built, bar)
+    for finding, times, played in findings:
         where = f"in {times:,} of {played:,} game{'s' * (played != 1)}"
         example = f"{finding.players} player{'s' * (finding.players != 1)}, seed {finding.seed}"
         hint = f"{where}, such as with {example}; {_save(built, finding)}"

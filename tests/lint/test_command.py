@@ -206,7 +206,8 @@ def test_games_that_never_end_are_given_up_on(write, monkeypatch):
     text = "extends race{}\nrule tired before gain when goal > 0\n  cancel event"
     (found,) = found_in(write(text.format("")), "--play", 100)
     assert (found["code"], found["line"]) == ("unfinished-game", 1)
-    assert found["hint"].startswith("in 3 of 3 games")
+    assert found["hint"].startswith("in 2 of 2 games")
+    assert "`run`" in found["message"]
     assert replay(found).exit_code == 0
     assert found_in(write(text.format("  # allow unfinished-game")), "--play", 1) == []
 

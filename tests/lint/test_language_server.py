@@ -168,6 +168,7 @@ def test_what_a_variant_breaks_in_its_game_shows_in_the_variant(editor, mine):
         ("rule a after gain\n  if count(event.player.‸", "hand", "goal"),
         ('rule a after gain\n  log "🎲 {event.‸', "amount", "goal"),
         ('rule a after gain\n  log "{event.‸} won"\n  if', "amount", "goal"),
+        ("rule a after gain\n  draw(event.player.‸", "hand", "goal"),
         ("function f = if players[0].‸", "points", "goal"),
         ("function f = p in players where p.‸", "points", "goal"),
         ("procedure setup\n  let total = 1\n  if to‸", "total goal count", "take_turn points"),

@@ -19,7 +19,7 @@ def warn_of_missing_copies(reach: Reach, programs: Sequence[Program], warner: Wa
     missing = [face for face in faces.entries if face.number not in dealt]
     if not missing:
         return
-    reading = (each for each, flow in reach.flows.items() if any(flow.operations("setting")))
+    reading = (each for each, flow in reach.flows.items() if flow.operations("setting"))
     adjustable = with_callers(reach.world.routines, reading)
     for face in missing:
         copies = faces.fields["copies"].cells[face.number]

@@ -19,6 +19,8 @@ from rulecore.check.warnings.reporting import Warner
 # The statements followed for one rule, and the calls and events that they may be nested in.
 _STEPS = 400
 _DEPTH = 40
+# A rule that may lead to more routines and events than this is taken to change all state.
+_CONSEQUENCES = 500
 _COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 _STEADY = frozenset(["setting", "field", "state", "in", "player_count", "same", *_COMPARISONS])
 
@@ -65,6 +67,7 @@ class _Follower:
         self._path: list[tuple[s.Rule | s.Event, Value]] = []
         self._first: s.Rule | None = None
         self._may_change: set[s.StateVariable] | None = None
+        self._changes_all = False
 
     def circle(self, rule: s.Rule, event: s.Event) -> list[s.Symbol] | None:
         self._first = rule
@@ -108,7 +111,7 @@ class _Follower:
                 continue
             if applies:
                 yield from self._fire(rule, raised)
-            if rule.timing == "forbids" or any(flows[rule.body].operations("cancel")):
+            if rule.timing == "forbids" or flows[rule.body].operations("cancel"):
                 break
             raised = self._after_running(rule.body, raised)
         else:
@@ -199,15 +202,17 @@ class _Follower:
         if state is None:
             return False
         if self._may_change is None:
-            self._may_change, seen = set(), set()
+            self._may_change = set()
+            seen: set[s.Symbol] = set()
             waiting: list[s.Routine | s.Event | None] = [self._first.body if self._first else None]
-            while waiting:
+            while waiting and len(seen) < _CONSEQUENCES:
                 if (symbol := waiting.pop()) and symbol not in seen:
                     seen.add(symbol)
                     waiting += self._reach.consequences(symbol)
                     if isinstance(symbol, s.Routine):
                         self._may_change |= self._reach.flows[symbol].writes()
-        return state in self._may_change
+            self._changes_all = bool(waiting)
+        return self._changes_all or state in self._may_change
 
 
 def _results(condition: s.Routine) -> list[ir.Expr]:

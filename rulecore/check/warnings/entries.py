@@ -100,7 +100,7 @@ class _Search:
         for kind in world.all(s.EntryType):
             ignored.update(cell for field in kind.fields.values() for cell in field.cells.values())
         for routine, flow in self._reach.flows.items():
-            if routine not in ignored and routine.mode != "scenario":
+            if routine not in ignored:
                 self._waiting += self._named(flow.expressions, counts_every=True)
         for kind in (each for one in world.all(s.Setting) for each in _entry_types(one.type)):
             self._waiting += kind.entries
@@ -108,7 +108,7 @@ class _Search:
             if gauge.role and gauge.per and gauge.per.of and gauge.per.of not in self.laid_out:
                 self._waiting += gauge.per.of.entries
 
-    def _named(self, code: Iterable[ir.Expr], *, counts_every: bool) -> Iterator[s.Entry]:
+    def _named(self, code: Iterable[object], *, counts_every: bool) -> Iterator[s.Entry]:
         """`every square` does not put a square on the board."""
         for constant in code:
             if not isinstance(constant, ir.Const):

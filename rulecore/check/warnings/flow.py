@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from attrs import Factory, define
 
 from rulecore.check import ir
@@ -15,16 +13,23 @@ from rulecore.diagnostics import Span
 @define
 class Flow:
     # Every expression that can be evaluated, however deep it lies.
-    expressions: list[ir.Expr] = Factory(list)
+    expressions: list[ir.Expr | ir.Statement] = Factory(list)
     assignments: list[ir.Assign] = Factory(list)
     # The first statement of each stretch that cannot run, and why not.
     dead: list[tuple[Span, str]] = Factory(list)
     # Each `end_game`, with the conditions of the `if` lines around it.
     endings: list[tuple[ir.Expr, ...]] = Factory(list)
     returns: bool = False
+    _by_name: dict[str, list[ir.Op]] = Factory(dict)
 
-    def operations(self, *names: str) -> Iterator[ir.Op]:
-        return (each for each in self.expressions if isinstance(each, ir.Op) and each.name in names)
+    def note(self, *roots: ir.Expr | None) -> None:
+        for part in ir.walk(*roots):
+            if isinstance(part, ir.Op):
+                self._by_name.setdefault(part.name, []).append(part)
+            self.expressions.append(part)
+
+    def operations(self, *names: str) -> list[ir.Op]:
+        return [each for name in names for each in self._by_name.get(name, ())]
 
     def writes(self) -> set[s.StateVariable]:
         return {state for each in self.assignments if (state := state_of(each.target))}
@@ -44,10 +49,10 @@ def is_always(condition: s.Routine | None, outcome: bool) -> bool:
 
 
 def trace(routines: list[s.Routine]) -> dict[s.Routine, Flow]:
+    """Scenarios are left out, since they are no part of the game."""
     flows: dict[s.Routine, Flow] = {}
-    for routine in callees_first(routines)[0]:
-        # A scenario goes on to its next line while what it has started is still running.
-        tracer = _Tracer({} if routine.mode == "scenario" else flows)
+    for routine in callees_first([each for each in routines if each.mode != "scenario"])[0]:
+        tracer = _Tracer(flows)
         tracer.flow.returns = tracer.block(routine.body, ()) is None or tracer.flow.returns
         flows[routine] = tracer.flow
     return flows
@@ -76,19 +81,16 @@ class _Tracer:
     def _skip(self, block: ir.Block, reason: str) -> None:
         self.flow.dead += [(statement.span, reason) for statement in block[:1]]
 
-    def _note(self, *roots: ir.Expr | None) -> None:
-        self.flow.expressions += [each for each in ir.walk(*roots) if isinstance(each, ir.Expr)]
-
     def _statement(self, statement: ir.Statement, guards: tuple[ir.Expr, ...]) -> str | None:
         line = statement.span.line
         match statement:
             case ir.Assign():
-                self._note(statement.target, statement.value)
+                self.flow.note(statement.target, statement.value)
                 self.flow.assignments.append(statement)
             case ir.Run():
                 return self._run(statement.action, guards)
             case ir.Return():
-                self._note(statement.value)
+                self.flow.note(statement.value)
                 self.flow.returns = True
                 return f"it comes after the `return` on line {line}"
             case ir.Jump():
@@ -99,17 +101,17 @@ class _Tracer:
             case ir.While(condition=ir.Const(value=False)):
                 self._skip(statement.body, f"the test on line {line} is never true")
             case ir.While():
-                self._note(statement.condition)
+                self.flow.note(statement.condition)
                 is_left = self._loop(statement.body, guards)
                 if isinstance(statement.condition, ir.Const) and not is_left:
                     return f"the loop on line {line} has no `break`"
             case ir.For():
-                self._note(statement.source)
+                self.flow.note(statement.source)
                 self._loop(statement.body, guards)
         return None
 
     def _run(self, action: ir.Op, guards: tuple[ir.Expr, ...]) -> str | None:
-        self._note(action)
+        self.flow.note(action)
         line = action.span.line
         if action.name == "end_game":
             self.flow.endings.append(guards)
@@ -129,7 +131,7 @@ class _Tracer:
                 skipped, f"the test on line {line} is {'always' if test.value else 'never'} true"
             )
             return self.block(taken, guards)
-        self._note(test)
+        self.flow.note(test)
         reasons = (
             self.block(statement.body, (*guards, test)),
             self.block(statement.otherwise, guards),

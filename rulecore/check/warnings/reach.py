@@ -31,9 +31,31 @@ class Reach:
         self._held: set[s.Deck | None] = set()
         self._has_window = False
         self._spread([world.named(name) for name in ("setup", "main")])
-        plays = [event for event in world.events if event.is_play]
-        while ready := [play for play in plays if not (play in self.events or self.obstacle(play))]:
-            self._spread([*ready])
+        self._admit_plays()
+
+    def _admit_plays(self) -> None:
+        """Each card that can be played may give others something to answer."""
+        plays = [event for event in self.world.events if event.is_play]
+        answering: dict[frozenset[s.Event], list[s.Event]] = defaultdict(list)
+        for play in plays:
+            for answer in play.answers:
+                answering[answer.events or frozenset()].append(play)
+        groups: dict[s.Event, list[frozenset[s.Event]]] = defaultdict(list)
+        for group in answering:
+            for event in group:
+                groups[event].append(group)
+        waiting = plays
+        while ready := [
+            play for play in waiting if not (play in self.events or self.obstacle(play))
+        ]:
+            before = self._openings()
+            raised = self._spread([*ready])
+            waiting = [p for e in raised for group in groups[e] for p in answering.pop(group, ())]
+            if self._openings() != before:
+                waiting = plays
+
+    def _openings(self) -> tuple[int, ...]:
+        return len(self._handled), len(self._played), len(self._held), self._has_window
 
     def obstacle(self, play: s.Event) -> tuple[str, str] | None:
         """Why a card or action cannot be played, with what to do about it."""
@@ -74,7 +96,9 @@ class Reach:
             )
         return "what it answers never happens", "raise that event somewhere, or answer another"
 
-    def _spread(self, waiting: list[s.Symbol | None]) -> None:
+    def _spread(self, waiting: list[s.Symbol | None]) -> list[s.Event]:
+        """Gives the events that are newly reached."""
+        raised = []
         while waiting:
             symbol = waiting.pop()
             if isinstance(symbol, s.Routine) and symbol not in self.routines:
@@ -82,10 +106,12 @@ class Reach:
                 self._note_cards(symbol)
             elif isinstance(symbol, s.Event) and symbol not in self.events:
                 self.events.add(symbol)
+                raised.append(symbol)
                 self._has_window |= symbol.window is not None
             else:
                 continue
             waiting += self.consequences(symbol)
+        return raised
 
     def consequences(self, symbol: s.Routine | s.Event) -> Iterator[s.Routine | s.Event | None]:
         """What may run or be raised straight from this, with nobody playing a card."""

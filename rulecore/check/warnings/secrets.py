@@ -34,14 +34,14 @@ def warn_of_leaks(reach: Reach, programs: Sequence[Program], warner: Warner) -> 
     )
     if not hidden:
         return
-    showing = (each for each, flow in reach.flows.items() if any(flow.operations("reveal")))
+    showing = (each for each, flow in reach.flows.items() if flow.operations("reveal"))
     revealing = with_callers(world.routines, showing)
     displays = {gauge.read for gauge in world.gauges if gauge.word == "display"}
     plays = {code: play for play in world.events for code in (play.cost, play.body) if play.targets}
     for routine, flow in reach.flows.items():
         if routine.mode != "procedure" and routine not in displays:
             continue
-        if not any(flow.operations("face", "is_card", "has_face")) or revealing & {*routine.calls}:
+        if not flow.operations("face", "is_card", "has_face") or revealing & {*routine.calls}:
             continue
         tracker = _Tracker(hidden, plays.get(routine))
         tracker.follow(routine, is_display=routine in displays)

@@ -69,20 +69,21 @@ def warn_of_unread_state(reach: Reach, warner: Warner) -> None:
     # With no display hints all state is shown, which is no sign that the author had a use for it.
     places = {variable.span for variable in variables if not variable.label}
     unasked = {gauge.read for gauge in world.gauges if gauge.span in places}
-    read: set[s.StateVariable | None] = set()
+    unread: set[s.StateVariable | None] = set(variables)
     written = set()
-    for routine in world.routines:
-        if routine in unasked or routine.mode == "constant":
+    for routine, flow in reach.flows.items():
+        if routine in unasked or not (mentions := flow.operations("state")):
             continue
-        nodes = list(ir.walk(*routine.body))
         updates: set[object] = set()
-        for node in nodes:
-            if isinstance(node, ir.Assign) and (state := state_of(node.target)):
+        for assignment in flow.assignments:
+            if state := state_of(assignment.target):
                 written.add(state)
-                updates.update(part for part in ir.walk(node) if state_of(part) is state)
-        read.update(state_of(node) for node in nodes if node not in updates)
+                updates.update(part for part in ir.walk(assignment) if state_of(part) is state)
+        unread -= {each.subject for each in mentions if each not in updates}
+    for scenario in world.scenarios if unread else ():
+        unread -= {state_of(node) for node in ir.walk(*scenario.script.body)}
     for variable in variables:
-        if variable not in read:
+        if variable in unread:
             how = "is changed, but never read" if variable in written else "is never used"
             hint = 'use it in a rule, give it a "Label" so that it is shown, or delete it'
             warner.warn_unused("unread-state", variable.span, f"`{variable.name}` {how}", hint)

@@ -140,7 +140,11 @@ class _Completer:
         return [each for each in everything if each.detail.split()[:1] == words[1:]]
 
     def _in_code(self, before: str, after: str) -> list[Suggestion]:
-        offered = self._offered(mended(self._lines, self._index, before, after))
+        closers = unclosed(before) or ""
+        # A built-in looks at its values only once it has enough of them.
+        tails = [after, *(", 0" * more + closers for more in (1, 2) if closers.startswith(")"))]
+        tries = (self._offered(mended(self._lines, self._index, before, tail)) for tail in tails)
+        offered = next((each for each in tries if each is not None), None)
         if before.endswith("."):
             return offered or []
         if offered is None:
@@ -148,7 +152,7 @@ class _Completer:
         if not any(each.name == "player_count" for each in offered):
             return offered
         may_act = before.rsplit(maxsplit=1)[-1] in ("=", "+=", "-=", "return", "can")
-        return offered + self._callables(may_act=may_act)
+        return offered + self._callables(may_act=may_act) + _keywords(["every", "can", "not", "if"])
 
     def _callables(self, *, may_act: bool) -> list[Suggestion]:
         own = [each for each in self._declared(s.Routine, s.Record) if is_callable(each.thing)]  # type: ignore[arg-type]

@@ -55,7 +55,7 @@ class Firings:
         """Leaves out whatever is already known, without playing, to be impossible."""
         world, possible = self._world, Reach(self._world).events
         during = f"in {games:,} game{'s' * (games != 1)}"
-        hint = "if it is just rare, play more games, or show that it works with a scenario"
+        hint = "if it is just rare, play more games, or end its line with `# allow never-fired`"
         for rule in world.all(s.Rule):
             if rule.name not in self._fired and rule.events & possible:
                 message = f"`{rule.name}` never fired {during}"

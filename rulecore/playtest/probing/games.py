@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from collections import Counter, deque
+from collections.abc import Iterable
 from random import Random
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulecore.api.game import Game
 from rulecore.api.loading import Build
 from rulecore.api.rules import Rules
 from rulecore.check.warnings.reporting import Warner
-from rulecore.diagnostics import Diagnostic
+from rulecore.diagnostics import Diagnostic, quoted
 from rulecore.errors import RuleError
 from rulecore.playtest.probing.firings import Firings
 from rulecore.playtest.probing.positions import as_diagnostic, flaws
 
-DECISIONS = 20_000
-# After this many games that do not end, and none that does, more would only waste time.
-_PATIENCE = 3
+DECISIONS = 10_000
+# After this many games that do not end, more would only waste time.
+_PATIENCE = 2
+_RECENT = 200
 # Each gets a save, and a folder full of them would help nobody.
 _MOST_FINDINGS = 20
 
@@ -34,7 +37,7 @@ class Finding:
     choice: tuple[int, str] | None = None
 
 
-def probe(built: Build, games: int) -> list[tuple[Finding, int, int]]:
+def probe(built: Build, seeds: Iterable[int]) -> list[tuple[Finding, int, int]]:
     """Each mistake, with how many games showed it and how many were played.
 
     Rules that never fired go straight to the build's report.
@@ -50,21 +53,23 @@ def probe(built: Build, games: int) -> list[tuple[Finding, int, int]]:
     shortest: dict[tuple[str, str, int], Finding] = {}
     times: dict[tuple[str, str, int], int] = {}
     played = endless = 0
-    while played < games and not played == endless == _PATIENCE:
-        findings = _play(rules, counts[played % len(counts)], played + 1, unfinished)
+    for seed in seeds:
+        findings = _play(rules, counts[played % len(counts)], seed, unfinished)
         played += 1
         for finding in findings:
             found = finding.diagnostic
             key = found.code, found.file, found.line
-            endless += found is unfinished
+            endless += found.code == unfinished.code
             times[key] = times.get(key, 0) + 1
             if key not in shortest or finding.decisions < shortest[key].decisions:
                 shortest[key] = finding
-    # Games that are cut short say little about what would have fired later.
-    if all(each.diagnostic is unfinished for each in shortest.values()):
-        firings.warn_of_idle(played, warner)
+        if endless == _PATIENCE:
+            break
     if warner.is_silenced(unfinished.code, span):
         shortest.pop((unfinished.code, span.file, span.line), None)
+    # Games that go wrong say little about what would have fired otherwise.
+    if not shortest:
+        firings.warn_of_idle(played, warner)
     return [(finding, times[key], played) for key, finding in shortest.items()][:_MOST_FINDINGS]
 
 
@@ -74,16 +79,24 @@ def _play(rules: Rules, players: int, seed: int, unfinished: Diagnostic) -> list
     except RuleError as error:
         return [Finding(as_diagnostic(error), players, seed, 0, None)]
     chooser = Random(seed)
+    recent: deque[str] = deque(maxlen=_RECENT)
     for made in range(DECISIONS + 1):
         found = flaws(game)
         if made == DECISIONS and game.pending:
-            found.append(unfinished)
+            found.append(evolve(unfinished, message=unfinished.message + _habit(recent)))
         if found or not game.pending:
             break
         decision = chooser.choice(game.pending)
         choice = decision.seat, chooser.choice(decision.options)
+        recent.append(choice[1])
         try:
             game.choose(*choice)
         except RuleError as error:
             return [Finding(as_diagnostic(error), players, seed, made, game, choice)]
     return [Finding(each, players, seed, made, game) for each in found]
+
+
+def _habit(recent: Iterable[str]) -> str:
+    counts = Counter(option for option in recent if option != "pass")
+    common = [option for option, _ in counts.most_common(3)]
+    return f"; its last choices were mostly {quoted(common)}" if common else ""
