@@ -163,7 +163,7 @@ def test_the_server_uses_the_public_api_alone():
                 used |= {f"{node.module}.{each.name}" for each in node.names}
             elif isinstance(node, ast.Attribute):
                 owner = ast.unparse(node.value)
-                used.add(f"{owner}.{node.attr}")
+                used |= {f"rulecore.{node.attr}"} if owner == "rulecore" else set()
                 assert owner == "self" or not re.match("_[a-z]", node.attr), (path, node.lineno)
     assert "rulecore.load" in used
     assert not [

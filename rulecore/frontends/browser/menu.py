@@ -30,12 +30,14 @@ class Menu:
     def __init__(
         self, ruleset: str | None, variants: Sequence[str], settings: Mapping[str, str]
     ) -> None:
+        # Loaded before the catalogue, so that a mistake in it is reported at once.
+        named = ruleset is not None and rulecore.load(ruleset, variants=variants, settings=settings)
         self._games = {game["name"]: game for game in rulecore.catalog()}
         self._own: dict[str, str] = {}
         self._loading = threading.Lock()
         self.first = Order(max(self._games, key=lambda name: len(self._games[name]["variants"])))
-        if ruleset is not None:
-            self.first = self._admit(ruleset, variants, dict(settings))
+        if named and ruleset is not None:
+            self.first = self._admit(named.describe()["name"], ruleset, variants, dict(settings))
 
     @property
     def games(self) -> list[Json]:
@@ -51,9 +53,10 @@ class Menu:
         with self._loading:
             return rulecore.load(ruleset, variants=variants, settings=order.settings)
 
-    def _admit(self, ruleset: str, variants: Sequence[str], settings: dict[str, str]) -> Order:
-        whole = rulecore.load(ruleset, variants=variants, settings=settings).describe()
-        bundled = self._games.get(whole["name"], {"variants": []})["variants"]
+    def _admit(
+        self, base: str, ruleset: str, variants: Sequence[str], settings: dict[str, str]
+    ) -> Order:
+        bundled = self._games.get(base, {"variants": []})["variants"]
         offered = {variant["name"]: variant for variant in bundled}
         game = ruleset
         if ruleset not in self._games:

@@ -7,7 +7,6 @@ everyone in the window at once, and then hands their answers to the engine in it
 
 from __future__ import annotations
 
-from collections.abc import Container
 from typing import Any
 
 from attrs import frozen
@@ -39,7 +38,7 @@ class Round:
     is_answerable: bool = False
 
 
-def survey(game: Game, bots: Container[int], windows_closed: int) -> Round:
+def survey(game: Game, windows_closed: int) -> Round:
     def ask(asked: Game, decision: Decision) -> Ask:
         return Ask(asked.clone(), decision, f"{decision.id}.{windows_closed}")
 
@@ -52,9 +51,7 @@ def survey(game: Game, bots: Container[int], windows_closed: int) -> Round:
     while _passes_to_another_window(ahead):
         decision = ahead.pending[0]
         is_repeat = any(each.seat == decision.seat for each in asks)
-        # Bots at the head of the queue go first, so that nobody ponders an answer for nothing.
-        ends_bots = asks[0].seat in bots and decision.seat not in bots
-        if is_repeat or ends_bots or not _still_shows(ahead, scene, log_length):
+        if is_repeat or not _still_shows(ahead, scene, log_length):
             break
         asks.append(ask(ahead, decision))
     is_answerable = not scene["stack"] or scene["stack"][-1]["answerable"]

@@ -13,6 +13,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from attrs import evolve
@@ -24,9 +25,10 @@ from rulecore.frontends.browser.rounds import Ask, Round, survey
 from rulecore.frontends.browser.streams import Stream
 from rulecore.frontends.pacing import PASS, passes_unasked
 
-# In beats: the least that a bot seems to think, and the most that is left for reading the log.
-LEAST_WAIT = 0.4
-LONGEST_WAIT = 4
+# What a bot seems to take over a window and over a move, and the most that is left for reading.
+WINDOW_BEATS = 0.15
+ACTION_BEATS = 0.4
+MOST_BEATS = 3
 
 # The errors themselves can name a hidden card, so only the host's console gets them.
 RULES_FAILED = "The rules went wrong, so the last move was not made. The host's console says why."
@@ -204,21 +206,30 @@ class Table:
 
     def _begin_round(self) -> None:
         try:
-            self._round = survey(self._game, self._bots, self.record.windows_closed)
+            self._round = survey(self._game, self.record.windows_closed)
         except RulecoreError as error:
             self._round = Round()
             self._halt(error)
+        self._holds.clear()
+        self._let_bots_go_first()
         # In a sealed choice, a bot goes on thinking while others commit.
         self._thoughts = {
             ask.ticket: self._thoughts.get(ask.ticket) or self._think(ask)
             for ask in self._round.asks
             if ask.seat in self._bots
         }
-        self._holds.clear()
         news = len(self._game.log(None, since=self._lines_read))
         self._lines_read += news
-        self._beats = max(min(news, LONGEST_WAIT), LEAST_WAIT if self._thoughts else 0)
+        least = WINDOW_BEATS if self._round.is_window else ACTION_BEATS
+        self._beats = min((news + 1) / 2, MOST_BEATS) if news else least
         self._start_clock()
+
+    def _let_bots_go_first(self) -> None:
+        """Nobody should be stopped to ponder an answer that a bot ahead of them makes moot."""
+        asks = self._round.asks
+        ahead = tuple(takewhile(lambda ask: ask.seat in self._bots, asks))
+        if self._round.is_window and ahead and any(map(self._must_answer, self._people())):
+            self._round = evolve(self._round, asks=ahead)
 
     def _think(self, ask: Ask) -> asyncio.Task[str]:
         async def pick() -> str:

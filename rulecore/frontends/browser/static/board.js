@@ -117,6 +117,10 @@ export class Board {
   heading() {
     const [first, second] = this.tracks[0].squares.map((id) => this.plan.places.get(id));
     if (!second) return null;
+    if (!this.plan.isFramed) {
+      const centre = { x: this.plan.width / 2, y: this.plan.height / 2 };
+      return this.pointer(centre, Math.PI / this.tracks[0].squares.length - Math.PI / 2, centre.y - first.y, 1.6);
+    }
     const share = first.width / (first.width + second.width);
     const place = { x: first.x + (second.x - first.x) * share, y: first.y + (second.y - first.y) * share };
     return this.arrowhead(place, Math.atan2(second.y - first.y, second.x - first.x), 1);

@@ -1,7 +1,7 @@
 // Draws what belongs to nobody: the piles, the shared displays, and the card that is being played.
 
 import { byId, html, put, redraw } from "./dom.js";
-import { card, dice, fact, shownCards, zoneCards } from "./pieces.js";
+import { card, dice, fact, person, shownCards, zoneCards } from "./pieces.js";
 
 const SPOTLIGHT_BEATS = 4;
 
@@ -46,8 +46,7 @@ function perEntry(model, display) {
 export function drawShared(element, model, rolls) {
   const hasBoard = !byId("board").hidden;
   const isAlone = !hasBoard && !model.rows.length;
-  // Hints that have no board to be drawn on are listed instead.
-  const displays = [...model.plain(null), ...(isAlone ? model.role("mark") : [])];
+  const displays = model.plain(null);
   const thrown = hasBoard ? [] : model.role("dice").flatMap((display) => display.value ?? []);
   const zones = model.looseZones.filter((zone) =>
     zone.cards.length && zone.owner?.kind !== "player" && !isPile(zone) && (isAlone || zone.id !== `${zone.deck}.in_play`));
@@ -72,10 +71,12 @@ let fading;
 // Over a board, the cards on the stack lie in a fan, and a card just turned up is held out for a moment.
 export function drawSpotlight(element, model, news) {
   const show = (cards) => redraw(element, cards, () => cards.map((each, index) =>
-    html("div", { "--place": index - (cards.length - 1) / 2 }, card(model, { card: each }))));
+    html("div", { "--place": index - (cards.length - 1) / 2 },
+      card(model, each), Number.isInteger(each.player) && person(model, each.player))));
   const board = byId("board");
-  const stacked = model.view.stack.map((entry) => entry.fields.card).filter((each) => each?.face);
-  const turnedUp = news.flatMap((entry) => shownCards(entry.parts)).slice(-1);
+  const stacked = model.view.stack.map(({ fields }) => ({ card: fields.card, player: fields.player }))
+    .filter((each) => each.card?.face);
+  const turnedUp = news.flatMap((entry) => shownCards(entry.parts)).slice(-1).map((each) => ({ card: each }));
   element.hidden = board.hidden || board.classList.contains("choosing") || Boolean(model.view.outcome);
   if (stacked.length || turnedUp.length) {
     clearTimeout(fading);

@@ -30,13 +30,13 @@ function frame(count, room, depth) {
   const side = (amount, place) => Array.from({ length: amount }, (_, index) => place(index));
   const [right, bottom, step] = [depth + wide, depth + tall, tall / down];
   const squares = [
-    box(0, 0, depth, depth, [0.7, 0.7]),
+    box(0, 0, depth, depth, [0.2, 0.3]),
     ...side(across, (i) => box(depth + (i * wide) / across, 0, wide / across, depth, [0, 1])),
-    box(right, 0, depth, depth, [-0.7, 0.7]),
+    box(right, 0, depth, depth, [-0.2, 0.3]),
     ...side(down, (i) => box(right, depth + i * step, depth, step, [-1, 0])),
-    box(right, bottom, depth, depth, [-0.7, -0.7]),
+    box(right, bottom, depth, depth, [-0.2, -0.3]),
     ...side(below, (i) => box(right - ((i + 1) * wide) / below, bottom, wide / below, depth, [0, -1])),
-    box(0, bottom, depth, depth, [0.7, -0.7]),
+    box(0, bottom, depth, depth, [0.2, -0.3]),
     ...side(down, (i) => box(0, bottom - (i + 1) * step, depth, step, [1, 0])),
   ];
   return { squares, scale, width: right + depth, height: bottom + depth, inner: { left: depth, top: depth, right, bottom } };
@@ -59,7 +59,8 @@ function ring(count, { x, y, radius }, from, thickness) {
 
 function circle(count, room) {
   const [radius, thickness] = [400, 150];
-  const squares = ring(count, { x: radius, y: radius, radius }, -Math.PI / 2 - Math.PI / count, thickness);
+  const squares = ring(count, { x: radius, y: radius, radius }, -Math.PI / 2 - Math.PI / count, thickness)
+    .map((square) => ({ ...square, inward: [1 - square.x / radius, 1 - square.y / radius] }));
   const reach = (radius - thickness) * 0.8;
   const inner = { left: radius - reach, top: radius - reach, right: radius + reach, bottom: radius + reach };
   return { squares, scale: Math.min(room.width, room.height) / (2 * radius), width: 2 * radius, height: 2 * radius, inner };

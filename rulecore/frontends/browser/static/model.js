@@ -40,11 +40,16 @@ export class Model {
     return this.view.displays.filter((display) => names.includes(display.role));
   }
 
-  // The displays with no role, less those that a score or title already shows.
+  // The displays with no role, less those that a score already shows.
+  // Hints with nothing to be drawn on count as well, so that nothing declared is lost.
   plain(per) {
-    const taken = this.role("score", "title").slice(0, 2).map((display) => display.label);
+    const taken = this.role("score").map((display) => display.label);
+    const strays = [
+      ...(this.role("track", "row", "grid").length ? [] : ["pawn", "mark"]),
+      ...(this.role("score").length ? [] : ["goal"]),
+    ];
     const isOwn = (display) => (display.per === "player") === (per === "player");
-    return this.role(null).filter((display) => isOwn(display) && !taken.includes(display.label));
+    return this.role(null, ...strays).filter((display) => isOwn(display) && !taken.includes(display.label));
   }
 
   // A display's value for one owner, or null if there is nothing to draw.

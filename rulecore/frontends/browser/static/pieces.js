@@ -55,8 +55,9 @@ function cardNotes(card) {
 
 // `size` is "full", with the card's text; "tile", with its picture; or "strip", one line.
 export function card(model, { card: face, option, isPicked, isPeeked }, size = "full") {
-  const common = { class: `card ${size}${face.face ? "" : " back"}${isPicked ? " picked" : ""}`, ...model.choosing(option) };
-  const notes = isPicked ? "✓ picked" : isPeeked ? "👁 peeked" : cardNotes(face);
+  const classes = ["card", size, !face.face && "back", isPicked && "picked", option?.timing];
+  const common = { class: classes.filter(Boolean).join(" "), ...model.choosing(option) };
+  const notes = (isPicked && "✓ picked") || (isPeeked && "👁 peeked") || (option?.timing === "answer" && "answers this") || cardNotes(face);
   const note = notes && html("span", { class: "card-note" }, notes);
   if (!face.face) {
     return html("div", { ...common, role: "img", "aria-label": face.name, ...tinted(model.rules.backTint(face.deck)) },
@@ -103,7 +104,7 @@ export function sentence(model, parts) {
     if (target?.kind === "player") return person(model, target.seat);
     const looks = target?.card?.face ? target.card : target?.kind === "entry" && model.rules.entries.get(target.id);
     if (looks) return withTip(html("b", {}, icon(looks), text), () => [looks.name, looks.text]);
-    return index ? text : capitalised(text);
+    return model.named(index ? text : capitalised(text));
   });
 }
 

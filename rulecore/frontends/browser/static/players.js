@@ -60,7 +60,7 @@ function panel(model, seat) {
 export function drawPlayers(element, model) {
   const { view, scene } = model;
   const isTarget = model.options.some(({ refers_to: target }) => ["player", "card", "zone"].includes(target?.kind));
-  const own = view.displays.filter((display) => display.per === "player" && display.role !== "pawn");
+  const own = [...model.role("score", "title"), ...model.plain("player")];
   const facts = [own, model.role("goal"), scene.seats.map((_, seat) => model.zonesOf(seat)), view.outcome, scene.seats, model.turn, isTarget && scene.ticket];
   if (redraw(element, facts, () => scene.seats.map((_, seat) => panel(model, seat)))) fitPlayers(element);
 }
@@ -68,7 +68,7 @@ export function drawPlayers(element, model) {
 // Gives up words for icons, a step at a time, until every player is in sight.
 export function fitPlayers(element) {
   element.className = "";
-  for (const step of ["tight", "tighter"]) {
+  for (const step of ["snug", "tight", "tighter"]) {
     if (element.scrollHeight > element.clientHeight) element.classList.add(step);
   }
 }

@@ -10,6 +10,8 @@ const MOST_NUMBER_BUTTONS = 9;
 const isWindow = (decision) =>
   decision.kind === "reaction" && decision.options.every((option) => option.id === PASS || option.timing);
 
+const isAnswer = (option) => option.timing === "answer";
+
 const hotkey = (key) => html("kbd", { "aria-hidden": "true" }, key);
 
 function listed(model, seats) {
@@ -45,7 +47,7 @@ function question(model) {
       decision.chosen.length > 0 && html("p", {}, `Picked so far: ${model.named(decision.chosen.join(", "))}`),
     ];
   }
-  const canAnswer = decision.options.some((option) => option.timing === "answer");
+  const canAnswer = decision.options.some(isAnswer);
   const words = canAnswer ? "You can answer this!" : decision.options.length > 1 ? "Play something first?" : "You have nothing to play.";
   return html("h2", { class: !canAnswer && "calm" }, words);
 }
@@ -58,7 +60,7 @@ function optionButton(model, option, index, isBrief) {
   const looks = looksOf(model, option);
   const isPlayer = option.refers_to?.kind === "player";
   const button = html("button", {
-    class: "option", ...tinted(looks.tint), ...model.choosing(option),
+    class: option.timing === "anytime" ? "option anytime" : "option", ...tinted(looks.tint), ...model.choosing(option),
     "aria-keyshortcuts": index < 9 && String(index + 1),
   },
   isPlayer ? token(option.refers_to.seat) : icon(looks),
@@ -74,7 +76,7 @@ function numberPicker(model, options) {
   const current = () => options[slider.valueAsNumber];
   const confirm = (event) => model.act.choose(model.scene.ticket, current().id, event);
   const show = () => {
-    put(button, model.named(current().label));
+    put(button, `Choose ${model.named(current().label)}`);
     slider.setAttribute("aria-valuetext", current().label);
   };
   const slide = () => {
@@ -115,7 +117,7 @@ function footer(model, only) {
     return html("button", { class: "primary", "aria-keyshortcuts": "1", ...model.choosing(only) }, model.named(only.label), hotkey("Enter"));
   }
   if (!pass) return null;
-  const isQuiet = isWindow(decision) && !scene.clock && !model.options.some((option) => option.timing === "answer");
+  const isQuiet = isWindow(decision) && !scene.clock && !model.options.some(isAnswer);
   return [
     scene.clock && html("button", { "aria-keyshortcuts": "h", click: () => act.hold(scene.ticket) }, "Hold on", hotkey("H")),
     html("button", { class: isQuiet && "primary", "aria-keyshortcuts": "p", ...model.choosing(pass) },
@@ -125,10 +127,10 @@ function footer(model, only) {
 
 export function drawPrompt(model) {
   const { decision, scene, view } = model;
-  const options = model.options.filter((option) => option.id !== PASS);
+  const options = model.options.filter((option) => option.id !== PASS).sort((one, other) => isAnswer(other) - isAnswer(one));
   const only = model.options.length === 1 && !options[0]?.text && options[0];
   const panel = byId("action");
-  const isUrgent = decision && (!scene.clock || options.some((option) => option.timing === "answer"));
+  const isUrgent = decision && (!scene.clock || options.some(isAnswer));
   const hadFocus = panel.contains(document.activeElement) || document.activeElement === document.body;
   panel.classList.toggle("asked", Boolean(isUrgent));
   panel.dataset.ticket = scene.ticket ?? "";
@@ -139,9 +141,9 @@ export function drawPrompt(model) {
   redraw(byId("options"), scene.ticket, () => !only && options.length > 0 && optionList(model, options));
   redraw(byId("clock"), scene.clock, () => scene.clock && html("div", { "--seconds": `${scene.clock.seconds}s` }));
   redraw(byId("buttons"), [scene.ticket, Boolean(scene.clock), view.outcome], () => footer(model, only));
-  // Enter takes the harmless way on: the only move, or passing. It never spends a card unasked.
+  // Enter takes only the obvious way on, so that drumming on it neither spends nor forgoes anything.
   if (decision && hadFocus && matchMedia("(hover: hover)").matches && !panel.contains(document.activeElement)) {
-    (panel.querySelector("#options input[type=range], #buttons [data-option]") ?? panel).focus({ preventScroll: true });
+    (panel.querySelector("#buttons .primary[data-option]") ?? panel).focus({ preventScroll: true });
   }
   return Boolean(isUrgent);
 }

@@ -89,6 +89,9 @@ function drawScene(scene) {
   if (isArriving) put(byId("lines"));
   settle(before?.scene, scene);
   drawHeader();
+  drawStack(byId("stack"), model);
+  const isAsked = drawPrompt(model);
+  extendLog(byId("lines"), model, scene.log);
   drawPlayers(byId("players"), model);
   drawTally(byId("tally"), model);
   drawHand(byId("hand"), model);
@@ -97,9 +100,6 @@ function drawScene(scene) {
   board.draw(model, rolls);
   drawShared(byId("shared"), model, rolls);
   drawSpotlight(byId("spotlight"), model, isArriving ? [] : scene.log);
-  drawStack(byId("stack"), model);
-  const isAsked = drawPrompt(model);
-  extendLog(byId("lines"), model, scene.log);
   dropStaleTip();
   document.title = `${isAsked ? "● Your move · " : ""}${rules.title}`;
   isArriving = false;
