@@ -24,7 +24,7 @@ from rulecore.playtest.bots.worlds import Meter, Question, World, is_window
 
 _EXPLORATION = 0.7
 # An exact answer is worth more work, and its steps are cheap: nothing is scored.
-_SOLVING_BUDGETS = 3
+_SOLVING_BUDGETS = 6
 _MOST_BRANCHES = 48
 _DEEPEST = 200
 # With a score to go by, a line is judged after this many choices for each seat.
@@ -55,7 +55,7 @@ class _Edge:
 
 
 class SearchBot(ThinkingBot):
-    usual_budget = 4_000
+    usual_budget = 2_000
 
     def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int:
         def sample(meter: Meter) -> World:
@@ -64,7 +64,7 @@ class SearchBot(ThinkingBot):
         budget = self._budget
         if sound := soundest(sample(Meter()), indexes, budget * _SOLVING_BUDGETS):
             # All that is left to find is which of them gives the others most room to go wrong.
-            indexes, budget = sound, budget // 20
+            indexes, budget = sound, budget // 10
         if len(indexes) == 1:
             return indexes[0]
         meter = Meter()
