@@ -93,7 +93,7 @@ def _reason(state: State, question: Question, option: str) -> str | None:
     seat, is_card = question.seat, kind in state.program.plays
     held = _held(state, seat, kind, is_window) if is_card else [None]
     if not held:
-        return f"you have no {kind.label} to play" if is_window else None
+        return f"you do not hold {kind.label}" if is_window else None
     if is_window:
         return _cannot_react(state, seat, kind, held[0])
     if not is_card:

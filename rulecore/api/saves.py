@@ -20,9 +20,10 @@ from rulecore.limits import STEPS
 from rulecore.link.shelves import SavedShelf
 
 # The rules' own budget starts afresh at each choice, so a replay needs one for the whole game.
-REPLAY_STEPS = 10_000_000
+REPLAY_STEPS = 5_000_000
 REPLAY_LOG_LINES = 1_000_000
-_STEPS_PER_CHOICE = 20
+_STEPS_PER_CHOICE = 10
+_CARDS_PER_STEP = 8
 _STEPS_PER_OUTCOME = 5
 
 
@@ -39,7 +40,8 @@ class _Replay:
 
     def option_ids(self, question: Question) -> tuple[str, ...]:
         ids = options.identify(self.state, question)[0]
-        self._spend(len(ids))
+        # Placing a card among the options may take a pass over any zone.
+        self._spend(len(ids) + len(self.state.faces) // _CARDS_PER_STEP)
         return ids
 
     def answer(self, question: Question, index: int) -> None:

@@ -307,13 +307,13 @@ def test_a_value_too_vast_to_show_is_a_rule_error(monkeypatch):
     monkeypatch.setattr("rulecore.engine.values.ROOM", 10_000)
     game = small_game(
         """
-        let row = 1 to 1_000
-        let sheet = row for each in row
-        cube = sheet for each in row
-        log "{cube}"
+        let row = 1 to 200
+        sheet = row for each in row
+        log "{sheet}"
         """,
-        "state cube: list of list of list of number = []",
+        "state sheet: list of list of number = []",
     ).new_game(2)
-    with pytest.raises(RuleError, match="too large to show"):
-        game.log(0)
+    for read in (game.log, game.view):
+        with pytest.raises(RuleError, match="too large to show"):
+            read(0)
     assert game.play_out(1).winners == (0,)

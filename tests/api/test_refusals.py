@@ -21,7 +21,7 @@ def own_prize(hand):
     [
         ("veto dud", "veto", 'Veto does not answer this event (it reads "Cancel a trick.")'),
         ("veto dud", "dud", "Dud does not answer this event"),
-        ("veto dud", "snatch", "you have no Snatch to play"),
+        ("veto dud", "snatch", "you do not hold Snatch"),
         ("tax dud", "tax", "Tax has no target"),
         (
             "snatch dud",

@@ -10,7 +10,7 @@ from api_support import everything, seen_by
 from support import GAMES, bundled, play_randomly
 
 SEEDS = range(20)
-# For each game and kind of window, the decisions tried, and how many of them are played out.
+# For each game and kind of window, the decisions tried, and how often the slower checks are made.
 DECISIONS = 200
 PLAY_OUT_EVERY = 25
 
@@ -48,6 +48,8 @@ def test_a_resampled_game_looks_the_same_differs_within_and_plays_on(name, windo
             seat, twin = decision.seat, game.resample(decision.seat, step)
             view = game.view(seat)
             assert twin.view(seat) == view
+            lately = max(game._state.logged - 10, 0)
+            assert twin.log(seat, since=lately) == game.log(seat, since=lately)
             own = next(each for each in twin.pending if each.seat == seat)
             assert (own.id, own.options) == (decision.id, decision.options)
             faces = (game.resample(seat, seed)._state.faces for seed in SEEDS)
