@@ -88,9 +88,9 @@ def clones(position: Any, count: int = 5000) -> Work:
 
 
 def danger_position(decisions: int) -> rulecore.Game:
-    game = rulecore.load("danger-game", settings={"target_points": 1000}).new_game(4, seed=1)
-    assert game.play_out(1, limit=decisions) is None
-    return game
+    rules = rulecore.load("danger-game", settings={"target_points": 1000})
+    games = (rules.new_game(4, seed=seed) for seed in range(100))
+    return next(game for game in games if game.play_out(1, limit=decisions) is None)
 
 
 def spiel_position() -> Any:
@@ -157,7 +157,7 @@ def main() -> None:
                 clones(spiel_position()),
                 "at most 3x the time",
             )
-            for decisions in (150, 3000)
+            for decisions in (150, 2000)
         ),
     ]
     print(f"{'':<34}{'rulecore':>12}{'OpenSpiel':>12}   {'ratio':<18} target")

@@ -190,6 +190,7 @@ def play(state: State, seat: int, card: int) -> Any:
         _lay_down(state, card)
         legality.supposing(state, event, _announce)
     if legality.can_play(state, kind, seat, card):
+        state.seen[card] |= 1 << seat
         return _aim(state, kind, seat, card, "action", ())
     _lay_down(state, card)
     _push(state, event)
