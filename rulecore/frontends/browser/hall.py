@@ -34,7 +34,7 @@ class Booking:
     rules: Order
     seats: tuple[Guest, ...]
     beat: float = field(default=0.8, validator=BEAT_RANGE)
-    pause: float = field(default=3, validator=[validators.ge(0.0), validators.le(600.0)])
+    pause: float = field(default=3.0, validator=[validators.ge(0.0), validators.le(600.0)])
 
 
 class Hall:

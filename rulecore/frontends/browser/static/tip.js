@@ -20,8 +20,10 @@ function show(target) {
   const [name, ...lines] = tips.get(subject)();
   put(tip, html("strong", {}, capitalised(name)), lines.filter(Boolean).map((line) => html("p", {}, line)));
   const box = subject.getBoundingClientRect();
-  const left = box.left + (box.width - tip.offsetWidth) / 2;
-  const above = box.top - tip.offsetHeight - 8;
+  // Beside the decision, if there is room, so as not to cover the question.
+  const beside = subject.closest("#action") ? byId("action").getBoundingClientRect().left - tip.offsetWidth - 8 : -1;
+  const left = beside > 0 ? beside : box.left + (box.width - tip.offsetWidth) / 2;
+  const above = box.top - tip.offsetHeight + (beside > 0 ? box.height : -8);
   tip.style.left = `${Math.max(8, Math.min(left, innerWidth - tip.offsetWidth - 8))}px`;
   tip.style.top = `${above >= 8 ? above : box.bottom + 8}px`;
 }
