@@ -81,6 +81,9 @@ procedure main
   ask players[0] for amount from 0 to 5_000 step 50 "How much?"
     players[0].purse = amount
   ask players[0] for jar from every jar "Which?"
+  ask players[0] "Finished?"
+    option finish "Finish"
+      log "That is all."
   end_game(players[0], p.purse for p in players, "Done.")
 """
 
@@ -288,5 +291,7 @@ def test_a_ruleset_with_no_hints_is_playable(serve, visit, expect):
     page.get_by_label("Exact amount").fill("1250")
     page.keyboard.press("Enter")
     expect(page.locator('.player[data-seat="0"]')).to_contain_text("1,250")
-    option(page, "jam").click()
+    page.keyboard.press("2")
+    expect(option(page, "finish")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.locator(".ending h2")).to_contain_text("You win!")

@@ -17,7 +17,8 @@ export function watchKeys(commands) {
     if (event.repeat && !key.startsWith("Arrow") && key !== "Tab" && !target.matches("input")) return event.preventDefault();
     if (target.matches("input") && !/^[ph]$/i.test(key)) return;
     const step = target.id !== "log" && { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[key];
-    const button = [...document.querySelectorAll("[aria-keyshortcuts]")]
+    const isAdrift = key === "Enter" && !target.matches("a, button");
+    const button = isAdrift ? document.querySelector("#buttons .primary[data-option]") : [...document.querySelectorAll("[aria-keyshortcuts]")]
       .find((each) => each.getAttribute("aria-keyshortcuts") === key.toLowerCase());
     if (step) moveFocus(step);
     else if (button) button.click();

@@ -142,7 +142,7 @@ export function drawPrompt(model) {
   redraw(byId("clock"), scene.clock, () => scene.clock && html("div", { "--seconds": `${scene.clock.seconds}s` }));
   redraw(byId("buttons"), [scene.ticket, Boolean(scene.clock), view.outcome], () => footer(model, only));
   // Enter takes only the obvious way on, so that drumming on it neither spends nor forgoes anything.
-  if (decision && hadFocus && matchMedia("(hover: hover)").matches && !panel.contains(document.activeElement)) {
+  if (decision && hadFocus && matchMedia("(hover: hover)").matches && [panel, document.body].includes(document.activeElement)) {
     (panel.querySelector("#buttons .primary[data-option]") ?? panel).focus({ preventScroll: true });
   }
   return Boolean(isUrgent);
