@@ -109,7 +109,11 @@ class Game:
         record = self._state.whole_record()
         if len(record) <= self._first_step():
             raise UsageError("there is no choice to take back")
-        self._rewind(record[:-1])
+        try:
+            self._rewind(record[:-1])
+        except FAULTS as fault:
+            # `play_out` words no prompts, so a fault in one may show only now.
+            raise self._rule_error(fault, self._state) from None
 
     def play_out(self, seed: int, *, limit: int = 100_000) -> Outcome | None:
         """Makes uniformly random choices to the end, or gives None after `limit` of them.

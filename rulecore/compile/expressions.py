@@ -6,7 +6,7 @@ In compiled code `g` is the game's state, `S` its slots and `E` its stack of eve
 from __future__ import annotations
 
 import ast
-from typing import Any, TypeGuard
+from typing import Any
 
 from rulecore import limits
 from rulecore.check import ir
@@ -167,10 +167,12 @@ class Expressions:
     def _comparison(self, op: ir.Op) -> ast.expr:
         left, right = op.arguments
         operator: ast.cmpop = _COMPARISONS[op.name]()
-        if isinstance(right, ir.Const) and right.value is None:
+        # Python warns of `is` with what it can fold to a literal.
+        may_be_none = isinstance(left, ir.Local) or (
+            isinstance(left, ir.Op) and left.type.kind == "optional" and left.name != "if"
+        )
+        if may_be_none and isinstance(right, ir.Const) and right.value is None:
             operator = ast.Is() if op.name == "==" else ast.IsNot()
-            if isinstance(left, ir.Const):
-                return self.py.const((left.value is None) == (op.name == "=="))
         is_long = left.type.kind == "list" or _holds_lists(left.type.present)
         first = self._scanned(left) if is_long else self.value(left)
         return self.py.compare(first, operator, self.value(right))
@@ -310,18 +312,35 @@ class Expressions:
         return py.choice(computed, py.binary(again, ast.Sub(), py.const(1)), py.const(None))
 
     def _event_field(self, op: ir.Op) -> ast.expr:
+        py, event = self.py, op.arguments[0]
+        if _is_partial(op):
+            return py.call("target_of", self.game(), self.value(event), py.const(op.subject))
+        handle, again = self._temporary(self.value(event))
+        field = self._field_of(op, py.item(self._alias("E"), handle), again)
+        is_target = op.subject not in ("player", "card") and any(k.is_play for k in event.type.of)
+        if not is_target or op.type.kind == "optional":
+            return field
+        # While a play is only being considered, rules can see it before its targets are chosen.
+        computed, target = self._temporary(field)
+        missing = py.call("not_chosen", py.const(op.subject))
+        return py.choice(self._is_present(computed), target, missing)
+
+    def _field_of(self, op: ir.Op, record: ast.expr, handle: ast.expr) -> ast.expr:
         py, places = self.py, _field_places(op)
-        if is_partial(op):
-            return py.call("target_of", *self.target_arguments(op))
-        computed, again = self._temporary(self.value(op.arguments[0]))
-        record = py.item(self._alias("E"), computed)
         if len(set(places.values())) == 1:
             return py.item(record, max(places.values()))
         by_kind = tuple(places.get(number) for number in range(max(places) + 1))
-        return py.item(record, py.item(py.const(by_kind), self._kind_number(again)))
+        return py.item(record, py.item(py.const(by_kind), self._kind_number(handle)))
 
-    def target_arguments(self, op: ir.Op) -> list[ast.expr]:
-        return [self.game(), self.value(op.arguments[0]), self.py.const(op.subject)]
+    def store(self, target: ir.Expr, value: ast.expr) -> ast.stmt:
+        py = self.py
+        if not isinstance(target, ir.Op) or target.name != "event_field":
+            return py.assign(self.value(target), value)
+        handle, again = self._temporary(self.value(target.arguments[0]))
+        if _is_partial(target):
+            return py.do(py.call("retarget", self.game(), handle, py.const(target.subject), value))
+        record = py.call("changeable", self.game(), handle)
+        return py.assign(self._field_of(target, record, again), value)
 
     def _event(self, op: ir.Op) -> ast.expr:
         header = [
@@ -410,11 +429,9 @@ def _field_places(op: ir.Op) -> dict[int, int]:
     return {kind.number: FIELDS + kind.parameters.index(f) for kind, f in fields.items() if f}
 
 
-def is_partial(expr: ir.Expr) -> TypeGuard[ir.Op]:
+def _is_partial(op: ir.Op) -> bool:
     """Whether this is a target that only some of the possible plays have."""
-    if not isinstance(expr, ir.Op) or expr.name != "event_field":
-        return False
-    return len(_field_places(expr)) < len(expr.arguments[0].type.of)
+    return len(_field_places(op)) < len(op.arguments[0].type.of)
 
 
 def _holds_lists(kind: Type) -> bool:

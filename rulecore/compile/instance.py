@@ -72,7 +72,7 @@ class Instance:
                 return self.column(subject)
             case "results":
                 count = len(subject.variables)
-                return OnDemand(lambda key: self.evaluate(subject, *[key][:count]))
+                return OnDemand(lambda key: self._tabulate(subject, *[key][:count]))
             case "effects":
                 return tuple(self.code(entry.effect) or _no_effect for entry in subject.entries)
             case "shape":
@@ -91,6 +91,16 @@ class Instance:
         assert routine is not None
         known = ir.constant_result(routine)
         return known.value if known else self.code(routine)(self.scratch, *arguments)
+
+    def _tabulate(self, routine: s.Routine, *arguments: Any) -> Any:
+        """The budget is shared by every game, so a failed attempt must not use it up."""
+        scratch = self.scratch
+        fuel, depth = scratch.fuel, scratch.depth
+        try:
+            return self.evaluate(routine, *arguments)
+        except BaseException:
+            scratch.fuel, scratch.depth = fuel, depth
+            raise
 
     def column(self, symbol: s.Field | s.Setting) -> Any:
         """A field's values by entry, or a setting's value at place 0."""

@@ -77,6 +77,8 @@ _HELPERS: list[Any] = [
     records.innermost,
     records.target_of,
     records.retarget,
+    records.changeable,
+    records.not_chosen,
     values.freeze,
     suspend,
     tuple,

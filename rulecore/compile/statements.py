@@ -25,7 +25,6 @@ from rulecore.compile.expressions import (
     FREE_OPERATIONS,
     OPERATIONS_PER_STEP,
     Expressions,
-    is_partial,
 )
 from rulecore.compile.unit import Unit
 
@@ -105,10 +104,7 @@ class _Function(Expressions):
                 stored = self.value(value)
                 if isinstance(stored, ast.BinOp) and value.type.kind == "number":
                     stored = self.bounded(stored)
-                if is_partial(target):
-                    change = py.call("retarget", *self.target_arguments(target), stored)
-                    return [py.do(change)], [], []
-                return [py.assign(self.value(target), stored)], [], []
+                return [self.store(target, stored)], [], []
             case ir.Return(value=value):
                 return [py.give(self.value(value) if value else None)], [], []
         assert isinstance(statement, ir.Jump)

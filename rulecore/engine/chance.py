@@ -7,7 +7,7 @@ from typing import Any
 
 from rulecore import limits
 from rulecore.engine.program import CARD, NUMBER, Site, Template
-from rulecore.engine.state import CHANCE, PAUSE, FaultError, Question, State
+from rulecore.engine.state import CHANCE, PAUSE, FaultError, Question, State, likeness
 
 SEED_MASK = (1 << 64) - 1
 DIE = Site(NUMBER)
@@ -61,7 +61,7 @@ def _ask_chance(state: State, site: Site, outcomes: Sequence[Any], prompt: Any) 
     alike: dict[Any, list[Any]] = {}
     are_cards = site.shape is not None and site.shape.kind == "card"
     for outcome in sorted(outcomes, key=state.faces.__getitem__) if are_cards else outcomes:
-        alike.setdefault(state.faces[outcome] if are_cards else outcome, []).append(outcome)
+        alike.setdefault(likeness(state, outcome) if are_cards else outcome, []).append(outcome)
     options = tuple(group[0] for group in alike.values())
     weights = tuple(map(len, alike.values()))
     state.questions = (Question("chance", site, CHANCE, options, prompt, weights=weights),)

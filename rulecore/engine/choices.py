@@ -6,8 +6,17 @@ from typing import Any, NamedTuple
 
 from rulecore.engine.chance import shuffled
 from rulecore.engine.program import Code, Phrase, Site
-from rulecore.engine.state import PAUSE, FaultError, Frame, Question, State, run_frames, suspend
-from rulecore.engine.zones import as_seen, likeness
+from rulecore.engine.state import (
+    PAUSE,
+    FaultError,
+    Frame,
+    Question,
+    State,
+    likeness,
+    run_frames,
+    suspend,
+)
+from rulecore.engine.zones import as_seen
 from rulecore.limits import STEPS
 
 
@@ -128,7 +137,10 @@ def choose_together(state: State, chooser: Code, seats: tuple[int, ...], *captur
     """Runs `chooser` for every seat at once, and gives their results when all have finished."""
     if len(set(seats)) < len(seats):
         raise FaultError("a player cannot take part twice in one sealed choice")
+    # The pilot waits, so that chance is drawn on in the same order as when a save is replayed.
+    allowance, state.allowance = state.allowance, 0
     threads = tuple(_begin(state, chooser, seat, captured) for seat in seats)
+    state.allowance = allowance
     return _settle(state, Sealed(chooser, captured, threads))
 
 

@@ -32,6 +32,7 @@ from rulecore.engine.records import (
     FIRED,
     KIND,
     MEMO,
+    PAID,
     PHASE,
     REPLACED,
     WINDOW,
@@ -110,8 +111,11 @@ def _advance(state: State) -> Any:
             event[PHASE] = WINDOW if event[MEMO] == event[FIELDS:] else BEFORE
             event[CURSOR] = 0
         elif phase == COST:
-            event[PHASE] = BEFORE
+            event[PHASE] = PAID
             step = kind.cost(state, handle)
+        elif phase == PAID:
+            event[PHASE] = BEFORE
+            legality.excuse_spent_targets(state, handle)
         else:
             if kind.is_play:
                 _discard(state, event)
@@ -192,7 +196,11 @@ def play(state: State, seat: int, card: int) -> Any:
     if legality.can_play(state, kind, seat, card):
         state.seen[card] |= 1 << seat
         return _aim(state, kind, seat, card, "action", ())
-    _lay_down(state, card)
+    return _fizzle(state, event)
+
+
+def _fizzle(state: State, event: list[Any]) -> Any:
+    _lay_down(state, event[CARD])
     _push(state, event)
     _spend_for_nothing(state, event, "has no effect")
     return _advance(state)
@@ -210,7 +218,9 @@ def _aim(
     event = legality.play_record(kind, seat, card, targets)
     if len(targets) < len(kind.targets):
         target = kind.targets[len(targets)]
-        candidates = legality.supposing(state, event, legality.viable_targets, len(targets))
+        candidates = legality.supposing_played(state, event, legality.viable_targets, len(targets))
+        if not candidates:
+            return _fizzle(state, event)
         prompt = labels = None
         if not state.allowance:
             prompt = legality.supposing(state, event, target.prompt)

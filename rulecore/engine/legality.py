@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from rulecore.engine.program import Answer, Code, EventKind, Rule
-from rulecore.engine.records import BEFORE, COST, KIND, TARGETS
-from rulecore.engine.state import State, out_of_steps, too_deep
-from rulecore.engine.zones import likeness
+from rulecore.engine.records import BEFORE, CARD, COST, KIND, TARGETS
+from rulecore.engine.state import State, likeness, out_of_steps, too_deep
 from rulecore.limits import STACK_DEPTH
 
 # What can be played in a window: the play, its card if any, and whether it answers this very event.
@@ -30,6 +29,27 @@ def supposing(state: State, event: list[Any], question: Code, *arguments: Any) -
     result = question(state, len(events) - 1, *arguments)
     events.pop()
     return result
+
+
+def supposing_played(state: State, event: list[Any], question: Code, *arguments: Any) -> Any:
+    """Like `supposing`, with the card already on the table."""
+    card, slots, where = event[CARD], state.slots, state.where
+    if card is None:
+        return supposing(state, event, question, *arguments)
+    source, table = where[card], state.program.face_decks[state.faces[card]].in_play
+    if source == table:
+        return supposing(state, event, question, *arguments)
+    held, laid = slots[source], slots[table]
+    place = held.index(card)
+    slots[source], slots[table], where[card] = (
+        held[:place] + held[place + 1 :],
+        (*laid, card),
+        table,
+    )
+    try:
+        return supposing(state, event, question, *arguments)
+    finally:
+        slots[source], slots[table], where[card] = held, laid, source
 
 
 def forbidding(state: State, handle: int) -> Rule | None:
@@ -76,7 +96,7 @@ def viable_targets(state: State, handle: int, chosen: int) -> tuple[Any, ...]:
 def can_play(state: State, kind: EventKind, seat: int, card: int | None) -> bool:
     if not (kind.targets or kind.forbids):
         return True
-    return bool(supposing(state, play_record(kind, seat, card, ()), _can_finish, 0))
+    return bool(supposing_played(state, play_record(kind, seat, card, ()), _can_finish, 0))
 
 
 def can_play_card(state: State, seat: int, card: int) -> bool:
@@ -84,17 +104,40 @@ def can_play_card(state: State, seat: int, card: int) -> bool:
     return not kind.is_answer and can_play(state, kind, seat, card)
 
 
+def _stands(state: State, handle: int, place: int, chosen: Any, moves: int | None) -> bool:
+    candidates = state.events[handle][KIND].targets[place].candidates
+    return not _has_moved(state, chosen, moves) and chosen in candidates(state, handle)
+
+
+def _has_moved(state: State, card: Any, moves: int | None) -> bool:
+    return moves is not None and state.moves[card] != moves
+
+
 def targets_stand(state: State, handle: int) -> bool:
-    """Whether each target is still one. A target that a rule has put in its place is trusted."""
-    event = state.events[handle]
+    """Whether each target is still one.
+
+    A target that a rule has put in its place is trusted. Later targets were chosen to suit the
+    one that it replaced, so of those it is asked only that they have not moved.
+    """
+    event, is_turned = state.events[handle], False
     for place, (chosen, moves) in enumerate(event[-1]):
         if event[TARGETS + place] != chosen:
-            return True
-        if moves is not None and state.moves[chosen] != moves:
-            return False
-        if chosen not in event[KIND].targets[place].candidates(state, handle):
+            is_turned = True
+        elif is_turned:
+            if _has_moved(state, chosen, moves):
+                return False
+        elif not _stands(state, handle, place, chosen, moves):
             return False
     return True
+
+
+def excuse_spent_targets(state: State, handle: int) -> None:
+    """A play is not spoilt by what its own cost has done to its targets."""
+    event = state.events[handle]
+    event[-1] = tuple(
+        aim if _stands(state, handle, place, *aim) else (None, None)
+        for place, aim in enumerate(event[-1])
+    )
 
 
 def reactions(state: State, seat: int, handle: int, kind: EventKind) -> list[Reaction]:

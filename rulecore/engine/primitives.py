@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from rulecore import limits
 from rulecore.engine.program import Code, Phrase
+from rulecore.engine.records import FIELDS, KIND
 from rulecore.engine.state import (
     ITEMS_PER_STEP,
     FaultError,
@@ -165,7 +166,9 @@ def has_face(state: State, cards: Items, face: int) -> bool:
 
 def if_kind(value: Any, kind: Any) -> Any:
     """An event that was replaced by one of another kind did not happen."""
-    return tuple(value) if value is not None and value[0] is kind else None
+    if value is None or value[KIND] is not kind:
+        return None
+    return (kind, *[None] * (FIELDS - 1), *value[FIELDS:])
 
 
 def render(state: State, phrase: Phrase) -> str:

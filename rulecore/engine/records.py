@@ -5,7 +5,7 @@ Its handle is its place in `State.events`. The event beneath it is its cause.
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Any, Final, NoReturn
 
 from rulecore.engine.program import Phrase
 from rulecore.engine.state import FaultError, State
@@ -27,7 +27,7 @@ CARD: Final = FIELDS + 1
 TARGETS: Final = FIELDS + 2
 
 # The phases. An event is pending until it reaches BODY.
-COST, BEFORE, WINDOW, ANSWERED, BODY, DONE, AFTER, CANCELLED, REPLACED = range(9)
+COST, PAID, BEFORE, WINDOW, ANSWERED, BODY, DONE, AFTER, CANCELLED, REPLACED = range(10)
 
 
 def frozen_fields(state: State, event: list[Any]) -> list[Any]:
@@ -64,7 +64,18 @@ def retarget(state: State, handle: int, name: str, value: Any) -> None:
     place = _place_of(event, name)
     if place is None:
         raise FaultError(f"`{event[KIND].name}` has no target `{name}` to change")
-    event[place] = value
+    changeable(state, handle)[place] = value
+
+
+def changeable(state: State, handle: int) -> list[Any]:
+    event = state.events[handle]
+    if event[PHASE] == AFTER:
+        raise FaultError(f"`{event[KIND].name}` has already happened, so it cannot be changed")
+    return event
+
+
+def not_chosen(name: str) -> NoReturn:
+    raise FaultError(f"the target `{name}` has not been chosen yet")
 
 
 def pending(state: State) -> tuple[int, ...]:

@@ -175,6 +175,17 @@ class State:
         return [item for part in reversed(parts) for item in part]
 
 
+def likeness(state: State, card: int) -> Any:
+    """Equal for two cards that nobody could tell apart."""
+    program = state.program
+    first = program.card_slots + card * program.slots_per_card
+    return (
+        state.faces[card],
+        state.where[card],
+        *state.slots[first : first + program.slots_per_card],
+    )
+
+
 def suspend(state: State, code: Code, *arguments: Any) -> object:
     """On resuming, `code` is called with these arguments and finds its answer in the state."""
     state.frames.insert(state.floor, (code, arguments))

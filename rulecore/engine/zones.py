@@ -116,17 +116,6 @@ def has_seen(state: State, seat: int, card: int) -> bool:
     return bool(state.seen[card] >> seat & 1)
 
 
-def likeness(state: State, card: int) -> Any:
-    """Equal for two cards that nobody could tell apart."""
-    program = state.program
-    first = program.card_slots + card * program.slots_per_card
-    return (
-        state.faces[card],
-        state.where[card],
-        *state.slots[first : first + program.slots_per_card],
-    )
-
-
 def as_seen(state: State, zone: int, bit: int) -> list[int]:
     """A zone's cards in an order that tells the viewer nothing that they do not know."""
     cards: list[int] = list(state.slots[zone])

@@ -158,8 +158,8 @@ class Runner:
         self._resolve_chance()
         if wants_result:
             self.settle()
-            if self._result is PAUSE:
-                raise UnmetError(f"this has no value yet: {self._waiting()}")
+            if self._result is PAUSE or self.state.ending:
+                raise UnmetError(f"this has given no value: {self._waiting()}")
         return self._result
 
     def finish(self) -> None:

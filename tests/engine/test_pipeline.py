@@ -292,3 +292,139 @@ def test_a_card_that_the_rules_play_is_read_out_before_its_targets(start):
     """)
     assert lines(game) == ["Player 1 reads A visit."]
     assert lines(play(game, (0, "seat:1"))) == ["Player 1 reads A visit."]
+
+
+def test_a_card_is_judged_as_if_it_had_left_the_hand(start):
+    game = start("""
+        card present in trick
+          answers gain
+          target given from me.hand
+        procedure go
+          fetch(present, players[0].hand)
+          gain(players[0], 1)
+    """)
+    assert lines(game) == ["gain 1"]
+
+
+def test_a_cost_does_not_spoil_its_own_target(start):
+    game = start("""
+        action bribe
+          answers gain when total == 0 and me == event.player
+          target amount from 1 to 5 - total
+          cost
+            total += amount
+          effect
+            log "bribed"
+        procedure go
+          gain(players[0], 1)
+    """)
+    assert "bribed" in lines(play(game, (0, "bribe"), (0, "4")))
+
+
+def test_turning_one_target_aside_does_not_excuse_another_that_has_left(start):
+    game = start("""
+        card vase in trick
+        card swap in trick
+          target who from players
+          target loot from trick.discards
+          effect
+            log "swapped"
+        rule aside before swap
+          event.who = left_of(event.who)
+          put(event.loot, trick)
+        procedure go
+          fetch(vase, trick.discards)
+          fetch(swap, players[0].hand)
+          play(players[0], players[0].hand[0])
+    """)
+    assert lines(play(game, (0, "seat:0"), (0, "vase")))[-1] == "swap has no effect."
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            """
+            card rob in trick
+              target victim from players where can lose(victim, 1)
+            rule spare forbids lose when event.cause is rob and event.cause.victim.seat == 0
+            procedure go
+              fetch(rob, players[0].hand)
+              play(players[0], players[0].hand[0])
+            """,
+            "not been chosen yet",
+        ),
+        (
+            """
+            rule echo after gain
+              lose(event.player, 1)
+            rule rewrite before lose when event.cause is gain
+              event.cause.amount = 0
+            procedure go
+              gain(players[0], 1)
+            """,
+            "cannot be changed",
+        ),
+    ],
+)
+def test_reading_too_early_or_writing_too_late_is_a_fault(start, text, message):
+    with pytest.raises(rulecore.RuleError, match=message):
+        start(text)
+
+
+def test_a_target_that_resampling_takes_away_spends_the_card(start):
+    game = start("""
+        card gold in trick
+        card steal in trick
+          target victim from others(me)
+          target loot from victim.hand where loot is gold
+        procedure go
+          fetch(gold, players[1].hand)
+          fetch(steal, players[0].hand)
+          play(players[0], players[0].hand[0])
+    """)
+    assert lines(play(game.resample(0, 1), (0, "seat:1"))) == ["steal has no effect."]
+
+
+def test_blind_sealed_picks_replay_as_they_were_played_out(start):
+    cards = "".join(f"        card odd_{number} in trick x20\n" for number in range(9))
+    game = start(f"""\n{cards}
+        procedure go
+          for player in players
+            deal(trick, player.hand, 5)
+          ask players[0] for ready from [1]
+          for player in players together
+            ask player for 2 taken from left_of(player).hand
+            put_all(taken, trick.discards)
+          log "{{trick.discards}}"
+    """)
+    game.play_out(1)
+    assert lines(rulecore.restore(game.save())) == lines(game)
+
+
+def test_manual_chance_tells_apart_like_cards_in_different_places(start):
+    text = """
+        procedure go
+          for player in players
+            fetch(nope, player.hand)
+          random(players[0].hand + players[1].hand)
+    """
+    assert start(text, chance="manual").pending[0].options == ("nope", "nope#2")
+
+
+def test_a_fault_in_one_game_leaves_others_of_the_same_rules_alone(write):
+    rules = rulecore.load(
+        write(
+            PRELUDE
+            + textwrap.dedent("""
+                function spin(player) = sum(sum(a + b for b in 1 to 9_000) for a in 1 to 9_000)
+                function fine(player) = sum(n for n in 1 to 100 + player.seat)
+                procedure go
+                  ask players[0] for is_bad from [true, false]
+                  total = if is_bad == true then spin(players[0]) else fine(players[0])
+            """)
+        )
+    )
+    with pytest.raises(rulecore.RuleError, match="steps"):
+        rules.new_game(2).choose(0, "yes")
+    assert play(rules.new_game(2), (0, "no")).outcome.scores[0] == 5050
