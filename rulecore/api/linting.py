@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rulecore.api.claims import false_claims, title
-from rulecore.api.loading import Build, Ruleset, build
+from rulecore.api.loading import Build, Ruleset, build, collector_paused
 from rulecore.check import symbols as s
 from rulecore.check.warnings import find_warnings
 from rulecore.check.warnings.reporting import Warner
@@ -26,6 +26,7 @@ def lint(
     return examine(ruleset, variants, settings).report.diagnostics
 
 
+@collector_paused()
 def examine(
     ruleset: Ruleset,
     variants: Iterable[Ruleset] = (),

@@ -77,7 +77,7 @@ def build_from(
     scenarios: bool = False,
 ) -> Build:
     built = Build(shelf, addresses, dict(settings))
-    with _collector_paused(), suppress(GiveUpError):
+    with collector_paused(), suppress(GiveUpError):
         _run_stages(built, scenarios)
     return built
 
@@ -98,7 +98,7 @@ def _run_stages(built: Build, scenarios: bool) -> None:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Nearly all that loading makes is kept, so looking through it for garbage only costs time."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -5,6 +5,8 @@ from __future__ import annotations
 from rulecore import limits
 from rulecore.diagnostics import MistakeError, Report, Span
 
+# An index, a query or a pause compiles to about as much as this many more expressions.
+COMPOUND = 5
 # An entry or event in a set costs this much less than an expression does.
 _MEMBERS_PER_EXPRESSION = 20
 

@@ -41,18 +41,16 @@ class Calls(Expressions):
 
     def call(self, node: n.Call) -> ir.Expr:
         found = self.any_call(node)
-        if self.has_effect(node):
-            can_wait = self.routine.mode in ("procedure", "scenario")
-            raise MistakeError(
-                "effect-in-function",
-                node.span,
-                f"`{node.name.text}` can change the game or wait for a choice, "
-                + ("so it needs a line of its own" if can_wait else "and that cannot happen here"),
-                f"write `let result = {node.name.text}(...)` first, then use `result`"
-                if can_wait
-                else "functions and conditions only work things out; use a procedure or an effect",
-            )
-        return found
+        if not self.has_effect(node):
+            return found
+        message = f"`{node.name.text}` can change the game or wait for a choice"
+        if self.routine.mode in ("procedure", "scenario"):
+            hint = f"write `let result = {node.name.text}(...)` first, then use `result`"
+            message += ", so it needs a line of its own"
+            raise MistakeError("nested-effect", node.span, message, hint)
+        hint = "functions and conditions only work things out; use a procedure or an effect"
+        message += ", and that cannot happen here"
+        raise MistakeError("effect-in-function", node.span, message, hint)
 
     def any_call(self, node: n.Call) -> ir.Expr:
         name, span, world = node.name, node.span, self.world

@@ -59,6 +59,7 @@ class _Checker:
                     self._enter(key, node)
         for work in [*self._signatures, *self._bodies]:
             world.attempt(work)
+        self._check_ids()
         self._check_entry_points()
         self._show_state()
         for scenario in world.linked.scenarios:
@@ -312,6 +313,23 @@ class _Checker:
         if node.gives or node.word == "procedure":
             self._bodies.append(partial(routines.check_body, self.world, routine, node))
         return routine
+
+    def _check_ids(self) -> None:
+        """Options, views and saves call these by name alone, whichever ruleset they are from."""
+        taken: dict[tuple[object, str], s.Symbol] = {}
+        for symbol in self.world.symbols.values():
+            if isinstance(symbol, s.Entry):
+                sort = "play" if symbol.play else symbol.type
+            elif isinstance(symbol, s.Zone | s.Deck):
+                sort = "zone"
+            elif isinstance(symbol, s.Event) and symbol.is_play:
+                sort = "play"
+            else:
+                continue
+            if (first := taken.setdefault((sort, symbol.name), symbol)) is not symbol:
+                message = f"`{symbol.name}` is already declared at {first.span}"
+                hint = "players choose it by name, so even a private name must differ"
+                self.world.report.error("duplicate", symbol.span, message, hint)
 
     def _check_entry_points(self) -> None:
         world = self.world

@@ -11,7 +11,7 @@ from rulecore import limits
 from rulecore.check import ir, narrowing
 from rulecore.check import symbols as s
 from rulecore.check import types as t
-from rulecore.check.budget import too_many_parts
+from rulecore.check.budget import COMPOUND, too_many_parts
 from rulecore.check.cells import read_cell
 from rulecore.check.members import Members
 from rulecore.check.scope import local, mismatch, tuple_of, unknown_value
@@ -19,6 +19,7 @@ from rulecore.check.world import AlreadyReportedError
 from rulecore.diagnostics import MistakeError, Span
 from rulecore.syntax import nodes as n
 
+_MAY_HOLD_NONE = ("optional", "none", "nothing yet")
 _NARROWABLE = ("optional", "event", "card")
 
 
@@ -234,6 +235,8 @@ class Expressions(Members, ABC):
         if right.type.kind == "zone" and left.type.item.kind != "zone":
             right = self.as_list(right)
         if right.type.kind != "list" or t.common(left.type, right.type) is None:
+            if right.type.kind == "optional" and left.type.item.kind not in _MAY_HOLD_NONE:
+                self.fit(right, left.type.item)
             self.common(left.type.item, right)
             right = tuple_of(t.list_of(right.type), right.span, [right])
         if operator == "+":
@@ -250,6 +253,7 @@ class Expressions(Members, ABC):
 
     def _index(self, node: n.Operation) -> ir.Expr:
         owner, key = node.operands
+        self.world.budget.spend(node.span, COMPOUND)
         if isinstance(owner, n.Member):
             found = self.member(self.value(owner.owner), owner.name, owner.span)
             if isinstance(found, ir.Op) and _lacks_key(found):
@@ -275,6 +279,7 @@ class Expressions(Members, ABC):
         source = self.items(node.source)
         if not (node.condition or node.value or node.ranking):
             return source
+        self.world.budget.spend(node.span, COMPOUND)
         with self.nested():
             variable = self.declare(node.variable, source.type.item)
             condition = self.value(node.condition, t.BOOL) if node.condition else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from attrs import evolve
 
 from rulecore.check import ir, narrowing
@@ -152,8 +154,10 @@ class Members(Scope):
         elif owner.kind in ("record", "result"):
             names += [part.name for part in owner.of.parameters]
         elif owner.kind == "event":
-            parts = min(owner.of, key=lambda event: event.number).parameters
-            names += [p.name for p in parts if all(event.field(p.name) for event in owner.of)]
+            events = sorted(owner.of, key=lambda event: event.number)
+            having = Counter(part.name for event in events for part in event.parameters)
+            needed = 1 if all(event.is_play for event in events) else len(events)
+            names += [name for name, count in having.items() if count >= needed]
         return [*names, *_BUILT_IN_MEMBERS.get(owner.kind, ())]
 
     def _own_member(self, owner: ir.Expr, name: n.Name, span: Span) -> ir.Expr | None:
@@ -179,7 +183,11 @@ class Members(Scope):
     def event_field(self, event: ir.Expr, name: n.Name, span: Span) -> ir.Expr | None:
         joined = t.NOTHING_YET
         self.world.budget.spend(span, members=2 * len(event.type.of))
-        for kind in sorted(event.type.of, key=lambda kind: kind.number):
+        kinds = sorted(event.type.of, key=lambda kind: kind.number)
+        if all(kind.is_play for kind in kinds):
+            # A target that only some of the cards have is `none` for the others.
+            kinds = [kind for kind in kinds if kind.field(name.text)] or kinds
+        for kind in kinds:
             field = kind.field(name.text)
             if field and field.type is t.UNKNOWN:
                 field = self.world.resolved(kind, name.span).field(name.text)
@@ -189,6 +197,7 @@ class Members(Scope):
             joined = wider
         self.world.uses.append((name.span, field))
         self.reads_play(span)
+        joined = joined if len(kinds) == len(event.type.of) else t.optional(joined)
         return ir.Op(joined, span, "event_field", (event,), name.text)
 
     def _attached_member(self, owner: ir.Expr, name: n.Name, span: Span) -> ir.Expr | None:

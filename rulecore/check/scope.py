@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from rulecore.check import ir, narrowing
 from rulecore.check import symbols as s
 from rulecore.check import types as t
+from rulecore.check.budget import COMPOUND
 from rulecore.check.world import AlreadyReportedError, World
 from rulecore.diagnostics import MistakeError, Span
 from rulecore.syntax import nodes as n
@@ -70,7 +71,7 @@ class Scope:
         self._variables += variables
         self._actions += actions
         if self.routine.mode == "procedure":
-            self.world.budget.spend(span, members=pairs * 5)
+            self.world.budget.spend(span, COMPOUND * actions, pairs * 5)
 
     def forget(self, *changed: object) -> None:
         """Drops what was known about anything that rests on these."""
@@ -117,6 +118,8 @@ class Scope:
             hint = f"write `{test}`"
         elif wanted.present.kind == "card" and value.type.kind == "face":
             hint = "a card's name is only its face; take a real card from a zone"
+        elif wanted.present.kind == "card" and value.type.kind in ("zone", "list"):
+            hint = "take one card with `...[0]`, or each in turn with `for card in ...`"
         elif wanted.present.kind == "face" and value.type.kind == "card":
             hint = "write `.face` after it"
         elif wanted.kind == "list" and t.fits(value.type, wanted.item):

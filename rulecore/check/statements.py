@@ -163,7 +163,8 @@ class Statements(Calls):
             value = self.add(node.operator[0], self.value(node.target), change, node.span)
         if isinstance(target, ir.Op) and target.name == "event_field":
             for event in sorted(target.arguments[0].type.of, key=lambda event: event.number):
-                self.fit(value, event.field(target.subject).type)
+                if field := event.field(target.subject):
+                    self.fit(value, field.type)
         self._store(target, self.fit(value, target.type), node.span)
 
     def _changeable(self, target: ir.Expr) -> ir.Expr:

@@ -253,7 +253,7 @@ class Merger:
             "unknown-name",
             name.span,
             f"there is no `{name.text}` to {verb}",
-            did_you_mean(name.text, known) or "`rulecore list` and the game's name shows them all",
+            did_you_mean(name.text, known) or "`rulecore list GAME` shows what a game has",
         )
 
 

@@ -40,6 +40,8 @@ class TableReader:
         self.size = 0
 
     def entries(self, of: n.Name) -> list[n.Definition]:
+        if self._text.count(",") > limits.TOKENS:
+            raise tokens.too_many_tokens(Span(self._file))
         try:
             return self._read(of, 0, len(self._text))
         except MistakeError:

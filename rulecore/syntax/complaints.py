@@ -88,6 +88,8 @@ def stray_line(line: str, span: Span, has_owner: bool) -> MistakeError:
     hints = ["indent it under the declaration above"] if has_owner else []
     if assigned := re.match(r"\s*(\w{1,100})\s*[=:]", line):
         hints.append(f"write `set {assigned[1]} = ...` to change a setting")
+    if line.lstrip().startswith("for "):
+        hints.append("list many alike cards or entries in a `table`; no loop can declare them")
     return MistakeError(
         "indentation",
         span,
@@ -197,6 +199,8 @@ def _hint(stuck: StuckError) -> str | None:
         return "to compare two values write `==`; a single `=` stores a value"
     if token.value in (":", "then", "do") and after.type == "NL":
         return f"a line that starts a block needs no `{token.value}` at its end"
+    if opening.value == "answers" and token.value in (",", "or", "and"):
+        return "write one `answers` line for each event"
     if opening.value == "set":
         return "write it like `set name = 15`"
     if before.value == ":" and opening is tokens[index - 2]:

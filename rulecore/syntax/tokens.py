@@ -10,7 +10,7 @@ from rulecore.diagnostics import MistakeError, Span
 
 # Holes do not nest, but one may hold plain texts.
 HOLE = r'\{(?:[^{}"]++|"[^{}"]*+")*+\}'
-NAME = r"[^\W\d]\w*"
+NAME = r"[^\W\d]\w*+"
 GROUPED_DIGITS = re.compile(
     r"(?:[0-9]{1,3}(?:[,.'’ ][0-9]{3})++|[0-9]++(?:,0[0-9]{2})++)(?![0-9_])"
 )
@@ -39,7 +39,7 @@ _STRAY_HINTS = {
     "!": "write `not`, or `!=` for 'is different from'",
     "&": "write `and`",
     "|": "write `or`",
-    "%": "write `mod` for a remainder",
+    "%": "for 10% of `n` write `n * 10 / 100`, and for a remainder `mod`",
     ";": "put each statement on a line of its own",
     "×": "write `*` to multiply, or `x2` for two copies of a card",
     "÷": "write `/`",
