@@ -137,8 +137,11 @@ class Asking(Statements):
         if declined is not None:
             ways[declined] = ({}, ways[declined][1])
         last = declined if declined is not None else _first_unconditional(node)
-        blocks = self.alternatives(ways if last is not None else [*ways, ({}, ())])
+        may_offer_nothing = _first_unconditional(node) is None
+        blocks = self.alternatives([*ways, ({}, ())] if may_offer_nothing else ways)
         chain = blocks[-1 if last is None else last]
+        if may_offer_nothing and declined is not None:
+            chain = [ir.If(node.options[declined].span, conditions[declined], chain, [])]
         for place in reversed([place for place in range(len(names)) if place != last]):
             test = ir.Op(t.BOOL, span, "==", (local(chosen), ir.Const(t.NUMBER, span, place)))
             chain = [ir.If(node.options[place].span, test, blocks[place], chain)]

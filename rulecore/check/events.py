@@ -224,7 +224,8 @@ def check_rule(world: World, rule: s.Rule, node: n.Rule) -> None:
     body = Asking(world, world.routine(rule.name, node.span, "procedure"))
     event = body.parameter("event", world.event_type(rule.events))
     rule.events = real(rule.events)
-    body.settled = event.variable if node.timing == "after" else None
+    if node.timing == "after":
+        body.settled, event.variable.is_finished_event = event.variable, True
 
     def bind(code: Asking) -> None:
         # The same variable as the body's, so that what the condition finds is known there.

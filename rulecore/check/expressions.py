@@ -19,7 +19,6 @@ from rulecore.check.world import AlreadyReportedError
 from rulecore.diagnostics import MistakeError, Span
 from rulecore.syntax import nodes as n
 
-_MAY_HOLD_NONE = ("optional", "none", "nothing yet")
 _NARROWABLE = ("optional", "event", "card")
 
 
@@ -235,8 +234,6 @@ class Expressions(Members, ABC):
         if right.type.kind == "zone" and left.type.item.kind != "zone":
             right = self.as_list(right)
         if right.type.kind != "list" or t.common(left.type, right.type) is None:
-            if right.type.kind == "optional" and left.type.item.kind not in _MAY_HOLD_NONE:
-                self.fit(right, left.type.item)
             self.common(left.type.item, right)
             right = tuple_of(t.list_of(right.type), right.span, [right])
         if operator == "+":

@@ -20,6 +20,8 @@ class Variable:
     type: Type
     span: Span
     is_assignable: bool = True
+    # The event of an `after` rule, whose fields nothing can change any more.
+    is_finished_event: bool = False
 
 
 @define(eq=False, repr=False)

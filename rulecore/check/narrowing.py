@@ -22,6 +22,8 @@ CALL = "call"
 PAUSE = "pause"
 # Holds after a test that has a mistake in it, and so might have been meant to establish anything.
 DOUBT: Facts = {"doubt": Fact(t.UNKNOWN, frozenset())}
+# Cancelling and showing change what these give, and little else.
+_WATCHED = ("current", "stack", "has_seen")
 _FIXED_OPERATIONS = frozenset(["field", "setting", "part", "cause", "beneath", "[]"])
 
 
@@ -49,11 +51,16 @@ def fact(expr: ir.Expr, known: t.Type) -> Facts:
             continue
         elif part.name == "face":
             rests_on.add(PAUSE)
-        else:
-            rests_on |= {PLAY, part.subject}
+        elif not _is_of_finished_event(part):
+            rests_on |= {PLAY, part.subject, part.name if part.name in _WATCHED else PLAY}
             if part.name in ("call", "can", "can_play"):
-                rests_on.add(CALL)
+                rests_on |= {CALL, PAUSE}
     return {key: Fact(known, frozenset(rests_on))}
+
+
+def _is_of_finished_event(op: ir.Op) -> bool:
+    event = op.arguments[0] if op.name == "event_field" else None
+    return isinstance(event, ir.Local) and event.variable.is_finished_event
 
 
 def is_doubtful(facts: Facts) -> bool:

@@ -100,6 +100,8 @@ class Statements(Calls):
         self.count(action.span, variables=keep, actions=action.name not in _NEVER_PAUSES)
         if action.name not in _LEAVES_VALUES_ALONE:
             self.forget(narrowing.PLAY)
+        if action.name in ("show", "reveal"):
+            self.forget("has_seen", narrowing.CALL)
         if action.name not in _NEVER_PAUSES:
             self.pauses()
         return local(result)
@@ -141,7 +143,11 @@ class Statements(Calls):
             raise MistakeError(
                 "duplicate", node.name.span, message, "to change it, leave out `let`"
             )
-        variable.type = stated or storable(value.type, value.span)
+        kind = stated or storable(value.type, value.span)
+        if self.routine.mode == "scenario" and kind.mentions("event"):
+            message = "a scenario cannot keep an event, which may be over by its next line"
+            raise MistakeError("type-mismatch", value.span, message, "keep one of its fields")
+        variable.type = kind
         self.names[node.name.text] = local(variable)
         self._store(local(variable), value, node.span)
 
@@ -160,6 +166,10 @@ class Statements(Calls):
                 target = self._expression(node.target, None)
         else:
             change = self._right_side(node.value, None)
+            item = target.type.present.item
+            is_unchecked = change.type.kind == "optional" and item.kind != "optional"
+            if node.operator == "+=" and is_unchecked and t.fits(change.type.item, item):
+                raise self.unchecked(change)
             value = self.add(node.operator[0], self.value(node.target), change, node.span)
         if isinstance(target, ir.Op) and target.name == "event_field":
             for event in sorted(target.arguments[0].type.of, key=lambda event: event.number):
@@ -260,6 +270,11 @@ class Statements(Calls):
 
     def _for(self, node: n.For) -> None:
         source = self.query(node.query)
+        if self.routine.mode == "scenario" and source.type.mentions("event"):
+            message = "a scenario cannot loop over events, which may be over by its next line"
+            raise MistakeError(
+                "type-mismatch", source.span, message, "use `all(...)` or `any(...)`"
+            )
         self.forget_for_loop(node.body)
         with self.nested():
             variable = self.declare(node.query.variable, source.type.item)
@@ -292,6 +307,7 @@ class Statements(Calls):
         self.out.append(
             ir.Run(node.span, None, ir.Op(t.VOID, node.span, "cancel", (event, *replacement)))
         )
+        self.forget("current", "stack", narrowing.CALL)
 
     def _still_pending(self, event: ir.Expr, verb: str, span: Span) -> None:
         if isinstance(event, ir.Local) and event.variable is self.settled:
