@@ -356,7 +356,7 @@ class Expressions:
 
     def _frozen(self, hole: ir.Expr) -> ast.expr:
         if not hole.type.mentions("card"):
-            return self.value(hole)
+            return self._scanned(hole) if hole.type.kind == "list" else self.value(hole)
         return self.py.call(
             "freeze", self.game(), self.unit.global_for("shape", hole.type), self.value(hole)
         )

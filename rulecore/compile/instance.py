@@ -42,7 +42,7 @@ class Instance:
         self.overrides = overrides
         # Constants read no state, but they need a budget and somewhere to keep it.
         self.scratch = State(program, 0, False, False)
-        self.scratch.fuel = limits.SETUP_STEPS
+        self.scratch.fuel = limits.SETUP_STEPS // len(compiled.world.linked.player_counts)
         self.kinds = {
             event: p.EventKind(event.number, event.name) for event in compiled.world.events
         }

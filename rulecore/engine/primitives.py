@@ -12,6 +12,7 @@ from rulecore.engine.state import (
     FaultError,
     GameOver,
     State,
+    charge_for_pass,
     out_of_steps,
     too_deep,
 )
@@ -175,6 +176,7 @@ def render(state: State, phrase: Phrase) -> str:
     text = Reader(state.program, None).sentence(phrase)
     if len(text) > limits.TEXT_LENGTH:
         raise FaultError(f"a text grew beyond {limits.TEXT_LENGTH:,} characters")
+    charge_for_pass(state, text)
     return text
 
 

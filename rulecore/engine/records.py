@@ -26,6 +26,9 @@ PLAYER: Final = FIELDS
 CARD: Final = FIELDS + 1
 TARGETS: Final = FIELDS + 2
 
+# A line of the log is kept for good, so it is dearer than its running time.
+_STEPS_PER_LINE: Final = 20
+
 # The phases. An event is pending until it reaches BODY.
 COST, PAID, BEFORE, WINDOW, ANSWERED, BODY, DONE, AFTER, CANCELLED, REPLACED = range(10)
 
@@ -41,6 +44,7 @@ def frozen_fields(state: State, event: list[Any]) -> list[Any]:
 def log(state: State, phrase: Phrase) -> None:
     """Logs a line, with the innermost event as it now stands and that event's cause."""
     events = state.events
+    state.fuel -= _STEPS_PER_LINE
     if not events:
         state.log.append((phrase, None, None))
         return
