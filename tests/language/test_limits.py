@@ -253,3 +253,18 @@ def test_an_error_cannot_drive_the_terminal(write):
     result = run("lint", write(TABLED + 'state s = 1 "\x1b[2J[bold]"\ninclude "\x1b]0;x.rules"'))
     assert "[bold]" in result.output
     assert "\x1b" not in result.output
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        '  while true\n    log "{players}"\n',
+        '  let long = 1 to 10_000\n  for n in long\n    log "{long}"\n',
+        f'  let wide = "{"x" * 9_000}"\n  for n in 1 to 10_000\n    let wider = "{{wide}}."\n',
+        "  let row = 1 to 10_000\n  let rows = row for n in row\n",
+    ],
+    ids=["many lines", "long lines", "wide texts", "nested lists"],
+)
+def test_what_would_fill_memory_between_decisions_is_stopped(lines, write):
+    with pytest.raises(rulecore.RuleError, match="without asking anyone"):
+        start(write, lines)
