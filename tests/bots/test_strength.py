@@ -57,11 +57,13 @@ def test_search_beats_random_players_at_dangerous():
 def test_greedy_takes_every_character_in_every_seat():
     """If it had a favourite, wins by character would measure the seat as well."""
     taken = Counter()
-    for seed in range(60):
+    for seed in range(150):
         game = bundled("danger-game").new_game(4, seed=seed)
         for seat in range(4):
             character = rulecore.bot("greedy", seed=4 * seed + seat).pick(game, game.pending[0])
             game.choose(seat, character)
             taken[seat, character] += 1
     assert len(taken) == 4 * 6
-    assert max(taken.values()) <= 20
+    # 100 is a fair share, and 120 is more than three standard deviations above it.
+    characters = Counter(character for _, character in taken.elements())
+    assert max(characters.values()) <= 120

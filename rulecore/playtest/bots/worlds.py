@@ -184,7 +184,9 @@ class World:
         """
         if question.kind != "action" or question.chosen:
             return False
-        is_open = self._root is None or self._is_root_open()
+        # With no event to go by, a new one that opens with a forced move is a new matter.
+        is_new = bool(self._state.events) and len(question.options) == 1
+        is_open = not is_new if self._root is None else self._is_root_open()
         if is_open and (self._start.is_answering or question.seat == self.seat):
             return False
         state = self._state
