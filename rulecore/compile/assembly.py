@@ -18,7 +18,7 @@ from rulecore.compile.wiring import wire_events
 from rulecore.diagnostics import MistakeError, Span
 from rulecore.engine import program as p
 from rulecore.engine.options import value_id
-from rulecore.engine.state import EVERYONE, PAUSE, FaultError, State, suspend
+from rulecore.engine.state import EVERYONE, PAUSE, FaultError, OutOfStepsError, State, suspend
 from rulecore.engine.zones import viewers_mask
 
 
@@ -33,6 +33,9 @@ def assemble(
     except FAULTS as fault:
         error = rule_error(fault, instance.scratch, compiled.world.linked.game.span)
         span = Span(error.file, error.line, error.column, error.line, error.column + 1)
+        if isinstance(fault, OutOfStepsError):
+            message = f"what is worked out before play takes over {limits.SETUP_STEPS:,} steps"
+            raise MistakeError("limit", span, message, "is there a loop that never ends?") from None
         raise MistakeError("bad-constant", span, error.message) from None
     return instance
 

@@ -30,6 +30,10 @@ class FaultError(Exception):
     """The rules did something that cannot be done. Whoever catches it works out where."""
 
 
+class OutOfStepsError(FaultError):
+    pass
+
+
 class GameOver(Exception):  # noqa: N818 - not an error: it is how ending stops everything at once
     pass
 
@@ -212,7 +216,7 @@ def charge_for_pass(state: State, items: Sized) -> None:
 
 
 def out_of_steps() -> FaultError:
-    return FaultError(
+    return OutOfStepsError(
         f"the rules ran for {limits.STEPS:,} steps without asking anyone anything; "
         "is there a loop that never ends?"
     )
