@@ -76,67 +76,83 @@ def _advance(state: State) -> Any:
     handle = len(events) - 1
     event = events[handle]
     kind = event[KIND]
-    while True:
-        phase, step = event[PHASE], None
-        if phase == BEFORE:
-            if event[CURSOR] < len(kind.before):
-                step = _try_before_rule(state, handle, event)
-            else:
-                event[PHASE] = WINDOW if kind.priority else BODY
-                event[CURSOR] = 0
-        elif phase == BODY:
-            event[PHASE] = DONE
-            if kind.targets and not legality.targets_stand(state, handle):
-                _spend_for_nothing(state, event, "has no effect")
-            elif kind.body:
-                step = kind.body(state, handle)
-        elif phase == DONE:
-            if kind.is_play:
-                _discard(state, event)
-            if not kind.after:
-                return events.pop()
-            event[PHASE] = AFTER
-            event[CURSOR] = 0
-        elif phase == WINDOW:
-            step = _poll(state, handle, event)
-        elif phase == AFTER:
-            if event[CURSOR] == len(kind.after):
-                return events.pop()
-            rule = kind.after[event[CURSOR]]
-            event[CURSOR] += 1
-            if rule.condition is None or rule.condition(state, handle):
-                step = rule.body(state, handle)
-        elif phase == ANSWERED:
+
+    if kind.cost and _pay(state, handle, event) is PAUSE:
+        return suspend(state, _advance)
+
+    while event[PHASE] < BODY:
+        if event[PHASE] == ANSWERED:
             # An answer that changed the event gives the rules that have not fired another try.
             event[PHASE] = WINDOW if event[MEMO] == event[FIELDS:] else BEFORE
             event[CURSOR] = 0
-        elif phase == COST:
-            event[PHASE] = PAID
-            step = kind.cost(state, handle)
-        elif phase == PAID:
-            event[PHASE] = BEFORE
-            legality.excuse_spent_targets(state, handle)
+        if kind.before and event[PHASE] == BEFORE:
+            step = _run_before_rules(state, handle, event)
+        elif kind.priority:
+            step = _poll(state, handle, event)
         else:
-            if kind.is_play:
-                _discard(state, event)
-            events.pop()
-            if phase == CANCELLED:
-                return None
-            # Copied, because a clone made since the replacement was named shares it.
-            replacement = list(event[MEMO])
-            replacement[FIRED] = event[FIRED]
-            return happen(state, replacement)
+            event[PHASE], step = BODY, None
         if step is PAUSE:
             return suspend(state, _advance)
 
+    if event[PHASE] == BODY:
+        event[PHASE] = DONE
+        if kind.targets and not legality.targets_stand(state, handle):
+            _spend_for_nothing(state, event, "has no effect")
+        elif kind.body and kind.body(state, handle) is PAUSE:
+            return suspend(state, _advance)
 
-def _try_before_rule(state: State, handle: int, event: list[Any]) -> Any:
-    rule = event[KIND].before[event[CURSOR]]
-    event[CURSOR] += 1
-    if event[FIRED] & rule.bit or (rule.condition and not rule.condition(state, handle)):
-        return None
-    event[FIRED] |= rule.bit
-    return rule.body(state, handle)
+    if kind.is_play and event[PHASE] != AFTER:
+        _discard(state, event)
+
+    if event[PHASE] >= CANCELLED:
+        events.pop()
+        return _take_its_place(state, event) if event[PHASE] == REPLACED else None
+
+    if kind.after and _run_after_rules(state, handle, event) is PAUSE:
+        return suspend(state, _advance)
+    return events.pop()
+
+
+def _pay(state: State, handle: int, event: list[Any]) -> Any:
+    if event[PHASE] == COST:
+        event[PHASE] = PAID
+        if event[KIND].cost(state, handle) is PAUSE:
+            return PAUSE
+    if event[PHASE] == PAID:
+        event[PHASE] = BEFORE
+        legality.excuse_spent_targets(state, handle)
+    return None
+
+
+def _run_before_rules(state: State, handle: int, event: list[Any]) -> Any:
+    for rule in event[KIND].before[event[CURSOR] :]:
+        event[CURSOR] += 1
+        if event[FIRED] & rule.bit or (rule.condition and not rule.condition(state, handle)):
+            continue
+        event[FIRED] |= rule.bit
+        step = rule.body(state, handle)
+        if step is PAUSE or event[PHASE] != BEFORE:
+            return step
+    event[PHASE], event[CURSOR] = WINDOW, 0
+    return None
+
+
+def _run_after_rules(state: State, handle: int, event: list[Any]) -> Any:
+    if event[PHASE] == DONE:
+        event[PHASE], event[CURSOR] = AFTER, 0
+    for rule in event[KIND].after[event[CURSOR] :]:
+        event[CURSOR] += 1
+        applies = rule.condition is None or rule.condition(state, handle)
+        if applies and rule.body(state, handle) is PAUSE:
+            return PAUSE
+    return None
+
+
+def _take_its_place(state: State, replaced: list[Any]) -> Any:
+    # Copied, because a clone made since the replacement was named shares it.
+    replacement = list(replaced[MEMO])
+    replacement[FIRED] = replaced[FIRED]
+    return happen(state, replacement)
 
 
 # ---- The window
@@ -144,7 +160,7 @@ def _try_before_rule(state: State, handle: int, event: list[Any]) -> Any:
 
 def _poll(state: State, handle: int, event: list[Any]) -> Any:
     """Asks the seats that have not yet passed, until one answers or must be waited for."""
-    kind = event[KIND]
+    kind, event[PHASE] = event[KIND], WINDOW
     hands, slots = state.program.playable, state.slots
     for seat in kind.priority(state, handle)[event[CURSOR] :]:
         event[CURSOR] += 1
