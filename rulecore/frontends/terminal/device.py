@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import select
 import signal
 import sys
 import threading
@@ -18,6 +19,7 @@ from rulecore.frontends.terminal.screen import UNLIMITED
 
 _NARROWEST, _WIDEST, _SHORTEST = 30, 120, 8
 _LONGEST_LINE = 500
+_SIGNAL_CHECK_SECONDS = 0.25
 _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
@@ -84,6 +86,7 @@ class Device:
         self._console.print(self.ink.clip(prompt, self.width - 6), end="", soft_wrap=True)
         line = ""
         try:
+            self._wait_for_keyboard()
             line = sys.stdin.readline() if sys.stdin else ""
         except (OSError, ValueError):
             raise EOFError from None
@@ -93,6 +96,13 @@ class Device:
         if not line:
             raise EOFError
         return line.strip()[:_LONGEST_LINE]
+
+    def _wait_for_keyboard(self) -> None:
+        """A signal that comes just before a blocking read would not be handled until Enter."""
+        if self._has_keyboard and sys.platform != "win32":
+            with suppress(OSError, ValueError):
+                while not select.select([sys.stdin], [], [], _SIGNAL_CHECK_SECONDS)[0]:
+                    pass
 
 
 @contextmanager
