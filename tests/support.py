@@ -1,9 +1,11 @@
 """Helpers that several test modules share."""
 
 import functools
+import os
 import random
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 import rulecore
@@ -20,6 +22,13 @@ VARIANTS = [name for name in BUNDLED if name not in GAMES]
 @functools.cache
 def bundled(name, *variants):
     return rulecore.load(name, variants=variants)
+
+
+def skip_outside_ci(reason):
+    """For a test that needs something which a contributor's machine may lack."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(f"{reason}, and CI may not skip this")
+    pytest.skip(reason, allow_module_level=True)
 
 
 def run(*arguments, input=None):

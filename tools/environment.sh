@@ -16,10 +16,15 @@ find_python() {
   return 1
 }
 
+install_packages() {
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "$@" >&2
+}
+
 ensure_environment() {
   local extras=$1 python
   local stamp="$venv/installed-${extras:-core}"
-  if cmp -s "$root/pyproject.toml" "$stamp"; then
+  # The development environment holds every extra.
+  if cmp -s "$root/pyproject.toml" "$stamp" || cmp -s "$root/pyproject.toml" "$venv/installed-dev"; then
     return
   fi
   echo "Installing into $venv (once only)..." >&2
@@ -27,7 +32,10 @@ ensure_environment() {
     python=$(find_python)
     "$python" -m venv "$venv"
   fi
-  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
-    --editable "$root${extras:+[$extras]}" >&2
+  install_packages --editable "$root${extras:+[$extras]}"
+  # OpenSpiel needs a recent C++ compiler where it has no wheel, as on the newest Pythons.
+  if [ "$extras" = dev ] && ! install_packages --only-binary open_spiel open_spiel; then
+    echo "Going on without OpenSpiel: the tests that compare with it will be skipped." >&2
+  fi
   cp "$root/pyproject.toml" "$stamp"
 }

@@ -1,11 +1,11 @@
 """The table in real Chromium, against a real server."""
 
-import os
 import re
 import shutil
 
 import pytest
 from browser_support import Server
+from support import skip_outside_ci
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
@@ -91,10 +91,7 @@ procedure main
 @pytest.fixture(scope="module")
 def browser():
     if CHROMIUM is None:
-        reason = "the browser tests need `chromium` on PATH (on Debian: apt install chromium)"
-        if os.environ.get("CI") == "true":
-            pytest.fail(f"{reason}, and CI may not skip them")
-        pytest.skip(reason)
+        skip_outside_ci("the browser tests need `chromium` on PATH (Debian: apt install chromium)")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)

@@ -6,11 +6,14 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from support import bundled
+from support import bundled, skip_outside_ci
 
 from rulecore import CHANCE
 
-pyspiel = pytest.importorskip("pyspiel")
+try:
+    import pyspiel
+except ModuleNotFoundError:
+    skip_outside_ci("open_spiel is not installed, so the classics are not compared with it")
 
 
 def after(game, option):

@@ -3,8 +3,7 @@ import shutil
 import subprocess
 import sysconfig
 
-import pytest
-from support import ROOT, bundled
+from support import ROOT, bundled, skip_outside_ci
 
 import rulecore
 
@@ -12,8 +11,7 @@ import rulecore
 def test_the_node_client_plays_the_same_whole_game_as_python():
     node = shutil.which("node")
     if node is None:
-        assert os.environ.get("CI") != "true", "CI must install Node.js"
-        pytest.skip("Node.js is not installed, so the Node client is not tested")
+        skip_outside_ci("Node.js is not installed, so the Node client is not tested")
     command = shutil.which("rulecore", path=sysconfig.get_path("scripts")) or "rulecore"
     seed = 2**63 + 1
     done = subprocess.run(
