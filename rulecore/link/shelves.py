@@ -153,6 +153,9 @@ class DiskShelf(Shelf):
                 hint = _near_file(path / ENTRY_FILE) or "name one of its `.rules` files instead"
                 raise MistakeError("missing-file", Span(str(path)), message, hint)
             path /= ENTRY_FILE
+        if path.is_symlink() and not path.exists():
+            message = "cannot read this link, which leads to no file"
+            raise MistakeError("missing-file", Span(str(path)), message)
         real = path.resolve()
         if not (real in self._unsaved or path.is_file()):
             message = "this is not an ordinary file" if path.exists() else "there is no such file"

@@ -164,6 +164,7 @@ def test_an_invisible_character_is_named(name, tmp_path):
         (lambda path: path.with_suffix(".rules.txt").touch(), "without the `.txt`"),
         (lambda path: path.with_name("myne.rules").touch(), "`myne.rules`"),
         (lambda path: path.symlink_to(path), "cannot read"),
+        (lambda path: path.symlink_to("gone.rules"), "leads to no file"),
         (lambda path: os.mkfifo(path), "not an ordinary file"),
     ],
 )

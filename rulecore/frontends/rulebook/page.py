@@ -31,10 +31,11 @@ def rulebook(built: Build) -> str:
     board = Board(rules.new_game(players, seed=0).view(None), contents)
     listings = [listing for listing in contents.values() if listing.items]
     types = [listing for listing in listings if listing.sort == "type"]
+    tables = [_table(each, board) for each in _by_interest(types)]
     sections = [
         ("Settings", [_settings(each) for each in listings if each.sort == "settings"]),
         ("The board", _board(board, types, players)),
-        ("Tables", [table for each in _by_interest(types) if (table := _table(each, board))]),
+        ("Tables", [table for table in tables if table is not None]),
         *((each.about.cells["name"], _deck(each)) for each in listings if each.sort == "deck"),
         *((each.about.cells["name"], _rules(each)) for each in listings if each.sort == "rules"),
         ("How the variants change play", list(_amendments(amendments(built), game["variants"]))),
