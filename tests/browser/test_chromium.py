@@ -240,6 +240,8 @@ def test_the_start_page_sets_a_table_and_a_variants_squares_appear(server, visit
     expect(page.locator(".ring")).to_have_count(5)
     expect(page.locator(".pawn")).to_have_count(2)
     expect(page.locator(".score small").first).to_have_text("of 12")
+    for square, initial in (("Television", ["B"]), ("Car", ["R"]), ("Start", [])):
+        expect(page.locator(f'.square[aria-label^="{square}."] .initial')).to_have_text(initial)
     page.locator('.square[aria-label^="Casino"]').tap()
     expect(page.locator("#tip")).to_contain_text("Casino")
     assert page.evaluate("document.documentElement.scrollWidth") == 390

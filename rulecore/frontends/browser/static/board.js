@@ -138,6 +138,8 @@ export class Board {
     const picture = { x: place.x, y: place.y - (hasName ? place.height * 0.18 : 0) };
     const words = { x: place.x, y: place.y + (entry.icon ? place.height * 0.275 : 0) };
     const radius = size * (hasName ? 0.255 : 0.38);
+    const initial = place.isMain && this.model.rules.initial(entry);
+    const corner = { x: place.x - place.width / 2 + 8, y: place.y - place.height / 2 + 15 };
     const element = svg("g", {
       class: "square", role: "img", tabindex: -1, "data-square": id, ...tinted(entry.tint),
       click: (event) => this.choose(id, event),
@@ -147,6 +149,7 @@ export class Board {
       svg("circle", { cx: picture.x, cy: picture.y, r: radius }),
       svg("text", { class: "square-icon", ...picture, "font-size": radius * 1.22 }, shortIcon(entry)),
     ],
+    initial && svg("text", { class: "initial", ...corner }, initial),
     hasName && label(entry.name, words, place.width - 13, Math.max(17.5, size * 0.16), entry.icon ? 2 : 3, "square-name"));
     return withTip(element, () => this.describe(id));
   }

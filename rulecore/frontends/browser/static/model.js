@@ -1,9 +1,19 @@
 // One pushed scene, with the look-ups that drawing it needs.
 
+import { capitalised } from "./dom.js";
+
 const isBare = (value) =>
   value === null || value === false || value === "" || (Array.isArray(value) && !value.length);
 
 export const itemType = (type) => type.replace(/^(list of )+/, "");
+
+// By tint, the first letters of the entry that names that colour: just enough to tell them apart.
+function colourInitials(entries) {
+  const colours = entries.filter(({ tint, icon, name }) => tint && !icon && /^\p{L}+$/u.test(name));
+  const names = new Map(colours.reverse().map(({ tint, name }) => [tint, [...name]]));
+  const cut = (length) => new Map([...names].map(([tint, name]) => [tint, capitalised(name.slice(0, length).join(""))]));
+  return [1, 2].map(cut).find((initials) => new Set(initials.values()).size === names.size) ?? cut(3);
+}
 
 export class Rules {
   constructor(described) {
@@ -11,6 +21,12 @@ export class Rules {
     const entries = Object.values(described.types).flat();
     this.entries = new Map(entries.map((entry) => [entry.id, entry]));
     this.faces = new Map(described.decks.flatMap((deck) => deck.cards).map((card) => [card.face, card]));
+    this.initials = colourInitials(entries);
+  }
+
+  // What says an entry's colour to those who cannot see it. One with no icon is known by its name.
+  initial({ icon, tint }) {
+    return icon && this.initials.get(tint);
   }
 
   deck(name) {

@@ -38,11 +38,13 @@ export const dice = (values) =>
   html("span", { class: "dice", role: "img", "aria-label": `Dice: ${values.join(", ")}` },
     values.map((value) => svg("svg", { viewBox: "-54 -54 108 114" }, die(value))));
 
-export function chip(looks, count = 1) {
+export function chip(model, looks, count = 1) {
+  const initial = model.rules.initial(looks);
   const dots = !looks.icon && tinted(looks.tint)["--tint"] && Array(Math.min(count, 5)).fill();
   const element = html("span", { class: "chip", ...tinted(looks.tint) },
     dots ? html("span", { class: "dots" }, dots.map(() => html("i"))) : icon(looks),
-    html("span", { class: "chip-name" }, looks.name), (count > 1 || dots) && html("b", {}, `×${count}`));
+    html("span", { class: "chip-name" }, looks.name), initial && html("span", { class: "initial" }, initial),
+    (count > 1 || dots) && html("b", {}, `×${count}`));
   return withTip(element, () => [looks.name, looks.text]);
 }
 
@@ -88,7 +90,7 @@ export function pieces(model, { type, value }, size = "strip") {
   if (kind === "card") return values.map((each) => card(model, { card: each }, size));
   if (kind === "zone") return values.map((id) => zoneCards(model, model.zones.get(id), size));
   const known = kind === "face" ? model.rules.faces : model.rules.isEntry(kind) && model.rules.entries;
-  return known ? counted(values).map(([id, count]) => chip(known.get(id), count)) : null;
+  return known ? counted(values).map(([id, count]) => chip(model, known.get(id), count)) : null;
 }
 
 export function fact(model, reading, size) {
