@@ -17,7 +17,7 @@ from rulecore.api.decision import Decision
 from rulecore.api.game import Game
 from rulecore.compile.faults import source_of
 from rulecore.compile.pytree import Source
-from rulecore.engine import driver, views
+from rulecore.engine import driver, legality, views
 from rulecore.engine.program import CARD, Shape, Variable
 from rulecore.engine.records import BODY, CANCELLED, FIELDS, KIND, MEMO, PHASE, REPLACED
 from rulecore.engine.state import CHANCE, EVERYONE, State
@@ -91,7 +91,7 @@ class Tracer:
             self._catch_up()
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        return self._on_line if source_of(frame, 0) else None
+        return self._on_line if source_of(frame, 0) and not _is_supposed(frame) else None
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
         self._catch_up()
@@ -219,6 +219,13 @@ def _face_up(state: State, shape: Shape, value: Any) -> Any:
         return freeze(state, shape, value)
     finally:
         state.seen = seen
+
+
+def _is_supposed(frame: FrameType | None) -> bool:
+    """Whether the engine is trying out a card or event, to see if it would be allowed."""
+    while frame and frame.f_code is not legality.supposing.__code__:
+        frame = frame.f_back
+    return frame is not None
 
 
 def _authors_line(frame: FrameType | None) -> Source | None:

@@ -91,6 +91,21 @@ def test_a_seats_trace_has_nothing_that_is_hidden_from_it(save):
         assert hidden not in told
 
 
+def test_a_card_that_could_have_been_played_leaves_no_trace(write):
+    rules = write("""
+        extends danger-game
+        replace procedure setup
+          scenario_setup()
+          fetch(laziness, players[1].hand)
+    """)
+    game = rulecore.load(rules).new_game(2, seed=1)
+    assert game.pending[0].options == ("laziness", "pass")
+    game.choose(1, "pass")
+    told = "\n".join(lines(write(game.save(), "game.save.toml"), "--trace", "--seat", 0))
+    assert "Destiny -> Hand (Player 2)" in told
+    assert "laziness" not in told.lower() and "in play" not in told
+
+
 @pytest.mark.parametrize("name", ["danger-game", "dangerous"])
 def test_a_seats_trace_names_only_cards_that_its_views_or_log_did(name, tmp_path):
     game = bundled(name).new_game(4, seed=3)
