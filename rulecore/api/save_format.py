@@ -47,6 +47,19 @@ class Save:
     sources: dict[str, str]
 
 
+def stored(setting: Any) -> Any:
+    """TOML has no way to write `none`, so an empty table stands for it."""
+    if isinstance(setting, list):
+        return [*map(stored, setting)]
+    return {} if setting is None else setting
+
+
+def unstored(setting: Any) -> Any:
+    if isinstance(setting, list):
+        return [*map(unstored, setting)]
+    return None if setting == {} else setting
+
+
 def sha256(data: object) -> str:
     spelt = json.dumps(data, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(spelt.encode()).hexdigest()

@@ -139,7 +139,7 @@ def _text(
         choices=choices,
         chance_outcomes=outcomes,
         digest=digest,
-        settings=built.settings,
+        settings={name: save_format.stored(value) for name, value in built.settings.items()},
         sources=dict(built.shelf.texts),
     )
     return save_format.dumps(save)
@@ -147,7 +147,8 @@ def _text(
 
 def read(text: str) -> tuple[Build, int, State]:
     save = save_format.loads(text)
-    built = build_from(SavedShelf(save.sources), save.rulesets, save.settings)
+    settings = {name: save_format.unstored(value) for name, value in save.settings.items()}
+    built = build_from(SavedShelf(save.sources), save.rulesets, settings)
     for diagnostic in built.report.diagnostics:
         if diagnostic.severity == "error":
             raise SaveError(f"the rules in this save do not load: {diagnostic}")

@@ -209,3 +209,16 @@ def test_restoring_never_opens_a_file(text, write, monkeypatch):
             with pytest.raises(SaveError):
                 restore(each)
     assert opened == []
+
+
+def test_settings_of_none_are_saved(write):
+    path = write("""
+        extends pig
+        setting title: text? = "none"
+        setting sizes: list of number? = [1]
+    """)
+    game = rulecore.load(path, settings={"title": None, "sizes": [None, 2]}).new_game(2, seed=1)
+    values = {
+        each["name"]: each["value"] for each in restore(game.save()).rules.describe()["settings"]
+    }
+    assert (values["title"], values["sizes"]) == (None, [None, 2])
