@@ -6,6 +6,7 @@ import atexit
 import gc
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from typing import Any
@@ -36,6 +37,16 @@ class _Commands(click.Group):
         except RulecoreError as error:
             click.echo(f"error: {inert_lines(str(error))}", err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise
+            place = f"{error.filename}: " if error.filename else ""
+            click.echo(inert_lines(f"error: {place}{error.strerror or error}"), err=True)
+            # If it was the output that failed, Python would otherwise try it again on the way out.
+            try:
+                sys.stdout.flush()
+            except OSError:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         ctx.exit(1)
 
 

@@ -48,3 +48,8 @@ def test_offered_looks_past_a_window_for_an_ordinary_option(write):
 def test_ending_the_game_directly_does_not_skip_the_rest(write):
     result = outcome(write, 'end_game(anna, [1, 0], "")', "expect winners == [ben]")
     assert result.exit_code == 1
+
+
+def test_a_filter_that_matches_nothing_fails(write):
+    result = run("test", write(f"{HEAD}  expect true\n"), "--only", "trail")
+    assert (result.exit_code, 'no scenario has "trail"' in result.output) == (1, True)

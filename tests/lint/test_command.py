@@ -232,3 +232,11 @@ def test_rules_and_cards_that_never_fire(write):
         ("never-fired", n) for n in (4, 7, 9)
     ]
     assert not list(Path().glob("fault-*"))
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_that_cannot_be_written_is_an_error_and_no_traceback():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "rulecore", "lint", "pig"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "error: No space left on device\n")

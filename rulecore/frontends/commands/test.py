@@ -32,6 +32,8 @@ def command(
             else:
                 passed += 1
                 click.echo(click.style("ok     ", "green") + inert(result.title))
+    if only and not passed + failed:
+        raise click.ClickException(inert(f'no scenario has "{only}" in its title'))
     if not passed + failed:
         click.echo("There are no scenarios to run.")
     click.echo(f"{passed} passed, {failed} failed")
