@@ -138,9 +138,10 @@ def _has_seen(code: Expressions, name: str, span: Span, player: n.Expr, card: n.
     return ir.Op(t.BOOL, span, name, (code.value(player, t.PLAYER), code.value(card, t.CARD)))
 
 
-@_builtin("die", "sides", procedure=True)
-def _die(code: Expressions, name: str, span: Span, sides: n.Expr) -> ir.Expr:
-    return ir.Op(t.NUMBER, span, name, (code.value(sides, t.NUMBER),))
+@_builtin("die", "sides", "roller?", procedure=True)
+def _die(code: Expressions, name: str, span: Span, *values: n.Expr) -> ir.Expr:
+    wanted = t.NUMBER, t.optional(t.PLAYER)
+    return ir.Op(t.NUMBER, span, name, tuple(map(code.value, values, wanted)))
 
 
 @_builtin("random", "list", procedure=True)

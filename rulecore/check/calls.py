@@ -108,7 +108,7 @@ class Calls(Expressions):
         hint = None
         if name == "previous":
             message = "there is no earlier version for `previous` to call"
-            hint = "it works inside `replace`, and in an `effect` that `change` replaces"
+            hint = "it works inside `replace`, and under `change`; in a value it has no brackets"
         elif name in ("log", "cancel"):
             hint = f"write `{name}` and a space, with no brackets"
         elif symbol := world.find(node.name):

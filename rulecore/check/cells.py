@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import csv
 import re
 
 from rulecore import limits
 from rulecore.check import ir
 from rulecore.check import symbols as s
 from rulecore.check import types as t
-from rulecore.check.scope import unknown_value
+from rulecore.check.scope import mismatch, tuple_of, unknown_value
 from rulecore.check.world import World
 from rulecore.diagnostics import MistakeError, did_you_mean, quoted
 from rulecore.syntax import nodes as n
@@ -23,6 +24,12 @@ def read_cell(world: World, node: n.Cell, wanted: t.Type) -> ir.Expr:
         return unknown_value(span)
     if wanted is not kind and kind is not t.TEXT and node.text == "none":
         return ir.Const(t.NONE, span, None)
+    if kind.kind == "list":
+        items = [read_cell(world, n.Cell(span, text), kind.item) for text in _items(node)]
+        for item in items:
+            if not t.fits(item.type, kind.item):
+                raise mismatch(item, t.spoken(kind.item))
+        return tuple_of(kind, span, items)
     if kind.kind in ("entry", "face"):
         return _entry(world, n.Name(span, node.text.strip()), kind)
     if kind is t.NUMBER:
@@ -33,6 +40,18 @@ def read_cell(world: World, node: n.Cell, wanted: t.Type) -> ir.Expr:
         message = f"this must be true or false, but it is `{node.text[:40]}`"
         raise MistakeError("type-mismatch", span, message, did_you_mean(node.text, _TRUTHS))
     return ir.Const(t.BOOL, span, truth)
+
+
+def _items(node: n.Cell) -> list[str]:
+    inside = re.fullmatch(r"\[([^\n\r]*)\]", node.text.strip())
+    if inside is None:
+        message = f"this must be a list, but it is `{node.text[:40]}`"
+        raise MistakeError("type-mismatch", node.span, message, "write it like `[1, 2]`")
+    items = [item.strip() for item in next(csv.reader([inside[1].strip()], skipinitialspace=True))]
+    if any(re.fullmatch("0[0-9]+", item) for item in items):
+        message = "a comma here separates the items of the list"
+        raise MistakeError("number-format", node.span, message, "write `15_000` for 15,000")
+    return items
 
 
 def _entry(world: World, name: n.Name, kind: t.Type) -> ir.Expr:

@@ -18,6 +18,7 @@ from rulecore.check.scripts import Script
 from rulecore.check.statements import storable
 from rulecore.check.world import World
 from rulecore.diagnostics import MistakeError, Report, Span, nearest
+from rulecore.link.conflicts import wraps
 from rulecore.link.linker import Linked
 from rulecore.link.names import Key
 from rulecore.syntax import nodes as n
@@ -170,8 +171,8 @@ class _Checker:
         return action
 
     def _describe(self, event: s.Event, clauses: ClauseMap) -> None:
-        if (clause := clauses.get(("=", "text"))) and (text := clause.value):
-            describe = partial(routines.constant, self.world, event.name, text, t.TEXT)
+        if texts := routines.values_of(routines.versions(clauses.get(("=", "text")))):
+            describe = partial(routines.revised, self.world, event.name, texts, t.TEXT)
             self._bodies.append(lambda: setattr(event, "text", describe()))
 
     def _new_event(self, node: n.Composite) -> s.Event:
@@ -263,7 +264,8 @@ class _Checker:
             )
 
         def check_value() -> None:
-            setting.value = routines.constant(world, setting.name, node.value, setting.type)
+            values = routines.values_of(routines.versions(node))
+            setting.value = routines.revised(world, setting.name, values, setting.type)
             if node.bounds and not t.fits(setting.type, t.NUMBER):
                 raise MistakeError("type-mismatch", node.span, "only a number can have a range")
             if node.bounds:
@@ -365,9 +367,10 @@ class _Checker:
         world = self.world
         title = routines.plain_text(world, node.title) or ""
         code = Script(world, world.routine(title, node.span, "scenario"))
-        if len(node.seats) > limits.PLAYERS:
-            message = f"a game has up to {limits.PLAYERS} players"
-            world.report.error("limit", node.seats[limits.PLAYERS].span, message)
+        most = max(world.linked.player_counts)
+        if len(node.seats) > most:
+            message = f"this game has up to {most} players"
+            world.report.error("out-of-range", node.seats[most].span, message)
         for seat, name in enumerate(node.seats):
             if name.text in code.names:
                 world.report.error("duplicate", name.span, f"`{name.text}` is listed twice")
@@ -386,9 +389,10 @@ class _Checker:
             known = [setting.name for setting in world.all(s.Setting)]
             raise world.unknown(node.name, f"no setting is called `{node.name.text}`", known)
         world.use(node.name, setting)
-        scenario.settings[setting] = routines.constant(
-            world, setting.name, node.value, setting.type
-        )
+        earlier = setting.value if wraps(node) else None
+        value = routines.revised(world, setting.name, [node.value], setting.type, earlier=earlier)
+        assert value is not None
+        scenario.settings[setting] = value
 
 
 def _title_line(world: World) -> Span:

@@ -9,6 +9,8 @@ from rulecore.check.asking import Asking, humanised
 from rulecore.check.routines import ClauseMap
 from rulecore.check.world import BUILT_IN, World
 from rulecore.diagnostics import nearest, quoted
+from rulecore.link.conflicts import wraps
+from rulecore.syntax import nodes as n
 
 _LOOKS = ("name", "text", "icon", "tint")
 _DECKS_OWN = ("label", "back")
@@ -65,17 +67,10 @@ def check_entries(
     def bind(code: Asking) -> None:
         code.parameter("card" if is_deck else owner.name, kind)
 
-    defaults = {}
+    lacking: dict[s.Entry, list[str]] = {entry: [] for entry in owner.entries}
     for name, field in fields.items():
-        clause = clauses.get(("=", name)) or clauses.get((":", name))
-        if clause and clause.name and clause.word == "=":
-            world.use(clause.name, field)
-        if clause and clause.value and name not in own:
-            defaults[name] = routines.constant(world, name, clause.value, field.type, bind)
-        elif field.type.kind == "optional":
-            defaults[name] = _fixed(t.NONE, None)
-        elif field.default and name != "name":
-            defaults[name] = field.default
+        for entry in _fill_column(world, owner, field, clauses, rows, bind):
+            lacking[entry].append(name)
     # A default that is misspelt has been reported, and is not missed in every entry as well.
     strays = [name for word, name in clauses if word == "=" and name not in fields]
     excused = {nearest(name, fields) for name in strays}
@@ -85,23 +80,59 @@ def check_entries(
             world, row, fields, t.spoken(t.Type("card", owner) if is_deck else kind)
         )
         is_misspelt = any(word == "=" and name not in fields for word, name in row)
-        missing = []
-        for name, field in fields.items():
-            if (clause := row.get(("=", name))) and clause.value and clause.name:
-                world.use(clause.name, field)
-                field.cells[entry.number] = routines.constant(
-                    world, name, clause.value, field.type, bind
-                )
-            elif name in defaults:
-                field.cells[entry.number] = defaults[name]
-            elif name == "name":
-                field.cells[entry.number] = _fixed(t.TEXT, humanised(entry.name))
-            elif name not in excused:
-                missing.append(name)
+        missing = [name for name in lacking[entry] if name not in excused]
         if missing and not is_misspelt:
             _report_missing(world, entry, fields, missing)
         if entry.effect:
             _check_effect(world, entry, entry.effect, row)
+
+
+def _fill_column(
+    world: World,
+    owner: s.EntryType,
+    field: s.Field,
+    clauses: ClauseMap,
+    rows: dict[s.Symbol, ClauseMap],
+    bind: routines.Binder,
+) -> list[s.Entry]:
+    """Gives each entry its value of one field, and returns those that have none."""
+    name = field.name
+
+    def given(among: ClauseMap) -> list[n.Clause]:
+        lines = routines.versions(among.get(("=", name)))
+        for line in lines:
+            assert line.name is not None
+            world.use(line.name, field)
+        return lines
+
+    def built(lines: list[n.Clause], earlier: s.Routine | None) -> s.Routine | None:
+        return routines.revised(world, name, routines.values_of(lines), field.type, bind, earlier)
+
+    # A type's line that uses `previous` changes the value of every entry, not just the default.
+    shared = given(clauses)
+    for_all = [line for line in shared if wraps(line)]
+    stated = [line for line in shared if not wraps(line)]
+    declared = [clauses[":", name]] if (":", name) in clauses else []
+    default = built(stated or declared, None) or (
+        _fixed(t.NONE, None) if field.type.kind == "optional" else field.default
+    )
+    if stated and owner.entries and all(_overrides(rows[each], name) for each in owner.entries):
+        owner.unused_defaults[name] = stated[0].span
+    lacking = []
+    for entry in owner.entries:
+        lines = given(rows[entry])
+        cell = _fixed(t.TEXT, humanised(entry.name)) if name == "name" and not stated else default
+        cell = built(lines, None if _overrides(rows[entry], name) else cell) if lines else cell
+        if cell and (cell := built(for_all, cell)):
+            field.cells[entry.number] = cell
+        else:
+            lacking.append(entry)
+    return lacking
+
+
+def _overrides(row: ClauseMap, name: str) -> bool:
+    """Whether the entry's value owes nothing to the default."""
+    return ("=", name) in row and not wraps(routines.versions(row["=", name])[0])
 
 
 def _report_missing(

@@ -172,8 +172,21 @@ class Expressions(Members, ABC):
                 "type-mismatch",
                 span,
                 f"{t.spoken(left.type)} can never be the same as {t.spoken(right.type)}",
+                self._likely_test(left.type, right.type)
+                or self._likely_test(right.type, left.type),
             )
         return ir.Op(t.BOOL, span, operator, (left, right))
+
+    def _likely_test(self, whole: t.Type, part: t.Type) -> str | None:
+        whole, part = whole.present, part.present
+        is_of_cards = whole.kind == "zone" or whole.item.kind == "card"
+        if (whole.kind == "list" and t.common(whole.item, part)) or (
+            is_of_cards and part.kind in ("card", "face")
+        ):
+            return "to test whether one is among several, write `... in ...`"
+        fields = self.world.fields_of(whole) if whole.kind in ("entry", "card") else {}
+        alike = [name for name, field in fields.items() if field.type.present == part]
+        return f"write `.{alike[0]}` after the {whole}" if len(alike) == 1 else None
 
     def _operation(self, node: n.Operation, wanted: t.Type | None) -> ir.Expr:
         operator, operands, span = node.operator, node.operands, node.span
@@ -285,7 +298,8 @@ class Expressions(Members, ABC):
             value = self.value(node.value or node.variable)
             result = t.list_of(value.type)
             if node.ranking:
-                rank = self.value(node.ranking, t.NUMBER)
+                has_ties = isinstance(node.ranking, n.ListOf)
+                rank = self.value(node.ranking, t.list_of(t.NUMBER) if has_ties else t.NUMBER)
                 value = ir.Op(value.type, node.span, "tuple", (rank, local(variable)))
         return ir.Query(result, node.span, "list", variable, source, condition, value)
 

@@ -22,6 +22,7 @@ class Variable:
     is_assignable: bool = True
     # The event of an `after` rule, whose fields nothing can change any more.
     is_finished_event: bool = False
+    is_from_let: bool = False
 
 
 @define(eq=False, repr=False)

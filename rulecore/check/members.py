@@ -142,6 +142,11 @@ class Members(Scope):
         hint = f"{who} has {quoted(known)}" if known else None
         if owner.type.kind in ("list", "zone") and name.text in ("count", "length", "size"):
             known, hint = [], "write `count(...)` round it"
+        shared = self.world.find(name)
+        if isinstance(shared, s.StateVariable | s.Zone) and is_value(shared):
+            known, hint = [], f"there is one `{name.text}` for the whole game: write it alone"
+            if owner.type.kind in ("player", "entry"):
+                hint += f", or declare it `per {owner.type}`"
         if owner.type.kind == "event" and any(event.field(name.text) for event in owner.type.of):
             message = f"only some of the events that this could be have `{name.text}`"
             raise MistakeError("unknown-name", name.span, message, "test which it is with `is`")

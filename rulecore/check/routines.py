@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
+from typing import TypeVar
+
+from attrs import evolve
 
 from rulecore import limits
 from rulecore.check import ir
@@ -17,6 +20,7 @@ from rulecore.syntax import nodes as n
 # Declares the parameters and other names that a piece of code is given.
 Binder = Callable[[Asking], object]
 ClauseMap = dict[tuple[str, str], n.Clause]
+Version = TypeVar("Version", n.Clause, n.Setting)
 
 _PLAY_CLAUSES = ("=", "answers", "anytime", "target", "cost", "effect", "window", "says", "stop")
 _NEEDS_NO_EQUALS = ("answers", "window", "says", "playable", "effect")
@@ -105,6 +109,43 @@ def constant(
     world: World, name: str, node: n.Expr, wanted: t.Type | None, bind: Binder | None = None
 ) -> s.Routine:
     return formula(world, name, node.span, "constant", bind, lambda code: code.value(node, wanted))
+
+
+def revised(
+    world: World,
+    name: str,
+    values: Iterable[n.Expr],
+    wanted: t.Type,
+    bind: Binder | None = None,
+    earlier: s.Routine | None = None,
+) -> s.Routine | None:
+    """The last of some constants, each of which knows the one before it as `previous`."""
+
+    def bind_previous(code: Asking) -> None:
+        if bind:
+            bind(code)
+        if earlier:
+            span = code.routine.span
+            given = tuple(ir.Local(each.type, span, each) for each in code.routine.variables)
+            known = ir.constant_result(earlier) or code.call_to(earlier, given, span)
+            code.names["previous"] = evolve(known, type=wanted)
+
+    for value in values:
+        earlier = constant(world, name, value, wanted, bind_previous)
+    return earlier
+
+
+def versions(latest: Version | None) -> list[Version]:
+    """A value, after the earlier ones that it builds on."""
+    found = []
+    while latest:
+        found.append(latest)
+        latest = latest.previous
+    return found[::-1]
+
+
+def values_of(lines: Iterable[n.Clause | n.Setting]) -> list[n.Expr]:
+    return [line.value for line in lines if line.value]
 
 
 def condition(world: World, name: str, node: n.Expr | None, bind: Binder) -> s.Routine | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rulecore.check import ir, narrowing
 from rulecore.check import symbols as s
 from rulecore.check import types as t
@@ -106,10 +108,21 @@ class Script(Asking):
                     *self.value_names(node.span.file),
                 ]
                 raise self.world.unknown(node, f"no option is called `{node.text}`", known)
+        if isinstance(node, n.Text) and not node.holes:
+            self._check_id(node.pieces[0], node.span)
         value = self.value(node)
         if value.type.present.kind not in (*t.CHOOSABLE, "text"):
             raise mismatch(value, "something that can be chosen")
         return self._shaped(value)
+
+    def _check_id(self, written: str, span: Span) -> None:
+        """An id that nothing could have would make `not offered(...)` true for no good reason."""
+        stem = n.Name(span, re.split(r"[:#.]", written)[0])
+        is_plain = re.fullmatch(r"-?\d+|seat|yes|no", stem.text)
+        if not (is_plain or stem.text in self.world.option_names or self.world.find(stem)):
+            known = [*sorted(self.world.option_names), *self.value_names(span.file)]
+            hint = "an option goes by its name, not by its label"
+            raise self.world.unknown(stem, f"no option has the id `{written}`", known, hint)
 
     def _expect(self, node: n.Expect) -> None:
         span = node.span

@@ -147,7 +147,7 @@ class Statements(Calls):
         if self.routine.mode == "scenario" and kind.mentions("event"):
             message = "a scenario cannot keep an event, which may be over by its next line"
             raise MistakeError("type-mismatch", value.span, message, "keep one of its fields")
-        variable.type = kind
+        variable.type, variable.is_from_let = kind, True
         self.names[node.name.text] = local(variable)
         self._store(local(variable), value, node.span)
 

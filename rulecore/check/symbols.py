@@ -84,6 +84,8 @@ class Entry(Symbol):
 class EntryType(Symbol):
     entries: list[Entry] = Factory(list)
     fields: dict[str, Field] = Factory(dict)
+    # By field, where a default is given that every entry overrides.
+    unused_defaults: dict[str, Span] = Factory(dict)
 
 
 @define(eq=False, repr=False)

@@ -142,6 +142,8 @@ class World:
         hint = None
         if isinstance(symbol, s.Routine):
             hint = f"`{name.text}` is a {symbol.mode}, and only an `event` can be waited for"
+            if symbol.mode == "procedure":
+                hint += f"; to add to it, `replace procedure {name.text}` and call `previous` there"
         raise self.unknown(name, message, [] if hint else [*known, "play"], hint)
 
     def event_type(self, events: frozenset[s.Event]) -> t.Type:

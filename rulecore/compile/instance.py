@@ -110,7 +110,10 @@ class Instance:
 
         def work_out(entry: int) -> Any:
             if entry in started:
-                raise FaultError(f"`{symbol.name}` is worked out from itself")
+                raise FaultError(
+                    f"`{symbol.name}` is worked out from itself; "
+                    "in a variant, the value that it had before is `previous`"
+                )
             started.add(entry)
             if isinstance(symbol, s.Setting):
                 return self.evaluate(self.overrides.get(symbol, symbol.value))

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from rulecore import limits
-from rulecore.engine.program import CARD, NUMBER, Site, Template
+from rulecore.engine.program import CARD, NUMBER, Shape, Site, Template
 from rulecore.engine.state import CHANCE, PAUSE, FaultError, Question, State, likeness
 
 SEED_MASK = (1 << 64) - 1
 DIE = Site(NUMBER)
 DRAW = Site(CARD)
 _DIE_PROMPT = Template(("Roll a die with ", " sides"), (NUMBER,))
+_OWN_DIE_PROMPT = Template(("Roll a die with ", " sides for ", ""), (NUMBER, Shape("player")))
 _PICK_PROMPT = (Template(("Pick at random",)),)
 
 
@@ -35,11 +36,12 @@ def shuffled(state: State, items: list[int]) -> list[int]:
     return result
 
 
-def die(state: State, sides: int) -> Any:
+def die(state: State, sides: int, roller: int | None = None) -> Any:
     if not 1 <= sides <= limits.LIST_LENGTH:
         raise FaultError(f"a die has from 1 to {limits.LIST_LENGTH:,} sides, not {sides:,}")
     if state.manual:
-        return _ask_chance(state, DIE, range(1, sides + 1), (_DIE_PROMPT, sides))
+        prompt = (_DIE_PROMPT, sides) if roller is None else (_OWN_DIE_PROMPT, sides, roller)
+        return _ask_chance(state, DIE, range(1, sides + 1), prompt)
     outcome = below(state, sides) + 1
     if state.witness:
         state.witness(DIE, outcome)

@@ -68,16 +68,12 @@ def recurse(state: State, function: Code, *arguments: Any) -> Any:
     return ascend(state, function(state, *arguments))
 
 
-def _check_length(length: int) -> None:
-    if length > limits.LIST_LENGTH:
-        raise FaultError(f"a list grew beyond {limits.LIST_LENGTH:,} items")
-
-
 def join(state: State, first: Items, second: Items) -> Items:
     joined = first + second
     if len(joined) < ITEMS_PER_STEP:
         return joined
-    _check_length(len(joined))
+    if len(joined) > limits.LIST_LENGTH:
+        raise FaultError(f"a list grew beyond {limits.LIST_LENGTH:,} items")
     return spend(state, joined)
 
 
@@ -96,7 +92,11 @@ def numbers(state: State, first: int, last: int, step: int = 1) -> Items:
     values = range(first, last + (1 if step > 0 else -1), step)
     if len(values) < ITEMS_PER_STEP:
         return tuple(values)
-    _check_length(len(values))
+    if len(values) > limits.LIST_LENGTH:
+        raise FaultError(
+            f"a list holds up to {limits.LIST_LENGTH:,} items, and {first:,} to {last:,} has more; "
+            "leave some out, like `0 to 50_000 step 1_000`"
+        )
     # Unlike other lists, this one needs memory for each item as well as for itself.
     state.fuel -= len(values) // 2
     return spend(state, tuple(values))

@@ -1,7 +1,8 @@
 """Moves cards between zones, and keeps track of who has seen each face.
 
 A zone is a tuple of cards with its top at the end. The first few, as many as its bag count says,
-have been shuffled: they have no order, and chance picks among them at the draw.
+have been shuffled: they have no order, and chance picks among them at the draw. A hand, which is a
+zone that only some can see, has no top either.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from rulecore.engine.program import Shape, Template
 from rulecore.engine.state import EVERYONE, PAUSE, FaultError, State, charge_for_pass, suspend
 
 _MANY_CARDS = 64
-_DRAW_PROMPT = Template(("Draw from ", ""), (Shape("zone"),))
+_DRAW_PROMPT = Template(("Draw from ", " to ", ""), (Shape("zone"), Shape("zone")))
 
 
 def put(state: State, card: int, zone: int) -> None:
@@ -62,12 +63,13 @@ def draw(state: State, source: int, zone: int) -> Any:
     cards = state.slots[source]
     if not cards:
         return None
-    if len(cards) > state.slots[source + state.program.bag_offset]:
+    has_top = len(cards) > state.slots[source + state.program.bag_offset]
+    if has_top and not state.program.zones[source].is_held:
         if state.onlooker:
             state.onlooker("drawn", cards[-1])
         put(state, cards[-1], zone)
         return cards[-1]
-    state.answer = pick(state, DRAW, cards, (_DRAW_PROMPT, source))
+    state.answer = pick(state, DRAW, cards, (_DRAW_PROMPT, source, zone))
     if state.answer is PAUSE:
         return suspend(state, _take_drawn, source, zone)
     return _take_drawn(state, source, zone)
@@ -79,7 +81,7 @@ def _take_drawn(state: State, source: int, zone: int) -> int:
     if state.onlooker:
         state.onlooker("drawn", card)
     # Someone who has looked through a shuffled pile cannot tell which card has left it unseen.
-    if any(map(seen.__getitem__, state.slots[source])):
+    if not zones[source].is_held and any(map(seen.__getitem__, state.slots[source])):
         for other in state.slots[source]:
             seen[other] &= zones[source].viewers | zones[zone].viewers
     put(state, card, zone)

@@ -23,10 +23,14 @@ class Edit:
 
 
 def wraps(node: n.Node) -> bool:
-    """Whether the code calls the version that it replaces."""
-    if not (isinstance(node, n.Routine | n.Clause) and node.body):
-        return False
-    parts = [part for statement in node.body for part in n.walk(statement)]
+    """Whether the code or value builds on the version that it replaces."""
+    code: tuple[n.Node, ...] = ()
+    match node:
+        case n.Set(value=n.Expr() as value) | n.Clause(word="=", value=n.Expr() as value):
+            code = (value,)
+        case n.Routine() | n.Clause():
+            code = node.body
+    parts = [part for root in code for part in n.walk(root)]
     fields = {id(part.name) for part in parts if isinstance(part, n.Member | n.Argument)}
     bound = {part.name.text for part in parts if isinstance(part, n.Let)}
     bound.update(part.name.text for part in getattr(node, "parameters", ()))
@@ -50,7 +54,7 @@ class Ledger:
         self.edits[key] = [edit]
         self._claims[key] = {WHOLE: {edit.layer: edit}}
 
-    def may_write(self, key: Key, edit: Edit) -> bool:
+    def may_write(self, key: Key, edit: Edit, *, is_new: bool = False) -> bool:
         """Records the edit, unless a variant that overrides this one has written there."""
         claims, layer = self._claims[key], edit.layer
         is_wrapper = wraps(edit.node)
@@ -68,7 +72,7 @@ class Ledger:
             return False
         for earlier in rivals:
             if earlier.node != edit.node:
-                raise _conflict(key, edit, earlier)
+                raise (_clash if is_new else _conflict)(key, edit, earlier)
         claims[edit.part][layer] = edit
         if not rivals:
             self.edits[key].append(edit)
@@ -83,6 +87,16 @@ def _conflict(key: Key, edit: Edit, earlier: Edit) -> MistakeError:
         f"`{first}` and `{second}` change `{key.name}` differently: "
         f"at {earlier.node.span} and at {edit.node.span}",
         f"leave one out, or add `overrides {first}` to `{second}`",
+    )
+
+
+def _clash(key: Key, edit: Edit, earlier: Edit) -> MistakeError:
+    return MistakeError(
+        "variant-conflict",
+        edit.node.span,
+        f"`{earlier.layer.name}` and `{edit.layer.name}` each have their own `{key.name}`: "
+        f"at {earlier.node.span} and at {edit.node.span}",
+        "to keep both, rename one",
     )
 
 

@@ -90,7 +90,7 @@ def _override(definitions: dict[Key, n.Definition], name: str, value: object) ->
     key = Key(name, False, None)
     setting = definitions.get(key)
     if isinstance(setting, n.Setting):
-        definitions[key] = evolve(setting, value=_as_node(name, value, count()))
+        definitions[key] = evolve(setting, value=_as_node(name, value, count()), previous=None)
     elif not isinstance(setting, n.Broken):
         known = [k.name for k, v in definitions.items() if isinstance(v, n.Setting) and not k.home]
         raise MistakeError(

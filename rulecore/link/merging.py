@@ -14,7 +14,7 @@ from rulecore.link.names import Key, Names
 from rulecore.link.ordering import Order
 from rulecore.link.standard import standard_file_with
 from rulecore.syntax import nodes as n
-from rulecore.syntax.complaints import DECLARING, INNER, stray_line
+from rulecore.syntax.complaints import DECLARING, INNER, PLAYERS_HINT, stray_line
 
 Wrapper = TypeVar("Wrapper", n.Routine, n.Clause)
 
@@ -118,7 +118,7 @@ class Merger:
                 + ("" if author is layer else ", or start this line with `replace`"),
             )
         self._names.authors[key].append(layer)
-        if self._ledger.may_write(key, Edit(layer, WHOLE, node)):
+        if self._ledger.may_write(key, Edit(layer, WHOLE, node), is_new=True):
             self._put(key, node)
 
     def _unknown_type(self, word: n.Name, entry: n.Composite) -> None:
@@ -164,7 +164,9 @@ class Merger:
             message, hint = f"`{key.name}` is not a setting", f"use {remedy} for this"
             raise MistakeError("bad-edit", node.name.span, message, f"{hint} {sort_of(setting)}")
         if self._ledger.may_write(key, Edit(layer, ("set", ""), node)):
-            self.definitions[key] = evolve(setting, value=node.value)
+            self.definitions[key] = evolve(
+                setting, value=node.value, previous=setting if wraps(node) else None
+            )
 
     def _change(self, layer: Layer, node: n.Change) -> None:
         try:
@@ -249,11 +251,12 @@ class Merger:
             for key, node in self.definitions.items()
             if isinstance(node, likely) and self._names.is_visible(key, file)
         )
+        hint = PLAYERS_HINT if name.text == "players" else did_you_mean(name.text, known)
         raise private_name(name, self._names) or MistakeError(
             "unknown-name",
             name.span,
             f"there is no `{name.text}` to {verb}",
-            did_you_mean(name.text, known) or "`rulecore list GAME` shows what a game has",
+            hint or "`rulecore list GAME` shows what a game has",
         )
 
 

@@ -9,6 +9,7 @@ from rulecore.diagnostics import MistakeError, Span, in_words, nearest
 from rulecore.syntax import nodes as n
 from rulecore.syntax.automaton import RESERVED, StuckError, parse_declaration
 from rulecore.syntax.grammar import terminals
+from rulecore.syntax.hints import hint_for, line_start
 from rulecore.syntax.tokens import Token
 
 LINKING = ("extends", "requires", "excludes", "overrides")
@@ -24,6 +25,8 @@ INNER = (
     *("window", "players", "seen", "stop", "playable", "when"),
 )
 
+PLAYERS_HINT = 'indent `players 2 to 8` under a line `variant "Title"`, or under `game`'
+
 _DESCRIPTIONS = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -34,8 +37,7 @@ _DESCRIPTIONS = {
     "_INDENT": "an indented block",
 }
 _VALUE_STARTS = frozenset(["NAME", "NUMBER", "TEXT", "LPAR", "LSQB", "TRUE"])
-_LAYOUT = ("NL", "_INDENT", "_DEDENT")
-# Habits from other languages, by a word and by two tokens in a row.
+# Habits from other languages, by the word that starts a line.
 _FOREIGN_WORDS = {
     **dict.fromkeys(["elif", "elseif", "elsif"], "write `else if`"),
     **dict.fromkeys(["def", "func", "fn"], "write `function` or `procedure`"),
@@ -43,27 +45,13 @@ _FOREIGN_WORDS = {
     "import": 'write `include "file.rules"`',
     "print": 'write `log "..."`',
 }
-_FOREIGN_PAIRS = {
-    ("=", "<"): "write `<=`",
-    ("=", ">"): "write `>=`",
-    ("<", ">"): "write `!=` for 'is different from'",
-    ("==", "="): "write `==`",
-    ("*", "="): "write it out, like `x = x * 2`",
-    ("/", "="): "write it out, like `x = x / 2`",
-    ("+", "+"): "write `+= 1`",
-    ("/", "/"): "a comment starts with `#`, and `/` alone divides",
-    ("/", "*"): "a comment starts with `#`",
-    (".", "."): "write a range like `1 to 6`",
-    **{("is", word): f"write `== {word}`" for word in ("none", "true", "false")},
-    ("not", "none"): "write `!= none`",
-}
 _MOST_TOKENS_TO_RETRY = 2_000
 
 
 def explain(stuck: StuckError) -> tuple[MistakeError, list[n.Node] | None]:
     """The mistake, and the declaration as it was meant, if one slip of a keyword explains all."""
     tokens, index = stuck.tokens, stuck.index
-    first = _line_start(tokens, index)
+    first = line_start(tokens, index)
     if hint := _FOREIGN_WORDS.get(tokens[first].value) or _FOREIGN_WORDS.get(tokens[0].value):
         word = tokens[first if tokens[first].value in _FOREIGN_WORDS else 0]
         return MistakeError("syntax", word.span, f"`{word.value}` is not a keyword", hint), None
@@ -88,6 +76,8 @@ def stray_line(line: str, span: Span, has_owner: bool) -> MistakeError:
     hints = ["indent it under the declaration above"] if has_owner else []
     if assigned := re.match(r"\s*(\w{1,100})\s*[=:]", line):
         hints.append(f"write `set {assigned[1]} = ...` to change a setting")
+    if re.match(r"\s*players\s+\d", line):
+        hints = [PLAYERS_HINT]
     if line.lstrip().startswith("for "):
         hints.append("list many alike cards or entries in a `table`; no loop can declare them")
     return MistakeError(
@@ -98,12 +88,6 @@ def stray_line(line: str, span: Span, has_owner: bool) -> MistakeError:
     )
 
 
-def _line_start(tokens: list[Token], index: int) -> int:
-    while index and tokens[index - 1].type not in _LAYOUT:
-        index -= 1
-    return index
-
-
 def _likely_slips(stuck: StuckError) -> Iterator[tuple[int, str]]:
     """A misspelt keyword reads as a name, so the parser may only trip a little further on."""
     tokens, index = stuck.tokens, stuck.index
@@ -112,7 +96,7 @@ def _likely_slips(stuck: StuckError) -> Iterator[tuple[int, str]]:
     is_block = tokens[index].type == "_INDENT"
     suspects: list[tuple[int, Iterable[str]]] = [
         (index, filter(str.isalpha, here)),
-        (_line_start(tokens, index - is_block), starts),
+        (line_start(tokens, index - is_block), starts),
         (index - 1, (*RESERVED, "every", "can", "optional", "now", "type", *DECLARING)),
         (index - 2, ("optional", "type", *DECLARING)),
         (0, DECLARING),
@@ -131,7 +115,7 @@ def _retry(stuck: StuckError, place: int, keyword: str) -> tuple[bool, list[n.No
     try:
         return True, parse_declaration(tokens)[0]
     except StuckError as again:
-        is_later = again.tokens is not tokens or _line_start(tokens, again.index) > stuck.index
+        is_later = again.tokens is not tokens or line_start(tokens, again.index) > stuck.index
         return is_later, None
     except MistakeError:
         return False, None
@@ -140,11 +124,17 @@ def _retry(stuck: StuckError, place: int, keyword: str) -> tuple[bool, list[n.No
 def _indentation(stuck: StuckError) -> MistakeError | None:
     token = stuck.tokens[stuck.index]
     if token.type == "_INDENT":
+        above = stuck.tokens[line_start(stuck.tokens, stuck.index - 1)]
+        if above.value == "otherwise":
+            return MistakeError("syntax", above.span, "`otherwise` starts no block", "write `else`")
+        is_secret = above.value == "state" and stuck.tokens[stuck.index + 1].value == "seen"
         return MistakeError(
             "indentation",
             token.span,
             "this line is indented, but the line above does not start a block",
-            "line it up with the line above",
+            "all state is public; a secret is a card in a `zone` that is `seen by` few"
+            if is_secret
+            else "line it up with the line above",
         )
     if stuck.acceptable == {"_INDENT"}:
         above = next(t for t in reversed(stuck.tokens[: stuck.index + 1]) if t.type == "NL")
@@ -166,7 +156,7 @@ def _unexpected(stuck: StuckError) -> MistakeError:
         span = span._replace(line=span.end_line, column=span.end_column)
     wanted = _wanted(stuck.acceptable)
     message = f"expected {wanted}, but found {found}" if wanted else f"did not expect {found} here"
-    return MistakeError("syntax", span, message, _hint(stuck))
+    return MistakeError("syntax", span, message, hint_for(stuck))
 
 
 def _wanted(acceptable: set[str]) -> str:
@@ -183,42 +173,3 @@ def _wanted(acceptable: set[str]) -> str:
     options = [f"`{word}`" for word in words]
     options += [text for name, text in _DESCRIPTIONS.items() if name in acceptable]
     return in_words(options, "or") if len(options) <= 6 else ""
-
-
-def _hint(stuck: StuckError) -> str | None:
-    tokens, index, acceptable = stuck.tokens, stuck.index, stuck.acceptable
-    token, before = tokens[index], tokens[index - 1]
-    after = tokens[min(index + 1, len(tokens) - 1)]
-    opening = tokens[_line_start(tokens, index)]
-    for pair in ((before.value, token.value), (token.value, after.value)):
-        if pair in _FOREIGN_PAIRS:
-            return _FOREIGN_PAIRS[pair]
-    if token.value == "==" and (opening is not token and opening.value not in ("if", "while")):
-        return "to store a value write a single `=`; `==` compares two values"
-    if token.value == "=" and index:
-        return "to compare two values write `==`; a single `=` stores a value"
-    if token.value in (":", "then", "do") and after.type == "NL":
-        return f"a line that starts a block needs no `{token.value}` at its end"
-    if opening.value == "answers" and token.value in (",", "or", "and"):
-        return "write one `answers` line for each event"
-    if opening.value == "set":
-        return "write it like `set name = 15`"
-    if before.value == ":" and opening is tokens[index - 2]:
-        return f"to give a field its value, write `{opening.value} = ...`"
-    if token.value == "-" and before.type == "NAME" and before.span.end_column == token.span.column:
-        return "a name cannot have `-` in it; use `_`"
-    if token.value == "," and before.type == after.type == "NUMBER":
-        return "numbers are whole, and several of them go in square brackets: `[1, 5]`"
-    if token.value in RESERVED and "NAME" in acceptable and opening is not token:
-        return f"`{token.value}` is a keyword, so it cannot be a name"
-    if token.value == "else":
-        return "an `else` lines up with its `if`, right after that block"
-    if token.value in (")", "]") and not _opens(tokens[:index]):
-        return "nothing opens this bracket"
-    if token.type == "NAME" and before.type == "NAME" and "COPIES" not in acceptable:
-        return "a name is one word, like `two_words`, and text goes in double quotes"
-    return None
-
-
-def _opens(tokens: list[Token]) -> bool:
-    return sum((t.value in ("(", "[")) - (t.value in (")", "]")) for t in tokens) > 0

@@ -359,6 +359,8 @@ class Setting(Definition):
     type: TypeName | None
     value: Expr
     bounds: tuple[Expr, ...]
+    # What `previous` means in the value.
+    previous: Setting | None = None
 
 
 @_node

@@ -133,7 +133,7 @@ def _check_number(text: str, begin: int, end: int, span: Span) -> None:
     if grouped := GROUPED_DIGITS.match(text, begin, end + limits.NAME_LENGTH):
         raise grouped_number(grouped[0], span._replace(end_column=span.column + len(grouped[0])))
     if _FRACTION.match(text, end):
-        hint = "for a half of `n`, write `n / 2`"
+        hint = "multiply and then divide: `n / 2` for a half, and `n * 11 / 10` for 1.1 times"
         raise MistakeError("number-format", span, "numbers are whole, with no decimal point", hint)
     if not _DIGITS.fullmatch(written):
         raise MistakeError(

@@ -27,6 +27,8 @@ procedure main
         ("1_000 * 1_000", "1,000,000"),
         ("not 1 > 2 and 2 >= 2 or false", "yes"),
         ("nothing otherwise 4", "4"),
+        ("most(n in [13, 27, 17, 4] by [n mod 10, -n])", "17"),
+        ("sorted(n in [13, 27, 17, 4] by [n mod 10, n])", "13, 4, 17 and 27"),
         ("10 to 1 step -4", "10, 6 and 2"),
         ("3 to 1", "nothing"),
         ("[1, 2, 1, 3] - 1 - [3, 9] + 5", "2, 1 and 5"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulecore.check.warnings import cards, circles, endings, entries, secrets, unused
+from rulecore.check.warnings import cards, circles, endings, entries, secrets, slips, unused
 from rulecore.check.warnings.reach import Reach
 from rulecore.check.warnings.reporting import Warner
 from rulecore.check.world import World
@@ -22,4 +22,8 @@ def find_warnings(world: World, programs: Sequence[Program], warner: Warner) -> 
     entries.warn_of_unreachable_entries(reach, programs, warner)
     circles.warn_of_circles(reach, warner)
     endings.warn_of_no_ending(reach, warner)
+    hands = frozenset(
+        zone.name for program in programs for zone in program.zones if zone and zone.is_held
+    )
     secrets.warn_of_leaks(reach, programs, warner)
+    slips.warn_of_slips(reach, hands, warner)

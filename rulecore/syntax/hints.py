@@ -1,0 +1,101 @@
+"""Guesses what the author was after, from the words around the place where the parser stuck."""
+
+from __future__ import annotations
+
+from rulecore.syntax.automaton import RESERVED, StuckError
+from rulecore.syntax.tokens import Token
+
+_LAYOUT = ("NL", "_INDENT", "_DEDENT")
+# Habits from other languages, by two tokens in a row.
+_FOREIGN_PAIRS = {
+    ("=", "<"): "write `<=`",
+    ("=", ">"): "write `>=`",
+    ("<", ">"): "write `!=` for 'is different from'",
+    ("==", "="): "write `==`",
+    ("*", "="): "write it out, like `x = x * 2`",
+    ("/", "="): "write it out, like `x = x / 2`",
+    ("+", "+"): "write `+= 1`",
+    ("/", "/"): "a comment starts with `#`, and `/` alone divides",
+    ("/", "*"): "a comment starts with `#`",
+    (".", "."): "write a range like `1 to 6`",
+    **{("is", word): f"write `== {word}`" for word in ("none", "true", "false")},
+    ("not", "none"): "write `!= none`",
+}
+# By the word that starts the line, where a part of it is missing or out of place.
+_EXAMPLES = {
+    "rule": 'write it like `rule interest "Title" after turn when ...`: a rule waits for an event',
+    "state": 'write it like `state loans "Label" per player = 0`',
+    "option": 'write it like `option yes "Yes, please"`',
+    "cancel": "write `cancel event`",
+    "cost": "indent what it costs under it, as the lines of an `effect` are",
+}
+
+
+def line_start(tokens: list[Token], index: int) -> int:
+    while index and tokens[index - 1].type not in _LAYOUT:
+        index -= 1
+    return index
+
+
+def hint_for(stuck: StuckError) -> str | None:
+    tokens, index, acceptable = stuck.tokens, stuck.index, stuck.acceptable
+    token, before = tokens[index], tokens[index - 1]
+    after = tokens[min(index + 1, len(tokens) - 1)]
+    start = line_start(tokens, index)
+    opening = tokens[start]
+    for pair in ((before.value, token.value), (token.value, after.value)):
+        if pair in _FOREIGN_PAIRS:
+            return _FOREIGN_PAIRS[pair]
+    if token.value == "==" and (opening is not token and opening.value not in ("if", "while")):
+        return "to store a value write a single `=`; `==` compares two values"
+    if token.value == "=" and index:
+        return "to compare two values write `==`; a single `=` stores a value"
+    if token.value in (":", "then", "do") and after.type == "NL":
+        return f"a line that starts a block needs no `{token.value}` at its end"
+    if opening.value == "answers" and token.value in (",", "or", "and"):
+        return "write one `answers` line for each event"
+    if opening.value == "rule" and token.value in (",", "or", "and") and "WHEN" in acceptable:
+        return "write one rule for each event; they can all call one procedure"
+    if opening.value == "rule" and opening is not tokens[0]:
+        return "a rule starts on the left margin; `when` can say when it is in force"
+    if before.value == "ask" and opening is not before:
+        return "an `ask` starts its own line, and what follows each answer goes under its `option`"
+    if "when" in (token.value, opening.value) and opening.value not in (
+        "rule",
+        "option",
+        "answers",
+    ):
+        return "a `when` goes on a rule, on an `option`, or on a card's `answers` or `anytime` line"
+    if token.value in ("+", "-") and "EQUAL" in acceptable and opening is not tokens[0]:
+        return f"to change it, write `{token.value}=`"
+    if token.value in ("has", "owns", "contains"):
+        return "to test what is in a list, write it like `car in player.items`"
+    if token.value in ("then", "by") and any(each.value == "by" for each in tokens[start:index]):
+        return "to break ties, go by a list: `by [p.points, p.money]`"
+    if opening.value == "set":
+        return "write it like `set name = 15`"
+    if before.value == ":" and opening is tokens[index - 2]:
+        return f"to give a field its value, write `{opening.value} = ...`"
+    if token.value == "-" and before.type == "NAME" and before.span.end_column == token.span.column:
+        return "a name cannot have `-` in it; use `_`"
+    if token.value == "," and before.type == after.type == "NUMBER":
+        return "numbers are whole, and several of them go in square brackets: `[1, 5]`"
+    if token.value in RESERVED and "NAME" in acceptable and opening is not token:
+        return f"`{token.value}` is a keyword, so it cannot be a name"
+    if token.value == "else":
+        return "an `else` lines up with its `if`, right after that block"
+    if token.value in (")", "]") and not _opens(tokens[:index]):
+        return "nothing opens this bracket"
+    if token.value == "," and tokens[start + 1].value == "=" and not _opens(tokens[:index]):
+        return "several values go in square brackets: `[blue, red]`"
+    is_after_value = "PLUS" in acceptable and token.value != "per"
+    is_second_name = start + 2 == index and token.type == "NAME" and token.value != "when"
+    if opening.value in _EXAMPLES and not is_after_value and not is_second_name:
+        return _EXAMPLES[opening.value]
+    if token.type == "NAME" and before.type == "NAME" and "COPIES" not in acceptable:
+        return "a name is one word, like `two_words`, and text goes in double quotes"
+    return None
+
+
+def _opens(tokens: list[Token]) -> bool:
+    return sum((t.value in ("(", "[")) - (t.value in (")", "]")) for t in tokens) > 0
