@@ -67,3 +67,16 @@ def test_every_pair_plays_or_is_refused_as_a_named_conflict():
         ordered = [name for name in DANGER_VARIANTS if name in stack]
         plays_at_every_count(rulecore.load("danger-game", variants=ordered))
         untried = [pair for pair in untried if not set(pair) <= stack]
+
+
+@pytest.mark.parametrize("other", ["game-over", "happiness-over-money", "exact-start"])
+@pytest.mark.parametrize("order", [list, reversed])
+def test_partners_win_together_however_the_game_ends(other, order):
+    variants, settings = [*order(["teams", other])], {"cell_limit": 3, "target_points": 60}
+    rules = rulecore.load("danger-game", variants=variants, settings=settings)
+    for seed in range(8):
+        outcome = rules.new_game(4, seed=seed).play_out(seed)
+        assert outcome.winners in ((0, 2), (1, 3), (0, 1, 2, 3))
+        if other != "happiness-over-money":
+            totals = [outcome.scores[seat] + outcome.scores[seat - 2] for seat in range(4)]
+            assert totals[outcome.winners[0]] == max(totals)
