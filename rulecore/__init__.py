@@ -15,10 +15,11 @@ from rulecore.errors import (
     SaveError,
     UsageError,
 )
-from rulecore.playtest.bots import bot
+from rulecore.playtest.bots import Bot, bot
 
 __all__ = [
     "CHANCE",
+    "Bot",
     "Decision",
     "Diagnostic",
     "Game",

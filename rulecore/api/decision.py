@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NoReturn
 
 from rulecore.api.arguments import shown
 from rulecore.engine import options
@@ -66,19 +66,28 @@ class Outcome:
 class Decision:
     """It keeps describing the moment that it was asked at, however the game goes on."""
 
-    __slots__ = ("_cards", "_chosen", "_number", "_program", "_question", "options", "seat")
+    __slots__ = ("_cards", "_chosen", "_number", "_options", "_program", "_question", "_seat")
 
     def __init__(self, state: State, question: Question) -> None:
-        self.seat: Any = question.seat
-        self.options: tuple[str, ...]
+        self._seat = seat = question.seat
+        self._options: tuple[str, ...]
         if ids := question.site.ids:
-            self.options, self._cards = tuple(map(ids.__getitem__, question.options)), None
+            self._options, self._cards = tuple(map(ids.__getitem__, question.options)), None
         else:
-            self.options, self._cards = options.identify(state, question)
+            self._options, self._cards = options.identify(state, question)
         self._question = question
         self._program = state.program
         self._chosen = options.earlier_picks(state, question) if question.chosen else ()
-        self._number = state.chances if self.seat is CHANCE else state.slots[self.seat]
+        self._number = state.chances if seat is CHANCE else state.slots[seat]
+
+    @property
+    def seat(self) -> Any:
+        """A seat's number, or `CHANCE`."""
+        return self._seat
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return self._options
 
     @property
     def id(self) -> str:
@@ -130,6 +139,15 @@ class Decision:
             "playing": options.playing(question),
             "weights": list(self.weights) if self.weights else None,
         }
+
+    def __copy__(self) -> Decision:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Decision:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise UsageError("a decision cannot be pickled; send `game.view(seat)`, which holds it")
 
     def __repr__(self) -> str:
         return f"Decision(id={self.id!r}, kind={self.kind!r}, options={self.options!r})"

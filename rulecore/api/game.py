@@ -42,6 +42,8 @@ class Game:
     __slots__ = ("_built", "_origin", "_pending", "_rules", "_seed", "_state")
 
     def __init__(self, built: Build, state: State, rules: Rules | None = None) -> None:
+        if type(built) is not Build:
+            raise UsageError("a game is made by `rules.new_game` or `restore`")
         self._built = built
         self._rules = rules
         self._seed = state.rng
@@ -93,14 +95,14 @@ class Game:
         state = self._state
         for decision in self._pending or self.pending:
             # Anything but the very same seat and a plain string takes the careful way.
-            if decision.seat is seat and type(option) is str and option in decision.options:
+            if decision._seat is seat and type(option) is str and option in decision._options:
                 break
         else:
             decision = refusals.permitted(state, self.pending, seat, option)
         steps = len(state.record)
         try:
             self._pending = None
-            driver.answer(state, decision._question, decision.options.index(option))
+            driver.answer(state, decision._question, decision._options.index(option))
         except BaseException as fault:
             self._recover(fault, steps)
 

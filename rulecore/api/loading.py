@@ -114,7 +114,7 @@ def _address(shelf: DiskShelf, ruleset: Ruleset) -> str:
         raise UsageError(f"a ruleset is a name or a path, not {type(ruleset).__name__}")
     if not isinstance(ruleset, str) or ruleset.endswith(".rules") or {"/", os.sep} & set(ruleset):
         try:
-            return shelf.admit(Path(ruleset))
+            return shelf.admit(Path(os.fsdecode(ruleset)))
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or error
             raise MistakeError(

@@ -25,6 +25,8 @@ class Rules:
     __slots__ = ("_built", "_linked", "_programs")
 
     def __init__(self, built: Build) -> None:
+        if type(built) is not Build:
+            raise UsageError("rules are made by `load`")
         self._linked = built.sound().world.linked
         self._built = built
         self._programs = built.programs

@@ -317,3 +317,71 @@ def test_a_value_too_vast_to_show_is_a_rule_error(monkeypatch):
         with pytest.raises(RuleError, match="too large to show"):
             read(0)
     assert game.play_out(1).winners == (0,)
+
+
+def test_chance_is_told_where_a_card_goes_and_who_rolls():
+    game, prompts = bundled("danger-game").new_game(2, chance="manual"), []
+    for _ in range(7):
+        if game.pending[0].seat == CHANCE:
+            prompts.append(game.pending[0].prompt)
+        first_options(game, 1)
+    assert prompts == [
+        "Draw from Destiny to Hand (Player 1)",
+        "Draw from Destiny to Hand (Player 2)",
+        *["Roll a die with 6 sides for Player 1"] * 2,
+        "Roll a die with 6 sides for Player 2",
+    ]
+
+
+def test_a_draw_from_a_hand_is_left_to_chance(write):
+    path = write("""
+        extends danger-game
+        replace procedure setup
+          fetch(sale, players[0].hand)
+          fetch(brazen, players[0].hand)
+          draw(players[0].hand, players[1].hand)
+    """)
+    game = rulecore.load(path).new_game(2, chance="manual")
+    assert (game.pending[0].seat, game.pending[0].options) == (CHANCE, ("sale", "brazen"))
+    game.choose(CHANCE, "sale")
+    hands = {zone["id"]: zone["cards"] for zone in game.view(1)["zones"]}
+    assert [card["face"] for card in hands["hand:1"] + hands["hand:0"]] == ["sale", None]
+
+
+def test_a_decision_cannot_be_altered_or_pickled():
+    decision = bundled("pig").new_game(2).pending[0]
+    for name in ("options", "seat"):
+        with pytest.raises(AttributeError):
+            setattr(decision, name, ())
+    assert copy.deepcopy(decision) is decision
+    with pytest.raises(UsageError):
+        pickle.dumps(decision)
+
+
+def test_constructors_point_to_the_right_way():
+    with pytest.raises(UsageError, match="load"):
+        rulecore.Rules("pig")
+    with pytest.raises(UsageError, match="new_game"):
+        rulecore.Game(bundled("pig"), 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("1, 2", "like `[1, 2]`"), ("[15,000]", "15_000"), ("[a]", "whole number")]
+)
+def test_a_list_setting_is_not_misread(text, cause, write):
+    (found,) = rulecore.lint(write("extends pig\nsetting sizes = [1]\n"), settings={"sizes": text})
+    assert cause in f"{found.message} {found.hint}"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value"),
+    [
+        ("sizes", "[1, 2_000]", [1, 2000]),
+        ("sizes", "[]", []),
+        ("moods", '["up", down]', ["up", "down"]),
+    ],
+)
+def test_a_list_setting_can_be_given_as_text(name, text, value, write):
+    path = write("extends pig\nenum mood: up, down\nsetting sizes = [5]\nsetting moods = [up]\n")
+    settings = rulecore.load(path, settings={name: text}).describe()["settings"]
+    assert [each["value"] for each in settings if each["name"] == name] == [value]

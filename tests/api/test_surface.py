@@ -39,6 +39,7 @@ CLASSES = {
         **dict.fromkeys(["id", "kind", "options", "prompt", "seat", "stop", "weights"]),
         "describe": "(self, option)",
     },
+    "Bot": {"pick": "(self, game, decision)"},
     "Outcome": dict.fromkeys(["reason", "scores", "winners"]),
 }
 ERRORS = ["IllegalChoice", "RuleError", "RulecoreError", "RulesetError", "SaveError", "UsageError"]

@@ -19,11 +19,11 @@ class Bot(Protocol):
 
 
 class RandomBot:
-    usual_budget = 0
+    _usual_budget = 0
 
     def __init__(self, seed: int | None, budget: int | None = None) -> None:
         self._random = Random(seed)
-        self._budget = budget or self.usual_budget
+        self._budget = budget or self._usual_budget
 
     def pick(self, game: Game, decision: Decision) -> str:
         if not isinstance(game, Game) or not isinstance(decision, Decision):

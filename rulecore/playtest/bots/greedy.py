@@ -76,7 +76,7 @@ _PATIENT = _Plan(choices=0, lines=0, is_patient=True)
 
 
 class GreedyBot(ThinkingBot):
-    usual_budget = 160
+    _usual_budget = 160
 
     def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int:
         best, value = self._race(game, decision, indexes, _USUAL)

@@ -55,7 +55,7 @@ class _Edge:
 
 
 class SearchBot(ThinkingBot):
-    usual_budget = 2_000
+    _usual_budget = 2_000
 
     def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int:
         def sample(meter: Meter) -> World:
