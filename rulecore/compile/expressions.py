@@ -239,6 +239,11 @@ class Expressions:
         arguments = self.values(op)
         if unit.is_tabulated(callee):
             return py.item(unit.global_for("results", callee), arguments[0] if arguments else 0)
+        names = [each.id for each in arguments if isinstance(each, ast.Name)]
+        if len(names) == len(arguments) and (formula := unit.inlined(callee)):
+            outer, self.locals = self.locals, dict(zip(callee.variables, names, strict=True))
+            inlined, self.locals = self.value(formula), outer
+            return inlined
         self.cost += unit.costs.get(callee, 1)
         if callee in unit.recursive:
             return py.call("recurse", self.game(), py.name(unit.names[callee]), *arguments)

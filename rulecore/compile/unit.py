@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Hashable
+from itertools import islice
 from typing import Any
 
 from rulecore.check import ir
@@ -16,6 +17,11 @@ from rulecore.compile.pytree import Tree
 _PAUSING = frozenset(
     ["raise", "die", "random", "draw", "play", "choose", "choose_several", "together"]
 )
+# Operations that cannot go wrong, so that no fault can miss the call that was left out.
+_HARMLESS = frozenset(
+    ["state", "setting", "field", "same", "and", "or", "not", "==", "!=", "<", "<=", ">", ">="]
+)
+_MOST_INLINED = 12
 
 
 class Unit:
@@ -51,6 +57,19 @@ class Unit:
             and routine not in self._changing
             and routine not in self.recursive
         )
+
+    def inlined(self, routine: s.Routine) -> ir.Expr | None:
+        """The formula of a function that is so small that calling it would cost more."""
+        match routine.body:
+            case [ir.Return(value=ir.Op() as formula)] if formula.name in _HARMLESS:
+                parts = list(islice(ir.walk(formula), _MOST_INLINED + 1))
+                if len(parts) <= _MOST_INLINED and all(map(_is_harmless, parts)):
+                    return formula
+        return None
+
+
+def _is_harmless(part: object) -> bool:
+    return part.name in _HARMLESS if isinstance(part, ir.Op) else not isinstance(part, ir.Query)
 
 
 def _pauses_itself(routine: s.Routine) -> bool:

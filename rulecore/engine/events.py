@@ -55,30 +55,32 @@ REACTION = Site(optional=True)
 
 def happen(state: State, event: list[Any]) -> Any:
     """Takes an event all the way. Gives its finished record, or None if it came to nothing."""
-    _push(state, event)
-    if event[KIND].forbids and legality.forbidding(state, len(state.events) - 1):
+    handle = _push(state, event)
+    if event[KIND].forbids and legality.forbidding(state, handle):
         state.events.pop()
         return None
-    return _advance(state)
+    return _advance(state, handle)
 
 
-def _push(state: State, event: list[Any]) -> None:
+def _push(state: State, event: list[Any]) -> int:
+    """Gives the event's handle, which is its place on the stack."""
+    handle = len(state.events)
     state.events.append(event)
     state.fuel -= 1
     if state.fuel < 0:
         raise out_of_steps()
-    if len(state.events) > STACK_DEPTH:
+    if handle >= STACK_DEPTH:
         raise too_deep()
+    return handle
 
 
-def _advance(state: State) -> Any:
+def _advance(state: State, handle: int) -> Any:
     events = state.events
-    handle = len(events) - 1
     event = events[handle]
     kind = event[KIND]
 
     if kind.cost and _pay(state, handle, event) is PAUSE:
-        return suspend(state, _advance)
+        return suspend(state, _advance, handle)
 
     while event[PHASE] < BODY:
         if event[PHASE] == ANSWERED:
@@ -92,14 +94,14 @@ def _advance(state: State) -> Any:
         else:
             event[PHASE], step = BODY, None
         if step is PAUSE:
-            return suspend(state, _advance)
+            return suspend(state, _advance, handle)
 
     if event[PHASE] == BODY:
         event[PHASE] = DONE
         if kind.targets and not legality.targets_stand(state, handle):
             _spend_for_nothing(state, event, "has no effect")
         elif kind.body and kind.body(state, handle) is PAUSE:
-            return suspend(state, _advance)
+            return suspend(state, _advance, handle)
 
     if kind.is_play and event[PHASE] != AFTER:
         _discard(state, event)
@@ -109,7 +111,7 @@ def _advance(state: State) -> Any:
         return _take_its_place(state, event) if event[PHASE] == REPLACED else None
 
     if kind.after and _run_after_rules(state, handle, event) is PAUSE:
-        return suspend(state, _advance)
+        return suspend(state, _advance, handle)
     return events.pop()
 
 
@@ -217,9 +219,9 @@ def play(state: State, seat: int, card: int) -> Any:
 
 def _fizzle(state: State, event: list[Any]) -> Any:
     _lay_down(state, event[CARD])
-    _push(state, event)
+    handle = _push(state, event)
     _spend_for_nothing(state, event, "has no effect")
-    return _advance(state)
+    return _advance(state, handle)
 
 
 def _aim(
@@ -253,10 +255,10 @@ def _aim(
         for chosen, (_, shape) in zip(targets, kind.fields[2:], strict=True)
     )
     _lay_down(state, card)
-    _push(state, event)
+    handle = _push(state, event)
     if kind.says_targets or asked_as == "reaction":
-        _announce(state, len(state.events) - 1)
-    return _advance(state)
+        _announce(state, handle)
+    return _advance(state, handle)
 
 
 def _take_aim(
