@@ -34,7 +34,7 @@ sys.exit(errors[0] if errors else 0)
 
 def multiply(folder, copies):
     """Writes a game of so many copies of every file, each copy with names of its own."""
-    built = build(GAME, scenarios=True)
+    built = build(GAME, scenarios="all")
     standard, game = built.world.linked.layers
     texts = {built.shelf.shown_as(address): text for address, text in built.shelf.texts.items()}
     # The game adds fields to the types of std/tracks.rules, so each copy needs its own.

@@ -95,7 +95,7 @@ def all_uses():
     """Each use once, with the first ruleset that holds it."""
     found = {}
     for ruleset in DiskShelf().bundled():
-        built = build(ruleset, scenarios=True)
+        built = build(ruleset, scenarios="all")
         if built.report.failed:
             sys.exit(f"{ruleset} has errors already: {built.report.diagnostics[0]}")
         layers = built.world.linked.layers
@@ -122,7 +122,7 @@ def lint_mutant(use, typed):
     line, start = lines[use.span.line - 1], use.span.column - 1
     lines[use.span.line - 1] = line[:start] + typed + line[start + len(use.name) :]
     unsaved = {path.resolve(): "\n".join(lines)}
-    return build(use.ruleset, scenarios=True, unsaved=unsaved).report.diagnostics
+    return build(use.ruleset, scenarios="all", unsaved=unsaved).report.diagnostics
 
 
 def measure(count, seed, show=lambda line: None):

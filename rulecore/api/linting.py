@@ -35,7 +35,7 @@ def examine(
     unsaved: Mapping[Path, str] | None = None,
 ) -> Build:
     """A build whose report has the warnings too."""
-    built = build(ruleset, variants, settings, scenarios=True, unsaved=unsaved)
+    built = build(ruleset, variants, settings, scenarios="unaltered", unsaved=unsaved)
     if built.world and not built.report.failed:
         warner = Warner(built.world, built.shelf, built.addresses)
         programs = list(built.programs.values())

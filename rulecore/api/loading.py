@@ -17,7 +17,7 @@ from rulecore.compile.compiler import Compiled, compile_world
 from rulecore.diagnostics import GiveUpError, MistakeError, Report, Span, did_you_mean
 from rulecore.engine.program import Program
 from rulecore.errors import RulesetError, UsageError
-from rulecore.link.linker import link
+from rulecore.link.linker import Scenarios, link
 from rulecore.link.shelves import DiskShelf, Shelf
 
 Ruleset = str | os.PathLike[str]
@@ -48,7 +48,7 @@ def build(
     variants: Iterable[Ruleset] = (),
     settings: Mapping[str, object] | None = None,
     *,
-    scenarios: bool = False,
+    scenarios: Scenarios = "none",
     unsaved: Mapping[Path, str] | None = None,
 ) -> Build:
     if isinstance(variants, str | os.PathLike) or not isinstance(variants, Iterable):
@@ -74,7 +74,7 @@ def build_from(
     addresses: Sequence[str],
     settings: Mapping[str, object],
     *,
-    scenarios: bool = False,
+    scenarios: Scenarios = "none",
 ) -> Build:
     built = Build(shelf, addresses, dict(settings))
     with collector_paused(), suppress(GiveUpError):
@@ -82,7 +82,7 @@ def build_from(
     return built
 
 
-def _run_stages(built: Build, scenarios: bool) -> None:
+def _run_stages(built: Build, scenarios: Scenarios) -> None:
     linked = link(built.shelf, built.addresses, built.settings, built.report, scenarios=scenarios)
     if linked is None:
         return

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
+from typing import Literal
 
 from attrs import evolve, frozen
 
@@ -20,6 +21,9 @@ from rulecore.syntax.decoding import normalise
 from rulecore.syntax.tokens import text_too_long
 
 SETTINGS = Span("<settings>")
+# Of the rulesets that are named. One is altered by any variant that it does not build on, which may
+# rightly take away something that its scenarios use.
+Scenarios = Literal["none", "all", "unaltered"]
 
 
 @frozen
@@ -45,11 +49,11 @@ def link(
     settings: Mapping[str, object],
     report: Report,
     *,
-    scenarios: bool = False,
+    scenarios: Scenarios = "none",
 ) -> Linked | None:
     """None when too much is missing for further checks to mean anything."""
     try:
-        stack = LayerStack(shelf, report, scenarios=scenarios)
+        stack = LayerStack(shelf, report, scenarios=scenarios != "none")
         named = stack.gather(addresses)
         if any(word in ("extends", "requires") for layer in stack.layers for word in layer.gaps):
             return None
@@ -70,7 +74,11 @@ def link(
             _override(merger.definitions, normalise(str(name)), value)
         except MistakeError as mistake:
             report.add(mistake.diagnostic)
-    tested = dict.fromkeys(named) if scenarios else {}
+    tested = [
+        layer
+        for layer in dict.fromkeys(named)
+        if scenarios == "all" or (scenarios == "unaltered" and _is_unaltered(layer, stack.layers))
+    ]
     found = [
         node for layer in tested for node in layer.declarations if isinstance(node, n.Scenario)
     ]
@@ -84,6 +92,10 @@ def link(
         player_counts,
         merger.broken,
     )
+
+
+def _is_unaltered(layer: Layer, layers: Sequence[Layer]) -> bool:
+    return all(other is layer or other in layer.builds_on for other in layers if other.is_variant)
 
 
 def _override(definitions: dict[Key, n.Definition], name: str, value: object) -> None:

@@ -28,7 +28,7 @@ def test_every_kind_of_square_and_every_card_takes_effect_in_some_scenario(write
             runners.append(self)
 
     monkeypatch.setattr(scenarios, "Runner", KeptRunner)
-    list(scenarios.run_scenarios(build("danger-game", [write(WITNESS)], scenarios=True)))
+    list(scenarios.run_scenarios(build("danger-game", [write(WITNESS)], scenarios="all")))
 
     described = bundled("danger-game").describe()
     wanted = {f"square {kind['name']}" for kind in described["types"]["square_kind"]} | {

@@ -15,7 +15,7 @@ CASES = list(cases())
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_case(case, tmp_path):
     entry, variants = case.write(tmp_path)
-    built = build(entry, variants, case.settings, scenarios=True)
+    built = build(entry, variants, case.settings, scenarios="all")
     found = built.report.diagnostics
     problems = []
     for file, line, code, at, words in case.expected:

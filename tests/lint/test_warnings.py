@@ -43,6 +43,16 @@ def test_a_bundled_ruleset_is_clean(name):
     assert [str(each) for each in rulecore.lint(name)] == []
 
 
+@pytest.mark.parametrize("variants", [["kind-deck"], ["doubles", "course-of-life"]])
+def test_a_variant_may_take_away_what_anothers_scenarios_use(variants):
+    assert rulecore.lint("danger-game", variants=variants) == []
+
+
+def test_a_variants_own_scenarios_are_checked_when_it_is_stacked_on_its_game(write):
+    path = write('extends pig\nscenario "s" with anna, ben\n  expect gaol == 1\n')
+    assert marks(rulecore.lint("pig", variants=[path])) == [(3, "unknown-name")]
+
+
 def test_nothing_bundled_is_silenced():
     files = [*(ROOT / "rulesets").rglob("*.rules"), *(ROOT / "rulesets").rglob("*.toml")]
     lines = [line for file in files for line in file.read_text(encoding="utf-8").split("\n")]

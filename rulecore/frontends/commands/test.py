@@ -24,7 +24,7 @@ def command(
     """Run the scenarios written in a game or variant."""
     passed = failed = 0
     for ruleset in rulesets:
-        for result in run_scenarios(build(ruleset, variants, settings, scenarios=True), only):
+        for result in run_scenarios(build(ruleset, variants, settings, scenarios="all"), only):
             if result.failure:
                 failed += 1
                 click.echo(click.style("FAILED ", "red", bold=True) + inert(result.title))

@@ -89,7 +89,7 @@ class _Completer:
         """Checks the ruleset with this text for the file, or else without the line being typed."""
         texts = {**self._workspace.texts, self._path: text or self._with_line("")}
         for entry in self._workspace.entries(self._path, texts)[:1]:
-            self._world = build(entry, scenarios=True, unsaved=texts).world
+            self._world = build(entry, scenarios="all", unsaved=texts).world
             self._file = (self._world and file_name(self._world, self._path)) or ""
         return self._world
 
