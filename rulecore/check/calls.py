@@ -134,7 +134,7 @@ class Calls(Expressions):
                 node.span,
                 f"`{node.name.text}` cannot be given these values",
                 f"write `{node.name.text}({', '.join(parameters[:needed])})`"
-                + ("; to compare two values write `==`" if is_named else ""),
+                + (", with no names; to compare two values write `==`" if is_named else ""),
             )
         return [argument.value for argument in node.arguments]
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import csv
+import json
 import re
+from contextlib import suppress
 
 from rulecore import limits
 from rulecore.check import ir
@@ -13,6 +14,7 @@ from rulecore.check.scope import mismatch, tuple_of, unknown_value
 from rulecore.check.world import World
 from rulecore.diagnostics import MistakeError, did_you_mean, quoted
 from rulecore.syntax import nodes as n
+from rulecore.syntax.decoding import normalise
 from rulecore.syntax.tokens import GROUPED_DIGITS, grouped_number, number_too_large
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
@@ -43,15 +45,24 @@ def read_cell(world: World, node: n.Cell, wanted: t.Type) -> ir.Expr:
 
 
 def _items(node: n.Cell) -> list[str]:
-    inside = re.fullmatch(r"\[([^\n\r]*)\]", node.text.strip())
+    """Of a list in JSON, or of one whose items are bare words and numbers."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(items := json.loads(node.text), list):
+            return [*map(_as_text, items)]
+    inside = re.fullmatch(r'\[([^\[\]"]*)\]', node.text.strip())
     if inside is None:
         message = f"this must be a list, but it is `{node.text[:40]}`"
         raise MistakeError("type-mismatch", node.span, message, "write it like `[1, 2]`")
-    items = [item.strip() for item in next(csv.reader([inside[1].strip()], skipinitialspace=True))]
-    if any(re.fullmatch("0[0-9]+", item) for item in items):
+    if re.search(r"[0-9],0[0-9]", inside[1]):
         message = "a comma here separates the items of the list"
         raise MistakeError("number-format", node.span, message, "write `15_000` for 15,000")
-    return items
+    return [item.strip() for item in inside[1].split(",")]
+
+
+def _as_text(item: object) -> str:
+    if isinstance(item, str):
+        return normalise(item.encode(errors="replace").decode())
+    return "none" if item is None else json.dumps(item)
 
 
 def _entry(world: World, name: n.Name, kind: t.Type) -> ir.Expr:

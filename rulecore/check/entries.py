@@ -2,31 +2,26 @@
 
 from __future__ import annotations
 
-from rulecore.check import ir, routines
+from rulecore.check import routines
 from rulecore.check import symbols as s
 from rulecore.check import types as t
-from rulecore.check.asking import Asking, humanised
+from rulecore.check.asking import Asking
+from rulecore.check.columns import Column, fixed
 from rulecore.check.routines import ClauseMap
 from rulecore.check.world import BUILT_IN, World
 from rulecore.diagnostics import nearest, quoted
-from rulecore.link.conflicts import wraps
-from rulecore.syntax import nodes as n
 
 _LOOKS = ("name", "text", "icon", "tint")
 _DECKS_OWN = ("label", "back")
 
 
-def _fixed(kind: t.Type, value: object) -> s.Routine:
-    return s.Routine("", BUILT_IN, body=[ir.Return(BUILT_IN, ir.Const(kind, BUILT_IN, value))])
-
-
 def give_looks(owner: s.EntryType, *, are_faces: bool = False) -> None:
     """Every entry and card has these fields, for frontends to draw it by."""
     for look in _LOOKS:
-        owner.fields[look] = s.Field(look, BUILT_IN, type=t.TEXT, default=_fixed(t.TEXT, ""))
+        owner.fields[look] = s.Field(look, BUILT_IN, type=t.TEXT, default=fixed(t.TEXT, ""))
     if are_faces:
         owner.fields["copies"] = s.Field(
-            "copies", BUILT_IN, type=t.NUMBER, default=_fixed(t.NUMBER, 1)
+            "copies", BUILT_IN, type=t.NUMBER, default=fixed(t.NUMBER, 1)
         )
 
 
@@ -69,8 +64,14 @@ def check_entries(
 
     lacking: dict[s.Entry, list[str]] = {entry: [] for entry in owner.entries}
     for name, field in fields.items():
-        for entry in _fill_column(world, owner, field, clauses, rows, bind):
-            lacking[entry].append(name)
+        column = Column(world, field, clauses, bind)
+        for entry in owner.entries:
+            if cell := column.cell(entry, rows[entry]):
+                field.cells[entry.number] = cell
+            else:
+                lacking[entry].append(name)
+        if column.stated and owner.entries and not column.is_default_used:
+            owner.unused_defaults[name] = column.stated.span
     # A default that is misspelt has been reported, and is not missed in every entry as well.
     strays = [name for word, name in clauses if word == "=" and name not in fields]
     excused = {nearest(name, fields) for name in strays}
@@ -85,54 +86,6 @@ def check_entries(
             _report_missing(world, entry, fields, missing)
         if entry.effect:
             _check_effect(world, entry, entry.effect, row)
-
-
-def _fill_column(
-    world: World,
-    owner: s.EntryType,
-    field: s.Field,
-    clauses: ClauseMap,
-    rows: dict[s.Symbol, ClauseMap],
-    bind: routines.Binder,
-) -> list[s.Entry]:
-    """Gives each entry its value of one field, and returns those that have none."""
-    name = field.name
-
-    def given(among: ClauseMap) -> list[n.Clause]:
-        lines = routines.versions(among.get(("=", name)))
-        for line in lines:
-            assert line.name is not None
-            world.use(line.name, field)
-        return lines
-
-    def built(lines: list[n.Clause], earlier: s.Routine | None) -> s.Routine | None:
-        return routines.revised(world, name, routines.values_of(lines), field.type, bind, earlier)
-
-    # A type's line that uses `previous` changes the value of every entry, not just the default.
-    shared = given(clauses)
-    for_all = [line for line in shared if wraps(line)]
-    stated = [line for line in shared if not wraps(line)]
-    declared = [clauses[":", name]] if (":", name) in clauses else []
-    default = built(stated or declared, None) or (
-        _fixed(t.NONE, None) if field.type.kind == "optional" else field.default
-    )
-    if stated and owner.entries and all(_overrides(rows[each], name) for each in owner.entries):
-        owner.unused_defaults[name] = stated[0].span
-    lacking = []
-    for entry in owner.entries:
-        lines = given(rows[entry])
-        cell = _fixed(t.TEXT, humanised(entry.name)) if name == "name" and not stated else default
-        cell = built(lines, None if _overrides(rows[entry], name) else cell) if lines else cell
-        if cell and (cell := built(for_all, cell)):
-            field.cells[entry.number] = cell
-        else:
-            lacking.append(entry)
-    return lacking
-
-
-def _overrides(row: ClauseMap, name: str) -> bool:
-    """Whether the entry's value owes nothing to the default."""
-    return ("=", name) in row and not wraps(routines.versions(row["=", name])[0])
 
 
 def _report_missing(

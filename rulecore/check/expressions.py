@@ -298,8 +298,8 @@ class Expressions(Members, ABC):
             value = self.value(node.value or node.variable)
             result = t.list_of(value.type)
             if node.ranking:
-                has_ties = isinstance(node.ranking, n.ListOf)
-                rank = self.value(node.ranking, t.list_of(t.NUMBER) if has_ties else t.NUMBER)
+                rank = self.value(node.ranking)
+                rank = self.fit(rank, t.list_of(t.NUMBER) if rank.type.kind == "list" else t.NUMBER)
                 value = ir.Op(value.type, node.span, "tuple", (rank, local(variable)))
         return ir.Query(result, node.span, "list", variable, source, condition, value)
 

@@ -16,7 +16,10 @@ from rulecore.syntax import nodes as n
 
 BUILT_IN_VALUES = ("players", "player_count", "stack")
 _OUT_OF_PLACE = {
-    "me": "`me` is the player in a card, an action or an entry's effect; here, say who is meant",
+    "me": "`me` is the player in a card, an action or an entry's effect; in a rule write "
+    "`event.player`, and in `window` or `says`, `player`",
+    "previous": "it works after `set`, in `replace function` or `procedure`, and under `change` "
+    "in an `effect`, a `cost` or an entry's field",
     "event": "there is an `event` only in a rule, or in a card with `answers` or `anytime`",
     "player": "in a card, write `me`; in a rule, `event.player`",
     **dict.fromkeys(["null", "nil"], "write `none`"),

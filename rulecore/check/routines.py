@@ -131,8 +131,23 @@ def revised(
             code.names["previous"] = evolve(known, type=wanted)
 
     for value in values:
+        if earlier and wanted.kind == "list" and wanted.item is t.NUMBER:
+            _refuse_ambiguous_sum(world, value)
         earlier = constant(world, name, value, wanted, bind_previous)
     return earlier
+
+
+def _refuse_ambiguous_sum(world: World, value: n.Expr) -> None:
+    match value:
+        case n.Operation(operator="+" | "-", operands=(n.Name(text="previous"), n.Literal())):
+            sign = value.operator
+            world.report.error(
+                "type-mismatch",
+                value.span,
+                "`previous` is a list of numbers, so this could mean two things",
+                f"to change each, write `n {sign} 1 for n in previous`; "
+                f"to change what is in the list, `previous {sign} [1]`",
+            )
 
 
 def versions(latest: Version | None) -> list[Version]:

@@ -8,6 +8,7 @@ from rulecore.check import ir, narrowing
 from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.asking import Asking
+from rulecore.check.members import is_value
 from rulecore.check.scope import mismatch, tuple_of
 from rulecore.check.world import World
 from rulecore.diagnostics import MistakeError, Span
@@ -100,7 +101,7 @@ class Script(Asking):
                 return self._shaped(ir.Const(t.TEXT, node.span, self.world.use(node, symbol).name))
             if node.text in self.world.option_names:
                 return self._shaped(ir.Const(t.TEXT, node.span, node.text))
-            if not symbol and node.text != "winners":
+            if not is_value(symbol) and node.text != "winners":
                 actions = self.world.visible(node.span.file, lambda x: getattr(x, "is_play", False))
                 known = [
                     *sorted(self.world.option_names),

@@ -195,9 +195,13 @@ class Merger:
                 self._report.add(mistake.diagnostic)
                 continue
             place = places.setdefault(clause.key, len(clauses))
-            clauses[place : place + 1] = [
-                _wrapping(clause, clauses[place]) if place < len(clauses) else clause
-            ]
+            if place == len(clauses):
+                clauses.append(clause)
+            elif clause.word == "=" and target.word in ("type", "deck"):
+                # A new default must not undo what an earlier line has done to every entry.
+                clauses[place] = evolve(clause, previous=clauses[place])
+            else:
+                clauses[place] = _wrapping(clause, clauses[place])
         self.definitions[key] = evolve(target, clauses=tuple(clauses))
 
     def _replace(self, layer: Layer, node: n.Definition) -> None:

@@ -366,7 +366,13 @@ def test_constructors_point_to_the_right_way():
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("1, 2", "like `[1, 2]`"), ("[15,000]", "15_000"), ("[a]", "whole number")]
+    ("text", "cause"),
+    [
+        ("1, 2", "like `[1, 2]`"),
+        ("[15,000]", "15_000"),
+        ("[a]", "whole number"),
+        ('["1]', "a list"),
+    ],
 )
 def test_a_list_setting_is_not_misread(text, cause, write):
     (found,) = rulecore.lint(write("extends pig\nsetting sizes = [1]\n"), settings={"sizes": text})
@@ -378,7 +384,8 @@ def test_a_list_setting_is_not_misread(text, cause, write):
     [
         ("sizes", "[1, 2_000]", [1, 2000]),
         ("sizes", "[]", []),
-        ("moods", '["up", down]', ["up", "down"]),
+        ("moods", "[up, down]", ["up", "down"]),
+        ("moods", '["down"]', ["down"]),
     ],
 )
 def test_a_list_setting_can_be_given_as_text(name, text, value, write):

@@ -48,7 +48,7 @@ def warn_of_leaks(reach: Reach, programs: Sequence[Program], warner: Warner) -> 
     )
     if not hidden:
         return
-    showing = (each for each, flow in reach.flows.items() if flow.operations("reveal"))
+    showing = (each for each, flow in reach.flows.items() if flow.operations("reveal", "show"))
     revealing = with_callers(world.routines, showing)
     displays = {gauge.read for gauge in world.gauges if gauge.word == "display"}
     plays = {code: play for play in world.events for code in (play.cost, play.body) if play.targets}
@@ -56,6 +56,8 @@ def warn_of_leaks(reach: Reach, programs: Sequence[Program], warner: Warner) -> 
         if routine.mode != "procedure" and routine not in displays:
             continue
         if not flow.operations("face", "is_card", "has_face") or revealing & {*routine.calls}:
+            continue
+        if flow.operations("has_seen"):
             continue
         tracker = _Tracker(hidden, plays.get(routine))
         tracker.follow(routine, is_display=routine in displays)
@@ -144,7 +146,8 @@ class _Tracker:
 
     def _run(self, action: ir.Op, result: ir.Variable | None) -> None:
         name, given = action.name, action.arguments
-        if result and name in _CHOOSING:
+        is_from_the_open = name == "draw" and not self._source(given[0])
+        if result and name in _CHOOSING and not is_from_the_open:
             self._pick(result, given[_CHOOSING[name]])
         self._has_shown |= name == "show"
         if name in ("choose", "choose_several") and not self._has_shown:
@@ -156,6 +159,8 @@ class _Tracker:
         elif name in ("put", "draw"):
             if not self._source(given[1]):
                 self._expose(self._source(given[0]))
+            elif isinstance(given[0], ir.Local) and name == "put" and self._source(given[0]):
+                self._pick(given[0].variable, given[1])
         elif name in ("reveal", "play", "call", "raise") or _shows_all(action):
             cards = (each for each in given if each.type.mentions("card"))
             self._expose(_union(map(self._source, cards)))

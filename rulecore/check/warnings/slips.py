@@ -34,7 +34,8 @@ def _unread_values(flow: Flow, warner: Warner) -> None:
     read = {_variable(each) for each in flow.expressions if each not in updates}
     for variable, let in lets.items():
         name = variable.name
-        used = (state_of(part) for part in ir.walk(let.value))
+        is_sum = isinstance(let.value, ir.Op) and let.value.name in ("+", "-", "*", "join")
+        used = map(state_of, ir.parts(let.value) if is_sum else ())
         if any(state and state.name == name and not state.keys for state in used):
             message = f"this makes a new `{name}`, and leaves the game's `{name}` as it was"
             warner.warn("unread-value", variable.span, message, "to change it, leave out `let`")
@@ -73,27 +74,33 @@ def _endless_recursion(routine: s.Routine, warner: Warner) -> None:
 def _hidden_again(routine: s.Routine, hands: frozenset[str], warner: Warner) -> None:
     """Only a card that is known to come from a hand is forgotten as it leaves."""
     held: set[object] = set()
-    shown: set[object] = set()
     moves: dict[object, ir.Op] = {}
 
     def is_held(cards: ir.Expr) -> bool:
         return any(_variable(part) in held or _zone_name(part) in hands for part in ir.walk(cards))
 
-    for node in ir.walk(*routine.body):
-        match node:
-            case ir.For(variable=name, source=cards) if is_held(cards):
-                held.add(name)
-            case ir.Assign(target=ir.Local(variable=name), value=cards) if is_held(cards):
-                held.add(name)
-            case ir.Run(result=ir.Variable() as name, action=cards) if is_held(cards):
-                held.add(name)
-            case ir.Op(name="reveal" | "show", arguments=(card, *_)) if is_held(card):
-                if node.name == "reveal":
-                    shown.add(narrowing.path(card))
-                moves.pop(narrowing.path(card), None)
-            case ir.Op(name="put", arguments=(card, zone)) if _zone_name(zone) in hands:
-                if (key := narrowing.path(card)) and key in shown:
-                    moves[key] = node
+    def follow(block: ir.Block, revealed: set[object]) -> None:
+        for statement in block:
+            match statement:
+                case ir.Run(action=ir.Op(name="reveal" | "show", arguments=(card, *_)) as action):
+                    moves.pop(narrowing.path(card), None)
+                    if action.name == "reveal" and is_held(card):
+                        revealed.add(narrowing.path(card))
+                case ir.Run(action=ir.Op(name="put", arguments=(card, zone)) as action):
+                    key = narrowing.path(card)
+                    if key and key in revealed and _zone_name(zone) in hands:
+                        moves[key] = action
+                    revealed.discard(key)
+                case (
+                    ir.For(variable=name, source=cards)
+                    | ir.Assign(target=ir.Local(variable=name), value=cards)
+                    | ir.Run(result=ir.Variable() as name, action=cards)
+                ) if is_held(cards):
+                    held.add(name)
+            for inner in (getattr(statement, "body", []), getattr(statement, "otherwise", [])):
+                follow(inner, set(revealed))
+
+    follow(routine.body, set())
     for move in moves.values():
         message = "the others lose sight of a card that goes from hand to hand, even a revealed one"
         warner.warn("hidden-again", move.span, message, "`put` it first, and then `reveal` it")
