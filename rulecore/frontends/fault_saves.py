@@ -17,16 +17,20 @@ from rulecore.frontends.savefiles import write_atomically
 from rulecore.playtest.probing.games import Finding, probe
 
 
-def report_on_play(built: Build, games: int) -> None:
+def report_on_play(built: Build, games: int) -> bool:
+    """Gives whether it was interrupted."""
     is_hidden = not sys.stderr.isatty()
     seeds = range(1, games + 1)
     with click.progressbar(seeds, label="Playing", file=sys.stderr, hidden=is_hidden) as bar:
-        findings = probe(built, bar)
-    for finding, times, played in findings:
+        findings, played, was_interrupted = probe(built, bar)
+    if was_interrupted:
+        click.echo(f"Stopped after {played:,} of {games:,} games.", err=True)
+    for finding, times in findings:
         where = f"in {times:,} of {played:,} game{'s' * (played != 1)}"
         example = f"{finding.players} player{'s' * (finding.players != 1)}, seed {finding.seed}"
         hint = f"{where}, such as with {example}; {_save(built, finding)}"
         built.report.add(evolve(finding.diagnostic, hint=hint))
+    return was_interrupted
 
 
 def _save(built: Build, finding: Finding) -> str:

@@ -240,3 +240,18 @@ def test_output_that_cannot_be_written_is_an_error_and_no_traceback():
         command = [sys.executable, "-m", "rulecore", "lint", "pig"]
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr) == (1, "error: No space left on device\n")
+
+
+def test_interrupted_play_reports_the_games_so_far(write, monkeypatch):
+    play = games._play
+
+    def impatient(rules, players, seed, unfinished):
+        if seed == 3:
+            raise KeyboardInterrupt
+        return play(rules, players, seed, unfinished)
+
+    monkeypatch.setattr(games, "_play", impatient)
+    result = run("lint", write("extends race\ninvariant never = false"), "--play", 50)
+    assert "Stopped after 2 of 50 games." in result.output and "in 2 of 2 games" in result.output
+    assert len(list(Path().glob("fault-*"))) == 1
+    assert run("lint", "pig", "--play", 50).exit_code == 1

@@ -50,12 +50,13 @@ def command(
     """
     found: dict[Diagnostic, None] = {}
     wholes = _whole_rulesets(rulesets)
+    was_interrupted = False
     for ruleset in wholes:
         built = examine(ruleset, variants, settings)
-        if games and not built.report.failed:
+        if games and not (built.report.failed or was_interrupted):
             from rulecore.frontends.fault_saves import report_on_play
 
-            report_on_play(built, games)
+            was_interrupted = report_on_play(built, games)
         found |= dict.fromkeys(built.report.diagnostics)
     diagnostics = list(found)
     if form == "json":
@@ -66,7 +67,8 @@ def command(
     elif wholes:
         echo_diagnostics(diagnostics)
         click.echo(_summary(diagnostics))
-    raise SystemExit(int(any(strict or each.severity == "error" for each in diagnostics)))
+    has_failed = any(strict or each.severity == "error" for each in diagnostics)
+    raise SystemExit(int(has_failed or was_interrupted))
 
 
 def _whole_rulesets(names: Sequence[str]) -> list[str | Path]:

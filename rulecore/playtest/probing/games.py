@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Iterable
 from random import Random
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
@@ -37,8 +38,15 @@ class Finding:
     choice: tuple[int, str] | None = None
 
 
-def probe(built: Build, seeds: Iterable[int]) -> list[tuple[Finding, int, int]]:
-    """Each mistake, with how many games showed it and how many were played.
+class Trial(NamedTuple):
+    # Each mistake, with how many games showed it.
+    findings: list[tuple[Finding, int]]
+    played: int
+    was_interrupted: bool
+
+
+def probe(built: Build, seeds: Iterable[int]) -> Trial:
+    """Ctrl-C ends it with what has been found so far.
 
     Rules that never fired go straight to the build's report.
     """
@@ -53,24 +61,29 @@ def probe(built: Build, seeds: Iterable[int]) -> list[tuple[Finding, int, int]]:
     shortest: dict[tuple[str, str, int], Finding] = {}
     times: dict[tuple[str, str, int], int] = {}
     played = endless = 0
-    for seed in seeds:
-        findings = _play(rules, counts[played % len(counts)], seed, unfinished)
-        played += 1
-        for finding in findings:
-            found = finding.diagnostic
-            key = found.code, found.file, found.line
-            endless += found.code == unfinished.code
-            times[key] = times.get(key, 0) + 1
-            if key not in shortest or finding.decisions < shortest[key].decisions:
-                shortest[key] = finding
-        if endless == _PATIENCE:
-            break
+    was_interrupted = False
+    try:
+        for seed in seeds:
+            findings = _play(rules, counts[played % len(counts)], seed, unfinished)
+            played += 1
+            for finding in findings:
+                found = finding.diagnostic
+                key = found.code, found.file, found.line
+                endless += found.code == unfinished.code
+                times[key] = times.get(key, 0) + 1
+                if key not in shortest or finding.decisions < shortest[key].decisions:
+                    shortest[key] = finding
+            if endless == _PATIENCE:
+                break
+    except KeyboardInterrupt:
+        was_interrupted = True
     if warner.is_silenced(unfinished.code, span):
         shortest.pop((unfinished.code, span.file, span.line), None)
     # Games that go wrong say little about what would have fired otherwise.
-    if not shortest:
+    if not (shortest or was_interrupted):
         firings.warn_of_idle(played, warner)
-    return [(finding, times[key], played) for key, finding in shortest.items()][:_MOST_FINDINGS]
+    counted = [(finding, times[key]) for key, finding in shortest.items()]
+    return Trial(counted[:_MOST_FINDINGS], played, was_interrupted)
 
 
 def _play(rules: Rules, players: int, seed: int, unfinished: Diagnostic) -> list[Finding]:
