@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -38,6 +39,13 @@ def ruleset_options(command: Command) -> Command:
         multiple=True,
         help="Add a variant. May be repeated.",
     )(command)
+
+
+def page_name(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
+    """A slip of the shell's completion must not put a page in the place of rules or a save."""
+    if path and path.suffix.lower() in (".rules", ".toml"):
+        raise click.BadParameter("that is a name for rules or a save; end it in `.html`")
+    return path
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -4,6 +4,8 @@ import pytest
 from simulating import SCRIPTED, figures
 from support import run
 
+from rulecore.frontends.reports import wording
+
 
 def compared(*arguments):
     found = figures(*arguments, "--jobs", 1, command="compare")
@@ -75,3 +77,28 @@ def test_the_report_is_one_page_of_charts_where_a_rulesets_words_stay_words(writ
     assert not {"script", "img", "link", "iframe", "image"} & set(page.names)
     assert not {"src", "href", "onerror"} & page.attributes
     assert markup in page.text and "Wins by seat" in page.text
+
+
+@pytest.mark.parametrize(
+    "command", [["simulate", "--report"], ["compare", "--report"], ["rulebook", "--output"]]
+)
+def test_a_page_never_takes_the_place_of_rules(command, write):
+    path = write("extends pig\n")
+    assert run(command[0], path, command[1], path).exit_code == 2
+    assert path.read_text() == "extends pig\n"
+
+
+def test_two_sides_that_are_the_same_are_pointed_out():
+    few = "--games", 2, "--jobs", 1
+    assert "two sides are the same" in run("compare", "pig", *few).stderr
+    assert not run("compare", "pig", "--set", "goal=9", *few).stderr
+
+
+def test_a_simulation_fits_in_80_columns():
+    lines = run("simulate", "danger-game", "--games", 5, "--jobs", 1).stdout.splitlines()
+    assert "Cards countered, per game" in lines and max(map(len, lines)) <= 80
+
+
+@pytest.mark.parametrize(("value", "shown"), [(-0.5, "-0.5"), (-0.2, "0"), (3.2, "+3")])
+def test_a_difference_keeps_its_sign(value, shown):
+    assert wording._numbers("mean", value, (-8.3, 7.1), "+")[0] == shown

@@ -50,6 +50,12 @@ def command(
 
     options = Options(**rest)
     builds = [build(ruleset, base_variants, base_settings), build(ruleset, variants, settings)]
+    if (variants, settings) == (base_variants, base_settings):
+        click.echo(
+            "note: the two sides are the same. To measure a variant against its game, write "
+            "`compare GAME --with VARIANT`.",
+            err=True,
+        )
     session = Session(builds, options)
     base, variant = session.results
     differences = compare(base.groups, variant.groups)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from rulecore.api.loading import build
-from rulecore.frontends.arguments import ruleset_options
+from rulecore.frontends.arguments import page_name, ruleset_options
 from rulecore.frontends.inert import inert
 
 
@@ -18,6 +18,7 @@ from rulecore.frontends.inert import inert
     "--output",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
+    callback=page_name,
     help="Write the page here, not to standard output.",
 )
 def command(
@@ -26,9 +27,6 @@ def command(
     """Write a printable HTML reference of the rules in force, with variants' changes marked."""
     from rulecore.frontends.rulebook.page import rulebook
 
-    if output and output.suffix.lower() in (".rules", ".toml"):
-        problem = "that is a name for rules or a save; end it in `.html`"
-        raise click.BadParameter(problem, param_hint="--output")
     # Bytes, since the page says that it is UTF-8 whatever the terminal uses.
     page = rulebook(build(ruleset, variants, settings)).encode()
     if output is None:

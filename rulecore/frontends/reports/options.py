@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import click
 
-from rulecore.frontends.arguments import Command
+from rulecore.frontends.arguments import Command, page_name
 
 _MOST_JOBS = 1024
 
@@ -76,6 +76,7 @@ _OPTIONS = [
     click.option(
         "--report",
         type=click.Path(dir_okay=False, writable=True, path_type=Path),
+        callback=page_name,
         metavar="FILE",
         help="Also write an HTML page of charts.",
     ),

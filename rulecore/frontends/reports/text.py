@@ -14,26 +14,20 @@ from rulecore.frontends.inert import inert
 from rulecore.frontends.reports import wording
 from rulecore.frontends.reports.results import Result
 from rulecore.playtest.simulation.comparing import Difference
-from rulecore.playtest.simulation.figures import CARD_GROUPS, Group
+from rulecore.playtest.simulation.estimates import Estimate
+from rulecore.playtest.simulation.figures import Group
 
 _WIDTH = 80
 _BRACKETS = "Brackets hold 95% intervals."
 # Counts come in long lists, so only those with these verdicts are shown.
-_NEWS = ("changed", "unmatched")
+_NEWS = ("changed", "unsure", "unmatched")
 
 
 def result_text(result: Result) -> str:
     lines = [_bold(result.title), _sentence(result.conditions), _BRACKETS]
     for group in result.groups:
-        if group.id not in CARD_GROUPS:
-            rows = [[each.label, *_cells(group, each.id)] for each in group.figures]
-            lines += ["", _bold(wording.heading(group)), *_table(rows, "<><")]
-    if cards := [group for group in result.groups if group.id in CARD_GROUPS]:
-        labels = {each.id: each.label for group in cards for each in group.figures}
-        rows = [["", *(cell for group in cards for cell in (group.id, ""))]]
-        for name, label in labels.items():
-            rows.append([label, *(cell for group in cards for cell in _cells(group, name))])
-        lines += ["", _bold("Cards, per game"), *_table(rows, "<" + "><" * len(cards))]
+        rows = [[each.label, *_cells(group, each.estimate)] for each in group.figures]
+        lines += ["", _bold(wording.heading(group)), *_table(rows, "<><")]
     return "\n".join([*lines, *_troubles(result, "")])
 
 
@@ -59,8 +53,7 @@ def comparison_text(base: Result, variant: Result, differences: Sequence[Differe
     return "\n".join([*lines, *_troubles(base, "baseline "), *_troubles(variant, "variant ")])
 
 
-def _cells(group: Group, name: str) -> tuple[str, str]:
-    estimate = next((each.estimate for each in group.figures if each.id == name), None)
+def _cells(group: Group, estimate: Estimate) -> tuple[str, str]:
     return wording.value_text(group.unit, estimate), wording.interval_text(group.unit, estimate)
 
 

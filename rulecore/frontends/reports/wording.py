@@ -41,7 +41,11 @@ def _numbers(unit: str, value: float, interval: Interval | None, sign: str) -> l
         decimals = max(decimals, 1) if width else 1
     elif all(number == int(number) for number in numbers):
         decimals = 0
-    return [f"{number:{sign if number else ''}z,.{decimals}f}{suffix}" for number in numbers]
+    elif value % 1 == 0.5:
+        # A median often lies halfway, and rounding would hide a difference or turn it over.
+        decimals = max(decimals, 1)
+    rounded = [round(number, decimals) for number in numbers]
+    return [f"{number:{sign if number else ''}z,.{decimals}f}{suffix}" for number in rounded]
 
 
 def value_text(unit: str, estimate: Estimate | None) -> str:

@@ -14,7 +14,7 @@ from rulecore.playtest.simulation.measures import Naming, is_number, is_per_play
 from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.totals import MOST_VALUES, Key, Sums, Totals
 
-CARD_GROUPS = {"drawn": "Cards drawn", "played": "Cards played", "countered": "Cards countered"}
+_CARD_GROUPS = {"drawn": "Cards drawn", "played": "Cards played", "countered": "Cards countered"}
 
 
 @frozen
@@ -168,7 +168,7 @@ class _Grouper:
             if kind.is_play and (kind.name in faces or kind.name not in table.ids)
             if _does_something(kind) or ("cards", "played", kind.name) in self._totals.sums
         }
-        for what, label in CARD_GROUPS.items():
+        for what, label in _CARD_GROUPS.items():
             figures = [
                 Figure(name, title, Rate(self._in_all_games(("cards", what, name))))
                 for name, title in (faces if what == "drawn" else plays).items()
