@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from rulecore.check import ir
 from rulecore.check import symbols as s
 from rulecore.check import types as t
@@ -11,6 +13,7 @@ from rulecore.engine.records import FIELDS
 from rulecore.engine.state import State
 
 Way = tuple[p.Code | None, bool]
+Answers = dict[s.Event, list[Way]]
 
 
 def wire_events(instance: Instance) -> None:
@@ -23,8 +26,7 @@ def wire_events(instance: Instance) -> None:
         for event in rule.events:
             kind = instance.kinds[event]
             setattr(kind, rule.timing, (*getattr(kind, rule.timing), wired))
-    for event, answering in _answers_by_event(instance).items():
-        _open_window(instance, event, answering)
+    _open_windows(instance)
 
 
 def _describe(instance: Instance, event: s.Event) -> None:
@@ -50,28 +52,51 @@ def _describe(instance: Instance, event: s.Event) -> None:
     )
 
 
-def _answers_by_event(instance: Instance) -> dict[s.Event, dict[s.Event, list[Way]]]:
+def _open_windows(instance: Instance) -> None:
     """An any-time card may be played only where the ruleset has declared a window."""
-    events = instance.compiled.world.events
-    windows = [event for event in events if event.window]
-    found: dict[s.Event, dict[s.Event, list[Way]]] = {}
-    for play in events:
-        for answer in sorted(play.answers, key=lambda answer: answer.events is None):
+    world = instance.compiled.world
+    anytime: Answers = {}
+    specific: dict[s.Event, Answers] = {}
+    for play in world.events:
+        for answer in play.answers:
             way = instance.code(answer.condition), answer.events is not None
-            for event in windows if answer.events is None else answer.events:
-                found.setdefault(event, {}).setdefault(play, []).append(way)
-    return found
+            if answer.events is None:
+                anytime.setdefault(play, []).append(way)
+            for event in answer.events or ():
+                specific.setdefault(event, {}).setdefault(play, []).append(way)
+    # Most windows are alike but for a few cards, so each starts from one of these.
+    unanswered = _Window((None,) * len(world.faces.entries), {})
+    usual = _widened(instance, unanswered, anytime)
+    for event in world.events:
+        if event in specific or (event.window and anytime):
+            window = usual if event.window else unanswered
+            if event in specific:
+                window = _widened(instance, window, specific[event])
+            kind = instance.kinds[event]
+            kind.card_answers = window.by_face
+            kind.action_answers = tuple(window.actions[n] for n in sorted(window.actions))
+            kind.priority = instance.code(event.window) or _round_the_table(
+                event, instance.program.players
+            )
 
 
-def _open_window(instance: Instance, event: s.Event, answering: dict[s.Event, list[Way]]) -> None:
-    kind = instance.kinds[event]
-    answers = {
-        play: p.Answer(instance.kinds[play], tuple(ways)) for play, ways in answering.items()
-    }
-    faces = instance.compiled.world.faces.entries
-    kind.card_answers = tuple(answers.get(face.play) for face in faces if face.play)
-    kind.action_answers = tuple(answer for play, answer in answers.items() if not play.face)
-    kind.priority = instance.code(event.window) or _round_the_table(event, instance.program.players)
+class _Window(NamedTuple):
+    by_face: tuple[p.Answer | None, ...]
+    # By the action's number, which is its order among the options.
+    actions: dict[int, p.Answer]
+
+
+def _widened(instance: Instance, window: _Window, answers: Answers) -> _Window:
+    """The new ways to play a card come before those that it had."""
+    by_face, actions = list(window.by_face), dict(window.actions)
+    for play, ways in answers.items():
+        known = by_face[play.face.number] if play.face else actions.get(play.number)
+        answer = p.Answer(instance.kinds[play], (*ways, *(known.ways if known else ())))
+        if play.face:
+            by_face[play.face.number] = answer
+        else:
+            actions[play.number] = answer
+    return _Window(tuple(by_face), actions)
 
 
 def _round_the_table(event: s.Event, players: int) -> p.Code:
