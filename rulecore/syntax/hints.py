@@ -6,6 +6,7 @@ from rulecore.syntax.automaton import RESERVED, StuckError
 from rulecore.syntax.tokens import Token
 
 _LAYOUT = ("NL", "_INDENT", "_DEDENT")
+_TAKE_A_WHEN = ("rule", "option", "answers", "anytime", "stop")
 # Habits from other languages, by two tokens in a row.
 _FOREIGN_PAIRS = {
     ("=", "<"): "write `<=`",
@@ -60,12 +61,10 @@ def hint_for(stuck: StuckError) -> str | None:
         return "a rule starts on the left margin; `when` can say when it is in force"
     if before.value == "ask" and opening is not before:
         return "an `ask` starts its own line, and what follows each answer goes under its `option`"
-    if "when" in (token.value, opening.value) and opening.value not in (
-        "rule",
-        "option",
-        "answers",
-    ):
+    if "when" in (token.value, opening.value) and opening.value not in _TAKE_A_WHEN:
         return "a `when` goes on a rule, on an `option`, or on a card's `answers` or `anytime` line"
+    if token.value == "-" and before.type == "NAME" and before.span.end_column == token.span.column:
+        return "a name cannot have `-` in it; use `_`"
     if token.value in ("+", "-") and "EQUAL" in acceptable and opening is not tokens[0]:
         return f"to change it, write `{token.value}=`"
     if token.value in ("has", "owns", "contains"):
@@ -76,8 +75,6 @@ def hint_for(stuck: StuckError) -> str | None:
         return "write it like `set name = 15`"
     if before.value == ":" and opening is tokens[index - 2]:
         return f"to give a field its value, write `{opening.value} = ...`"
-    if token.value == "-" and before.type == "NAME" and before.span.end_column == token.span.column:
-        return "a name cannot have `-` in it; use `_`"
     if token.value == "," and before.type == after.type == "NUMBER":
         return "numbers are whole, and several of them go in square brackets: `[1, 5]`"
     if token.value in RESERVED and "NAME" in acceptable and opening is not token:
