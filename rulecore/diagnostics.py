@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NoReturn
 
 from attrs import astuple, frozen
 
 from rulecore import limits
-from rulecore.spelling import nearest as nearest  # noqa: PLC0414 - offered from here too
-
-_MOST_LISTED = 20
 
 
 class Span(NamedTuple):
@@ -49,7 +45,7 @@ class Diagnostic:
         return f"{place}: {self.severity}[{self.code}]: {self.message}{hint}"
 
 
-class MistakeError(Exception):
+class CompileError(Exception):
     """Abandons a piece of work whose caller reports the mistake and carries on."""
 
     def __init__(self, code: str, span: Span, message: str, hint: str | None = None) -> None:
@@ -101,32 +97,3 @@ class Report:
     @property
     def diagnostics(self) -> list[Diagnostic]:
         return sorted(self._found, key=lambda found: (found.file, found.line, found.column))
-
-
-def did_you_mean(word: str, known: Iterable[str]) -> str | None:
-    guess = nearest(word, known)
-    return None if guess is None or guess == word else suggesting(word, guess)
-
-
-def suggesting(word: str, guess: str) -> str:
-    if guess.lower() == word.lower():
-        return f"did you mean `{guess}`? Capital and small letters differ"
-    return f"did you mean `{guess}`?"
-
-
-def in_words(items: Sequence[str], conjunction: str = "and") -> str:
-    """Joins items as a sentence would: "a, b and c"."""
-    if len(items) < 2:
-        return "".join(items)
-    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
-
-
-def quoted(names: Iterable[str], conjunction: str = "and") -> str:
-    words = [f"`{name}`" for name in names]
-    if len(words) > _MOST_LISTED + 1:
-        words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED:,} more"]
-    return in_words(words, conjunction)
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

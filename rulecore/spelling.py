@@ -11,6 +11,17 @@ _SHORTLIST = 8
 _LONGEST = 60
 
 
+def did_you_mean(word: str, known: Iterable[str]) -> str | None:
+    guess = nearest(word, known)
+    return None if guess is None or guess == word else suggesting(word, guess)
+
+
+def suggesting(word: str, guess: str) -> str:
+    if guess.lower() == word.lower():
+        return f"did you mean `{guess}`? Capital and small letters differ"
+    return f"did you mean `{guess}`?"
+
+
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """Of two that are equally likely, the one given first."""
     from difflib import SequenceMatcher

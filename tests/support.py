@@ -10,10 +10,10 @@ from click.testing import CliRunner
 
 import rulecore
 from rulecore.frontends.cli import main
-from rulecore.link.shelves import DiskShelf
+from rulecore.link.loaders import DiskLoader
 
 ROOT = Path(__file__).resolve().parent.parent
-_ADDRESSES = DiskShelf().bundled()
+_ADDRESSES = DiskLoader().bundled()
 BUNDLED = list(_ADDRESSES)
 GAMES = [name for name, address in _ADDRESSES.items() if "/variants/" not in address]
 VARIANTS = [name for name in BUNDLED if name not in GAMES]

@@ -36,7 +36,7 @@ def multiply(folder, copies):
     """Writes a game of so many copies of every file, each copy with names of its own."""
     built = build(GAME, scenarios="all")
     standard, game = built.world.linked.layers
-    texts = {built.shelf.shown_as(address): text for address, text in built.shelf.texts.items()}
+    texts = {built.loader.shown_as(address): text for address, text in built.loader.texts.items()}
     # The game adds fields to the types of std/tracks.rules, so each copy needs its own.
     files = [*(file for file in standard.files if file.endswith("tracks.rules")), *game.files]
     roots = [node for node in standard.declarations + game.declarations if node.span.file in files]
@@ -44,9 +44,9 @@ def multiply(folder, copies):
         node for file in files if file.endswith(".rules") for node in declarations(file, texts)
     ]
     names = {node.name.text for node in roots if isinstance(node, n.Definition)}
-    kept = {node.role.span for node in roots if isinstance(node, n.Gauge) and node.role}
+    kept = {node.role.span for node in roots if isinstance(node, n.Readout) and node.role}
     # A display may share its name with something built in.
-    unused = {node.name.text for node in roots if isinstance(node, n.Gauge | n.Rule)}
+    unused = {node.name.text for node in roots if isinstance(node, n.Readout | n.Rule)}
     calls = (node for root in roots for node in n.walk(root) if isinstance(node, n.Call))
     kept |= {call.name.span for call in calls if call.name.text in unused}
     ends = {file: set() for file in files}

@@ -19,14 +19,14 @@ from attrs import fields
 
 from rulecore.api.loading import build
 from rulecore.diagnostics import Span
-from rulecore.link.shelves import DiskShelf
+from rulecore.link.loaders import DiskLoader
 from rulecore.syntax import nodes as n
 from rulecore.syntax.parser import parse_file
 
 KEYBOARD = ("1234567890_", "qwertyuiop", "asdfghjkl", "zxcvbnm")
 # Where a name is introduced rather than used.
 INTRODUCING = (n.Definition, n.Let, n.Option, n.Query, n.Scenario)
-LOOKS = ("name", "text", "icon", "tint")
+APPEARANCE = ("name", "text", "icon", "tint")
 
 
 class Use(NamedTuple):
@@ -86,7 +86,7 @@ def names_used(root):
         if isinstance(node, n.Composite) and node.span.file.endswith(".toml"):
             for clause in node.clauses:
                 cells = [cell for cell in n.walk(clause) if isinstance(cell, n.Cell)]
-                for cell in cells if clause.name.text not in LOOKS else ():
+                for cell in cells if clause.name.text not in APPEARANCE else ():
                     if cell.text.isidentifier():
                         yield cell.span._replace(column=cell.span.column + 1), cell.text
 
@@ -94,12 +94,12 @@ def names_used(root):
 def all_uses():
     """Each use once, with the first ruleset that holds it."""
     found = {}
-    for ruleset in DiskShelf().bundled():
+    for ruleset in DiskLoader().bundled():
         built = build(ruleset, scenarios="all")
         if built.report.failed:
             sys.exit(f"{ruleset} has errors already: {built.report.diagnostics[0]}")
         layers = built.world.linked.layers
-        texts = {built.shelf.shown_as(key): text for key, text in built.shelf.texts.items()}
+        texts = {built.loader.shown_as(key): text for key, text in built.loader.texts.items()}
         roots = [node for layer in layers for node in layer.declarations]
         for file, text in texts.items():
             roots += parse_file(file, text).declarations if file.endswith(".rules") else ()

@@ -7,23 +7,23 @@ from collections.abc import Iterator
 from rulecore.check import symbols as s
 from rulecore.check.world import World
 from rulecore.compile.faults import FAULTS, rule_error
-from rulecore.diagnostics import in_words
 from rulecore.engine import driver
-from rulecore.engine.program import Gauge
-from rulecore.engine.state import State
-from rulecore.engine.values import Reader
+from rulecore.engine.program import Readout
+from rulecore.engine.state import GameState
+from rulecore.engine.values import ValueRenderer
+from rulecore.wording import in_words
 
 _MOST_OWNERS = 5
 
 
-def false_claims(world: World, state: State, word: str) -> Iterator[tuple[s.Gauge, str]]:
+def false_claims(world: World, state: GameState, word: str) -> Iterator[tuple[s.Readout, str]]:
     """Each `check` or `invariant` that does not hold, with the words that say how it fails."""
-    for declared, gauge in zip(world.gauges, state.program.gauges, strict=True):
-        if gauge.word != word:
+    for declared, readout in zip(world.readouts, state.program.readouts, strict=True):
+        if readout.word != word:
             continue
         try:
             failing = [
-                owner for owner in owners(gauge) if not driver.reading(state, gauge.read, owner)
+                owner for owner in owners(readout) if not driver.reading(state, readout.read, owner)
             ]
         except FAULTS as fault:
             yield (
@@ -32,22 +32,24 @@ def false_claims(world: World, state: State, word: str) -> Iterator[tuple[s.Gaug
             )
             continue
         if failing:
-            yield declared, f"does not hold{_for_whom(state, gauge, failing)}"
+            yield declared, f"does not hold{_for_whom(state, readout, failing)}"
 
 
-def owners(gauge: Gauge) -> list[int | None]:
-    return [*range(gauge.owners)] if gauge.per else [None]
+def owners(readout: Readout) -> list[int | None]:
+    return [*range(readout.owners)] if readout.per else [None]
 
 
-def title(gauge: s.Gauge) -> str:
+def title(readout: s.Readout) -> str:
     return (
-        f'the {gauge.word} "{gauge.label}"' if gauge.label else f"the {gauge.word} `{gauge.name}`"
+        f'the {readout.word} "{readout.label}"'
+        if readout.label
+        else f"the {readout.word} `{readout.name}`"
     )
 
 
-def _for_whom(state: State, gauge: Gauge, failing: list[int | None]) -> str:
-    if gauge.per is None:
+def _for_whom(state: GameState, readout: Readout, failing: list[int | None]) -> str:
+    if readout.per is None:
         return ""
-    reader = Reader(state.program, None)
-    names = [reader.text(gauge.per, owner) for owner in failing[:_MOST_OWNERS]]
+    renderer = ValueRenderer(state.program, None)
+    names = [renderer.text(readout.per, owner) for owner in failing[:_MOST_OWNERS]]
     return f" for {in_words(names + ['more'] * (len(failing) > _MOST_OWNERS))}"

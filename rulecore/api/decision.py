@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 from rulecore.api.arguments import shown
 from rulecore.engine import options
 from rulecore.engine.program import Phrase, Program
-from rulecore.engine.state import CHANCE, Question, State
-from rulecore.engine.values import Json, Reader
+from rulecore.engine.state import CHANCE, GameState, Question
+from rulecore.engine.values import Json, ValueRenderer
 from rulecore.errors import UsageError
 
 Seat = int | str
@@ -44,7 +44,7 @@ class Outcome:
         # Worded on first reading, since a search never asks.
         if not isinstance(self._reason, str):
             assert self._program is not None
-            self._reason = Reader(self._program, None).sentence(self._reason)
+            self._reason = ValueRenderer(self._program, None).sentence(self._reason)
         return self._reason
 
     def _values(self) -> tuple[tuple[int, ...], tuple[int, ...], str]:
@@ -68,10 +68,10 @@ class Decision:
 
     __slots__ = ("_cards", "_chosen", "_number", "_options", "_program", "_question", "_seat")
 
-    def __init__(self, state: State, question: Question) -> None:
+    def __init__(self, state: GameState, question: Question) -> None:
         self._seat = seat = question.seat
         self._options: tuple[str, ...]
-        if ids := question.site.ids:
+        if ids := question.point.ids:
             self._options, self._cards = tuple(map(ids.__getitem__, question.options)), None
         else:
             self._options, self._cards = options.identify(state, question)
@@ -110,32 +110,32 @@ class Decision:
 
     @property
     def prompt(self) -> str:
-        return self._reader().sentence(self._question.prompt) if self._question.prompt else ""
+        return self._renderer().sentence(self._question.prompt) if self._question.prompt else ""
 
     def describe(self, option: str) -> Json:
         """The option's `label`, its `text`, what it `refers_to`, and a reaction's `timing`."""
         if not isinstance(option, str) or option not in self.options:
             raise UsageError(f"{shown(option)} is not one of this decision's options")
-        return self._option(self._reader(), self.options.index(option))
+        return self._option(self._renderer(), self.options.index(option))
 
-    def _reader(self) -> Reader:
-        return Reader(self._program, None if self.seat is CHANCE else self.seat)
+    def _renderer(self) -> ValueRenderer:
+        return ValueRenderer(self._program, None if self.seat is CHANCE else self.seat)
 
-    def _option(self, reader: Reader, index: int) -> Json:
-        described = options.describe(reader, self._question, index, self._cards)
+    def _option(self, renderer: ValueRenderer, index: int) -> Json:
+        described = options.describe(renderer, self._question, index, self._cards)
         return {"id": self.options[index], **described}
 
-    def _as_json(self, reader: Reader) -> Json:
+    def _as_json(self, renderer: ValueRenderer) -> Json:
         question = self._question
         return {
             "id": self.id,
             "seat": self.seat,
             "kind": self.kind,
             "prompt": self.prompt,
-            "parts": reader.parts(question.prompt) if question.prompt else [],
+            "parts": renderer.parts(question.prompt) if question.prompt else [],
             "stop": self.stop,
-            "options": [self._option(reader, index) for index in range(len(self.options))],
-            "chosen": [reader.sentence(pick) for pick in self._chosen],
+            "options": [self._option(renderer, index) for index in range(len(self.options))],
+            "chosen": [renderer.sentence(pick) for pick in self._chosen],
             "playing": options.playing(question),
             "weights": list(self.weights) if self.weights else None,
         }

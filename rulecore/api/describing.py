@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from rulecore.diagnostics import Report
-from rulecore.engine.values import Json, Reader, is_public
+from rulecore.engine.values import Json, ValueRenderer, is_public
 from rulecore.engine.views import display_heading, label_of, type_name
 from rulecore.link.layers import Layer
 from rulecore.link.linker import Linked, link
-from rulecore.link.shelves import DiskShelf
+from rulecore.link.loaders import DiskLoader
 from rulecore.syntax import nodes as n
 
 
@@ -21,8 +21,8 @@ def _heading(layer: Layer) -> Json:
     }
 
 
-def describe(linked: Linked, reader: Reader) -> Json:
-    program = reader.program
+def describe(linked: Linked, renderer: ValueRenderer) -> Json:
+    program = renderer.program
     copies = program.face_table.columns["copies"].values
     return {
         **_heading(linked.game),
@@ -32,16 +32,16 @@ def describe(linked: Linked, reader: Reader) -> Json:
             {
                 "name": setting.name,
                 "label": label_of(setting),
-                "type": type_name(setting.shape),
-                "value": reader.json(setting.shape, setting.value),
+                "type": type_name(setting.type),
+                "value": renderer.json(setting.type, setting.value),
                 "range": list(setting.bounds) if setting.bounds else None,
-                "choices": list(setting.shape.table.ids) if setting.shape.table else None,
+                "choices": list(setting.type.table.ids) if setting.type.table else None,
             }
             for setting in program.settings
             if is_public(setting.name)
         ],
         "types": {
-            table.name: [reader.entry(table, entry) for entry in range(len(table.ids))]
+            table.name: [renderer.entry(table, entry) for entry in range(len(table.ids))]
             for table in program.tables
         },
         "decks": [
@@ -50,7 +50,7 @@ def describe(linked: Linked, reader: Reader) -> Json:
                 "label": deck.label,
                 "back": deck.back,
                 "cards": [
-                    {**reader.face(face), "copies": copies[face]}
+                    {**renderer.face(face), "copies": copies[face]}
                     for face, its_deck in enumerate(program.face_decks)
                     if its_deck is deck
                 ],
@@ -62,16 +62,18 @@ def describe(linked: Linked, reader: Reader) -> Json:
             for kind in program.events
             if kind.is_play and kind not in program.plays
         ],
-        "displays": [display_heading(gauge) for gauge in program.gauges if gauge.word == "display"],
+        "displays": [
+            display_heading(readout) for readout in program.readouts if readout.word == "display"
+        ],
     }
 
 
 def catalog() -> list[Json]:
     """The bundled games, each with its variants."""
-    shelf = DiskShelf()
+    loader = DiskLoader()
     games: dict[str, Json] = {}
-    for address in shelf.bundled().values():
-        if linked := link(shelf, [address], {}, Report()):
+    for address in loader.bundled().values():
+        if linked := link(loader, [address], {}, Report()):
             entry = {**_heading(linked.layers[-1]), "players": list(linked.player_counts)}
             if linked.layers[-1] is linked.game:
                 games[linked.game.name] = {**entry, "variants": []}

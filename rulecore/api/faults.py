@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from rulecore.api.loading import Build
 from rulecore.compile.faults import rule_error
-from rulecore.engine.state import FaultError, State
-from rulecore.engine.values import Reader
+from rulecore.engine.state import FaultError, GameState
+from rulecore.engine.values import ValueRenderer
 from rulecore.errors import RuleError
 
 
-def error_from(built: Build, fault: Exception, state: State) -> RuleError:
+def error_from(built: Build, fault: Exception, state: GameState) -> RuleError:
     """A fault that no line of the rules raised is laid at `main`."""
     world = built.sound().world
     return rule_error(fault, state, (world.named("main") or world.linked.game).span)
 
 
-def require_room(built: Build, reader: Reader) -> None:
-    if reader.room < 0:
+def require_room(built: Build, renderer: ValueRenderer) -> None:
+    if renderer.room < 0:
         fault = FaultError("these rules hold lists or texts that are too large to show")
-        raise error_from(built, fault, State(reader.program, 0, False, False))
+        raise error_from(built, fault, GameState(renderer.program, 0, False, False))

@@ -13,8 +13,8 @@ from rulecore.api.faults import error_from, require_room
 from rulecore.api.loading import Build
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, views
-from rulecore.engine.state import CHANCE, State
-from rulecore.engine.values import Json, Reader
+from rulecore.engine.state import CHANCE, GameState
+from rulecore.engine.values import Json, ValueRenderer
 from rulecore.errors import RuleError, SaveError, UsageError
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _ROOM_PER_LOG_LINE = 50
 class _Origin(NamedTuple):
     """Where a resampled game began. Its history before that happened in another world."""
 
-    state: State
+    state: GameState
     seat: int
     # Where that seat's log starts. The other seats' logs start where the game does.
     log_start: int
@@ -41,7 +41,7 @@ class Game:
 
     __slots__ = ("_built", "_origin", "_pending", "_rules", "_seed", "_state")
 
-    def __init__(self, built: Build, state: State, rules: Rules | None = None) -> None:
+    def __init__(self, built: Build, state: GameState, rules: Rules | None = None) -> None:
         if type(built) is not Build:
             raise UsageError("a game is made by `rules.new_game` or `restore`")
         self._built = built
@@ -99,7 +99,7 @@ class Game:
                 break
         else:
             decision = refusals.permitted(state, self.pending, seat, option)
-        steps = len(state.record)
+        steps = len(state.history)
         try:
             self._pending = None
             driver.answer(state, decision._question, decision._options.index(option))
@@ -108,7 +108,7 @@ class Game:
 
     def undo(self) -> None:
         """Takes back the last choice. A player who may do this can learn secrets by it."""
-        record = self._state.whole_record()
+        record = self._state.whole_history()
         if len(record) <= self._first_step():
             raise UsageError("there is no choice to take back")
         try:
@@ -122,13 +122,17 @@ class Game:
 
         On a fault in the rules, the game is left just before the choice that led to it.
         """
-        state, pilot, limit = self._state, Random(as_seed(seed)).random, as_count("limit", limit)
-        steps = len(state.record)
+        state, rollout_rng, limit = (
+            self._state,
+            Random(as_seed(seed)).random,
+            as_count("limit", limit),
+        )
+        steps = len(state.history)
         try:
             self._pending = None
-            driver.play_out(state, pilot, limit)
+            driver.play_out(state, rollout_rng, limit)
         except BaseException as fault:
-            self._recover(fault, max(steps, len(state.record) - 1))
+            self._recover(fault, max(steps, len(state.history) - 1))
         return self.outcome
 
     def clone(self) -> Game:
@@ -159,23 +163,23 @@ class Game:
 
     def view(self, seat: Seat | None) -> Json:
         """All that the seat may know of the present. None is a spectator."""
-        seat, reader = self._viewer(seat)
+        seat, renderer = self._viewer(seat)
         decision = next((each for each in self.pending if each.seat == seat), None)
         view = {
             "seat": seat,
-            **self._reading(views.view, reader),
-            "decision": decision._as_json(reader) if decision else None,
+            **self._reading(views.view, renderer),
+            "decision": decision._as_json(renderer) if decision else None,
         }
-        require_room(self._built, reader)
+        require_room(self._built, renderer)
         return view
 
     def log(self, seat: Seat | None, *, since: int = 0) -> list[Json]:
         """What the seat has seen happen, without the first `since` entries."""
-        seat, reader = self._viewer(seat)
+        seat, renderer = self._viewer(seat)
         entries = self._state.log_since(self._log_start(seat) + as_count("since", since))
-        reader.room += _ROOM_PER_LOG_LINE * len(entries)
-        log = [views.log_entry(reader, entry) for entry in entries]
-        require_room(self._built, reader)
+        renderer.room += _ROOM_PER_LOG_LINE * len(entries)
+        log = [views.log_entry(renderer, entry) for entry in entries]
+        require_room(self._built, renderer)
         return log
 
     def save(self) -> str:
@@ -195,16 +199,16 @@ class Game:
     def __reduce__(self) -> NoReturn:
         raise UsageError("a game cannot be pickled; send `game.save()` and `restore` it")
 
-    def _rule_error(self, fault: Exception, state: State) -> RuleError:
+    def _rule_error(self, fault: Exception, state: GameState) -> RuleError:
         return error_from(self._built, fault, state)
 
-    def _viewer(self, seat: object) -> tuple[Seat | None, Reader]:
+    def _viewer(self, seat: object) -> tuple[Seat | None, ValueRenderer]:
         """Whoever stands in for chance sees what a spectator does, and their own decision."""
         program = self._state.program
         if seat is None or is_word(seat, CHANCE):
-            return None if seat is None else CHANCE, Reader(program, None)
+            return None if seat is None else CHANCE, ValueRenderer(program, None)
         number = as_seat(seat, program.players)
-        return number, Reader(program, number)
+        return number, ValueRenderer(program, number)
 
     def _log_start(self, seat: Seat | None) -> int:
         origin = self._origin
@@ -221,15 +225,15 @@ class Game:
             raise self._rule_error(fault, state) from None
 
     def _first_step(self) -> int:
-        return len(self._origin.state.whole_record()) if self._origin else 0
+        return len(self._origin.state.whole_history()) if self._origin else 0
 
     def _recover(self, fault: BaseException, steps: int) -> NoReturn:
         """Goes back to when the state's own record had that many steps, and reports the fault."""
         broken = self._state
         while self._state is broken:
             try:
-                del broken.record[steps:]
-                self._rewind(broken.whole_record())
+                del broken.history[steps:]
+                self._rewind(broken.whole_history())
             except KeyboardInterrupt as interrupt:
                 # Giving up now would leave a game that is half-way through a move.
                 fault = interrupt

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from rulecore.diagnostics import GiveUpError, MistakeError, Report, Span
+from rulecore.diagnostics import CompileError, GiveUpError, Report, Span
 from rulecore.link.layers import LayerStack
-from rulecore.link.shelves import ENTRY_FILE, DiskShelf
+from rulecore.link.loaders import ENTRY_FILE, DiskLoader
 
 _OPENING_LINE = re.compile(
     r'^[ \t]*(?:(?:game|variant)[ \t]+"|(?:extends|requires)[ \t]+[^\s=])', re.MULTILINE
@@ -31,15 +31,15 @@ def rulesets_holding(path: Path, unsaved: Mapping[Path, str] | None = None) -> l
 def _is_entry(path: Path, unsaved: Mapping[Path, str] | None) -> bool:
     if path.name == ENTRY_FILE:
         return True
-    shelf = DiskShelf(unsaved)
+    loader = DiskLoader(unsaved)
     try:
-        text = shelf.read(shelf.admit(path), Span(str(path)))
-    except (MistakeError, OSError, ValueError, RuntimeError):
+        text = loader.read(loader.admit(path), Span(str(path)))
+    except (CompileError, OSError, ValueError, RuntimeError):
         return False
     return path.suffix == ".rules" and _OPENING_LINE.search(text) is not None
 
 
-class _WatchedShelf(DiskShelf):
+class _RecordingLoader(DiskLoader):
     """Notes each file that is asked for, even if it then cannot be read."""
 
     def __init__(self, unsaved: Mapping[Path, str] | None) -> None:
@@ -52,13 +52,15 @@ class _WatchedShelf(DiskShelf):
 
 
 def _own_files(entry: Path, unsaved: Mapping[Path, str] | None) -> set[Path]:
-    shelf = _WatchedShelf(unsaved)
-    with suppress(MistakeError, GiveUpError, OSError, ValueError, RuntimeError):
-        stack = LayerStack(shelf, Report(), scenarios=True)
-        (own,) = stack.gather([shelf.admit(entry)])
-        shelf.wanted -= {file for layer in stack.layers if layer is not own for file in layer.files}
+    loader = _RecordingLoader(unsaved)
+    with suppress(CompileError, GiveUpError, OSError, ValueError, RuntimeError):
+        stack = LayerStack(loader, Report(), scenarios=True)
+        (own,) = stack.gather([loader.admit(entry)])
+        loader.wanted -= {
+            file for layer in stack.layers if layer is not own for file in layer.files
+        }
     found = set()
-    for file in shelf.wanted:
+    for file in loader.wanted:
         with suppress(OSError, ValueError, RuntimeError):
             found.add(Path(file).resolve())
     return found

@@ -11,9 +11,10 @@ from rulecore.check import symbols as s
 from rulecore.check.warnings import find_warnings
 from rulecore.check.warnings.reporting import Warner
 from rulecore.check.world import World
-from rulecore.diagnostics import Diagnostic, in_words
+from rulecore.diagnostics import Diagnostic
 from rulecore.engine.program import Program
-from rulecore.engine.state import State
+from rulecore.engine.state import GameState
+from rulecore.wording import in_words
 
 
 def lint(
@@ -37,7 +38,7 @@ def examine(
     """A build whose report has the warnings too."""
     built = build(ruleset, variants, settings, scenarios="unaltered", unsaved=unsaved)
     if built.world and not built.report.failed:
-        warner = Warner(built.world, built.shelf, built.addresses)
+        warner = Warner(built.world, built.loader, built.addresses)
         programs = list(built.programs.values())
         find_warnings(built.world, programs, warner)
         _warn_of_failed_checks(built.world, programs, warner)
@@ -45,9 +46,9 @@ def examine(
 
 
 def _warn_of_failed_checks(world: World, programs: list[Program], warner: Warner) -> None:
-    failures: dict[s.Gauge, dict[int, str]] = {}
+    failures: dict[s.Readout, dict[int, str]] = {}
     for program in programs:
-        for check, how in false_claims(world, State(program, 0, False, False), "check"):
+        for check, how in false_claims(world, GameState(program, 0, False, False), "check"):
             failures.setdefault(check, {})[program.players] = how
     for check, ways in failures.items():
         message = f"{title(check)} {ways[min(ways)]}"

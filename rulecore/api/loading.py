@@ -14,11 +14,12 @@ from rulecore.check.checker import check
 from rulecore.check.world import World
 from rulecore.compile.assembly import assemble
 from rulecore.compile.compiler import Compiled, compile_world
-from rulecore.diagnostics import GiveUpError, MistakeError, Report, Span, did_you_mean
+from rulecore.diagnostics import CompileError, GiveUpError, Report, Span
 from rulecore.engine.program import Program
 from rulecore.errors import RulesetError, UsageError
 from rulecore.link.linker import Scenarios, link
-from rulecore.link.shelves import DiskShelf, Shelf
+from rulecore.link.loaders import DiskLoader, SourceLoader
+from rulecore.spelling import did_you_mean
 
 Ruleset = str | os.PathLike[str]
 
@@ -27,7 +28,7 @@ Ruleset = str | os.PathLike[str]
 class Build:
     """How far a ruleset got. A later part is missing if an earlier one had errors."""
 
-    shelf: Shelf
+    loader: SourceLoader
     addresses: Sequence[str]
     settings: dict[str, object]
     report: Report = Factory(Report)
@@ -55,35 +56,35 @@ def build(
         raise UsageError("`variants` is a list of names or paths")
     if not isinstance(settings, Mapping | None):
         raise UsageError("`settings` maps the names of settings to their values")
-    shelf = DiskShelf(unsaved)
+    loader = DiskLoader(unsaved)
     addresses = []
-    failed = Build(shelf, (), {})
+    failed = Build(loader, (), {})
     with suppress(GiveUpError):
         for each in (ruleset, *variants):
             try:
-                addresses.append(_address(shelf, each))
-            except MistakeError as mistake:
-                failed.report.add(mistake.diagnostic)
+                addresses.append(_address(loader, each))
+            except CompileError as error:
+                failed.report.add(error.diagnostic)
     if failed.report.failed:
         return failed
-    return build_from(shelf, addresses, settings or {}, scenarios=scenarios)
+    return build_from(loader, addresses, settings or {}, scenarios=scenarios)
 
 
 def build_from(
-    shelf: Shelf,
+    loader: SourceLoader,
     addresses: Sequence[str],
     settings: Mapping[str, object],
     *,
     scenarios: Scenarios = "none",
 ) -> Build:
-    built = Build(shelf, addresses, dict(settings))
+    built = Build(loader, addresses, dict(settings))
     with collector_paused(), suppress(GiveUpError):
         _run_stages(built, scenarios)
     return built
 
 
 def _run_stages(built: Build, scenarios: Scenarios) -> None:
-    linked = link(built.shelf, built.addresses, built.settings, built.report, scenarios=scenarios)
+    linked = link(built.loader, built.addresses, built.settings, built.report, scenarios=scenarios)
     if linked is None:
         return
     built.world = check(linked, built.report)
@@ -93,8 +94,8 @@ def _run_stages(built: Build, scenarios: Scenarios) -> None:
         built.compiled = compile_world(built.world)
         for players in linked.player_counts:
             built.programs[players] = assemble(built.compiled, players).program
-    except MistakeError as mistake:
-        built.report.add(mistake.diagnostic)
+    except CompileError as error:
+        built.report.add(error.diagnostic)
 
 
 @contextmanager
@@ -109,18 +110,18 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _address(shelf: DiskShelf, ruleset: Ruleset) -> str:
+def _address(loader: DiskLoader, ruleset: Ruleset) -> str:
     if not isinstance(ruleset, str | os.PathLike):
         raise UsageError(f"a ruleset is a name or a path, not {type(ruleset).__name__}")
     if not isinstance(ruleset, str) or ruleset.endswith(".rules") or {"/", os.sep} & set(ruleset):
         try:
-            return shelf.admit(Path(os.fsdecode(ruleset)))
+            return loader.admit(Path(os.fsdecode(ruleset)))
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or error
-            raise MistakeError(
+            raise CompileError(
                 "missing-file", Span(str(ruleset)), f"cannot read this: {reason}"
             ) from None
-    bundled = shelf.bundled()
+    bundled = loader.bundled()
     if ruleset in bundled:
         return bundled[ruleset]
     own_names = (f"{ruleset}.rules", f"./{ruleset}") if ruleset else ()
@@ -128,7 +129,7 @@ def _address(shelf: DiskShelf, ruleset: Ruleset) -> str:
     hint = (
         f"for your own ruleset, write `{nearby[0]}`" if nearby else did_you_mean(ruleset, bundled)
     )
-    raise MistakeError(
+    raise CompileError(
         "unknown-ruleset",
         Span(ruleset),
         f"no bundled game or variant is called `{ruleset}`",

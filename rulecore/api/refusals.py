@@ -5,19 +5,19 @@ from __future__ import annotations
 from rulecore.api.arguments import as_seat, is_word, shown
 from rulecore.api.decision import Decision
 from rulecore.compile.faults import FAULTS
-from rulecore.diagnostics import nearest
 from rulecore.engine import driver, legality, options
-from rulecore.engine.program import EventKind, Rule, Shape
-from rulecore.engine.records import KIND, TARGETS
-from rulecore.engine.state import CHANCE, Question, State, out_of_steps
+from rulecore.engine.event_stack import KIND, TARGETS
+from rulecore.engine.program import EventKind, Rule, RuntimeType
+from rulecore.engine.state import CHANCE, GameState, Question, out_of_steps
 from rulecore.errors import IllegalChoice, UsageError
+from rulecore.spelling import nearest
 
 _MOST_LISTED = 12
 _WORLDS = 4
 
 
 def permitted(
-    state: State, pending: tuple[Decision, ...], seat: object, option: object
+    state: GameState, pending: tuple[Decision, ...], seat: object, option: object
 ) -> Decision:
     """The decision that this choice answers. Raises IllegalChoice if there is none."""
     if state.ending:
@@ -41,7 +41,7 @@ def permitted(
     raise IllegalChoice(f"{reason}; choose from {listed}")
 
 
-def _not_asked(state: State, seat: int | str) -> str:
+def _not_asked(state: GameState, seat: int | str) -> str:
     if seat == CHANCE:
         why = "" if state.manual else ': this game was not started with chance="manual"'
         return f"chance has nothing to decide now{why}"
@@ -50,11 +50,11 @@ def _not_asked(state: State, seat: int | str) -> str:
     return f"seat {seat} has nothing to decide now"
 
 
-def _not_offered(state: State, decision: Decision, option: str) -> str:
+def _not_offered(state: GameState, decision: Decision, option: str) -> str:
     question = decision._question
     if option == options.PASS:
         return "is not an option: this choice cannot be declined"
-    if option in question.site.names:
+    if option in question.point.names:
         return "is not on offer now"
     if question.seat is not CHANCE and (reason := _agreed_reason(state, question, option)):
         return f"is not an option: {reason}"
@@ -65,7 +65,7 @@ def _not_offered(state: State, decision: Decision, option: str) -> str:
     )
 
 
-def _agreed_reason(state: State, question: Question, option: str) -> str | None:
+def _agreed_reason(state: GameState, question: Question, option: str) -> str | None:
     """Conditions may read hidden cards, so they are never tried on the real ones.
 
     They are tried on several worlds that look the same to the seat, which must all agree.
@@ -80,12 +80,12 @@ def _agreed_reason(state: State, question: Question, option: str) -> str | None:
     return reasons.pop() if len(reasons) == 1 else None
 
 
-def _reason(state: State, question: Question, option: str) -> str | None:
+def _reason(state: GameState, question: Question, option: str) -> str | None:
     if question.aiming:
         return _bad_target(state, question, option)
-    shape = question.site.shape
-    is_window = shape is None and not question.site.names
-    if not (is_window or (shape and shape.kind == "card")):
+    value_type = question.point.type
+    is_window = value_type is None and not question.point.names
+    if not (is_window or (value_type and value_type.kind == "card")):
         return None
     kind = next((k for k in state.program.events if k.is_play and k.name == option), None)
     if kind is None:
@@ -102,12 +102,12 @@ def _reason(state: State, question: Question, option: str) -> str | None:
     return obstacle or f"{kind.label} is not among the cards that may be chosen here"
 
 
-def _held(state: State, seat: int, kind: EventKind, is_window: bool) -> list[int | None]:
+def _held(state: GameState, seat: int, kind: EventKind, is_window: bool) -> list[int | None]:
     program = state.program
     own = [
         slot
         for slot, zone in enumerate(program.zones)
-        if zone and zone.owner == seat and zone.owner_shape.kind == "player"
+        if zone and zone.owner == seat and zone.owner_type.kind == "player"
     ]
     return [
         card
@@ -117,7 +117,7 @@ def _held(state: State, seat: int, kind: EventKind, is_window: bool) -> list[int
     ]
 
 
-def _cannot_react(state: State, seat: int, kind: EventKind, card: int | None) -> str | None:
+def _cannot_react(state: GameState, seat: int, kind: EventKind, card: int | None) -> str | None:
     handle = len(state.events) - 1
     event = state.events[handle][KIND]
     answers = (*event.card_answers, *event.action_answers)
@@ -133,34 +133,34 @@ def _quoting(kind: EventKind) -> str:
     return f' (it reads "{kind.text}")' if kind.text else ""
 
 
-def _cannot_play(state: State, seat: int, kind: EventKind, card: int | None) -> str | None:
+def _cannot_play(state: GameState, seat: int, kind: EventKind, card: int | None) -> str | None:
     if legality.can_play(state, kind, seat, card):
         return None
-    rule = legality.supposing(state, legality.play_record(kind, seat, card, ()), _obstacle, 0)
+    rule = legality.with_trial_event(state, legality.new_play(kind, seat, card, ()), _obstacle, 0)
     return _forbidden(rule) if rule else f"{kind.label} has no target"
 
 
-def _bad_target(state: State, question: Question, option: str) -> str | None:
+def _bad_target(state: GameState, question: Question, option: str) -> str | None:
     assert question.aiming is not None
-    assert question.site.shape is not None
-    (kind, card), shape, place = question.aiming, question.site.shape, len(question.chosen)
-    event = legality.play_record(kind, question.seat, card, question.chosen)
-    for candidate in legality.supposing(state, event, kind.targets[place].candidates):
-        if _known_id(state, question.seat, shape, candidate) == option:
+    assert question.point.type is not None
+    (kind, card), value_type, place = question.aiming, question.point.type, len(question.chosen)
+    event = legality.new_play(kind, question.seat, card, question.chosen)
+    for candidate in legality.with_trial_event(state, event, kind.targets[place].candidates):
+        if _known_id(state, question.seat, value_type, candidate) == option:
             event[TARGETS + place] = candidate
-            rule = legality.supposing(state, event, _obstacle, place + 1)
+            rule = legality.with_trial_event(state, event, _obstacle, place + 1)
             return _forbidden(rule) if rule else f"it leaves {kind.label} with no further target"
     return None
 
 
-def _known_id(state: State, seat: int, shape: Shape, value: int) -> str | None:
-    if shape.kind != "card":
-        return options.value_id(state.program, shape, value)
+def _known_id(state: GameState, seat: int, value_type: RuntimeType, value: int) -> str | None:
+    if value_type.kind != "card":
+        return options.value_id(state.program, value_type, value)
     face = state.program.face_table.ids[state.faces[value]]
     return face if state.seen[value] >> seat & 1 else None
 
 
-def _obstacle(state: State, handle: int, chosen: int) -> Rule | None:
+def _obstacle(state: GameState, handle: int, chosen: int) -> Rule | None:
     """The rule that forbids the first way of filling in the targets; None if there is no way."""
     event = state.events[handle]
     targets = event[KIND].targets

@@ -12,11 +12,11 @@ from rulecore.api.describing import describe
 from rulecore.api.faults import require_room
 from rulecore.api.game import Game
 from rulecore.api.loading import Build, Ruleset, build
-from rulecore.diagnostics import in_words
 from rulecore.engine.program import Program
-from rulecore.engine.state import State
-from rulecore.engine.values import Json, Reader
+from rulecore.engine.state import GameState
+from rulecore.engine.values import Json, ValueRenderer
 from rulecore.errors import UsageError
+from rulecore.wording import in_words
 
 
 class Rules:
@@ -34,9 +34,9 @@ class Rules:
     def describe(self, players: int | None = None) -> Json:
         """The title, settings, entries and cards, as they are for that many players."""
         count = self._linked.player_counts[0] if players is None else players
-        reader = Reader(self._program(count), None)
-        description = describe(self._linked, reader)
-        require_room(self._built, reader)
+        renderer = ValueRenderer(self._program(count), None)
+        description = describe(self._linked, renderer)
+        require_room(self._built, renderer)
         return description
 
     def new_game(
@@ -51,7 +51,7 @@ class Rules:
         program = self._program(players)
         seed = int.from_bytes(os.urandom(8)) if seed is None else as_seed(seed)
         is_manual = is_second("chance", chance, "auto", "manual")
-        state = State(
+        state = GameState(
             program, seed, is_manual, is_second("windows", windows, "holders", "everyone")
         )
         return Game(self._built, state, self)

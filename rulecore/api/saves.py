@@ -13,11 +13,11 @@ from rulecore.api.loading import Build, build_from
 from rulecore.api.save_format import FORMAT, SEMANTICS, Save
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, options
-from rulecore.engine.program import Shape, Site, Variable
-from rulecore.engine.state import FaultError, Question, State
+from rulecore.engine.program import ChoicePoint, RuntimeType, Variable
+from rulecore.engine.state import FaultError, GameState, Question
 from rulecore.errors import SaveError
 from rulecore.limits import STEPS
-from rulecore.link.shelves import SavedShelf
+from rulecore.link.loaders import MemoryLoader
 
 # The rules' own budget starts afresh at each choice, so a replay needs one for the whole game.
 REPLAY_STEPS = 5_000_000
@@ -30,7 +30,7 @@ _STEPS_PER_OUTCOME = 5
 class _Replay:
     """Plays a game from its start within a budget, noting what chance gives."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: GameState) -> None:
         self.state = state
         self.outcomes: list[str] = []
         self._steps = 0
@@ -48,9 +48,9 @@ class _Replay:
         driver.answer(self.state, question, index)
         self._spend(_STEPS_PER_CHOICE + STEPS - self.state.fuel)
 
-    def _witness(self, site: Site, outcome: Any) -> None:
-        assert site.shape is not None
-        self.outcomes.append(_spelt(self.state, site.shape, outcome))
+    def _witness(self, point: ChoicePoint, outcome: Any) -> None:
+        assert point.type is not None
+        self.outcomes.append(_spelt(self.state, point.type, outcome))
         self._spend(_STEPS_PER_OUTCOME)
 
     def _spend(self, steps: int) -> None:
@@ -62,29 +62,32 @@ class _Replay:
             )
 
 
-def _spelt(state: State, shape: Shape, value: Any) -> str:
-    if shape.kind == "card":
+def _spelt(state: GameState, value_type: RuntimeType, value: Any) -> str:
+    if value_type.kind == "card":
         return state.program.face_table.ids[state.faces[int(value)]]
-    return options.value_id(state.program, shape, value)
+    return options.value_id(state.program, value_type, value)
 
 
-def _named(state: State, shape: Shape, value: Any) -> Any:
+def _named(state: GameState, value_type: RuntimeType, value: Any) -> Any:
     # Lists may share their items, so a value that is small in play can be vast when spelt out.
     state.fuel -= 1 + (len(value) // 16 if isinstance(value, str) else 0)
     if state.fuel < 0:
         raise FaultError("its state is too large")
-    if value is None or not (shape.item or shape.fields):
-        return None if value is None else _spelt(state, shape, value)
-    return [_named(state, shape.item or shape.fields[i][1], item) for i, item in enumerate(value)]
+    if value is None or not (value_type.item or value_type.fields):
+        return None if value is None else _spelt(state, value_type, value)
+    return [
+        _named(state, value_type.item or value_type.fields[i][1], item)
+        for i, item in enumerate(value)
+    ]
 
 
-def _values(state: State, variable: Variable) -> list[Any]:
+def _values(state: GameState, variable: Variable) -> list[Any]:
     offsets = [range(0, count * stride, stride) for _, count, stride in variable.keys]
     slots = (variable.slot + sum(each) for each in product(*offsets))
-    return [_named(state, variable.shape, state.slots[slot]) for slot in slots]
+    return [_named(state, variable.type, state.slots[slot]) for slot in slots]
 
 
-def _digest(state: State) -> str:
+def _digest(state: GameState) -> str:
     """Of the state by name, spelt as option ids are, so that no change of layout affects it."""
     program = state.program
     values = {variable: _values(state, variable) for variable in program.variables}
@@ -104,13 +107,13 @@ def _digest(state: State) -> str:
     return save_format.sha256([*parts, state.ending and state.ending[:2]])
 
 
-def write(built: Build, seed: int, state: State) -> str:
+def write(built: Build, seed: int, state: GameState) -> str:
     # Play records only the places of options, which is quick; their ids come from a replay.
     choices = []
-    fresh = State(state.program, seed, state.manual, state.ask_everyone)
+    fresh = GameState(state.program, seed, state.manual, state.ask_everyone)
     try:
         replay = _Replay(fresh)
-        for step in state.whole_record():
+        for step in state.whole_history():
             question, index = driver.recorded_question(fresh, step)
             choices.append(f"{question.seat} {replay.option_ids(question)[index]}")
             replay.answer(question, index)
@@ -122,11 +125,11 @@ def write(built: Build, seed: int, state: State) -> str:
 
 def write_unstarted(built: Build, players: int, seed: int) -> str:
     """For rules that go wrong before their first decision. Restoring it reports that fault."""
-    return _text(built, seed, State(built.programs[players], seed, False, False), [], [], "")
+    return _text(built, seed, GameState(built.programs[players], seed, False, False), [], [], "")
 
 
 def _text(
-    built: Build, seed: int, state: State, choices: list[str], outcomes: list[str], digest: str
+    built: Build, seed: int, state: GameState, choices: list[str], outcomes: list[str], digest: str
 ) -> str:
     save = Save(
         format=FORMAT,
@@ -140,22 +143,22 @@ def _text(
         chance_outcomes=outcomes,
         digest=digest,
         settings={name: save_format.stored(value) for name, value in built.settings.items()},
-        sources=dict(built.shelf.texts),
+        sources=dict(built.loader.texts),
     )
     return save_format.dumps(save)
 
 
-def read(text: str) -> tuple[Build, int, State]:
+def read(text: str) -> tuple[Build, int, GameState]:
     save = save_format.loads(text)
     settings = {name: save_format.unstored(value) for name, value in save.settings.items()}
-    built = build_from(SavedShelf(save.sources), save.rulesets, settings)
+    built = build_from(MemoryLoader(save.sources), save.rulesets, settings)
     for diagnostic in built.report.diagnostics:
         if diagnostic.severity == "error":
             raise SaveError(f"the rules in this save do not load: {diagnostic}")
     if save.players not in built.programs:
         raise SaveError(f"this save's rules are not for {shown(save.players)} players")
     seed = int(save.seed)
-    state = State(
+    state = GameState(
         built.programs[save.players], seed, save.chance == "manual", save.windows == "everyone"
     )
     try:

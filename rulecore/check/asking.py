@@ -9,16 +9,13 @@ from rulecore.check.budget import too_many_parts
 from rulecore.check.builtins import choosable
 from rulecore.check.scope import local, tuple_of, unknown_value
 from rulecore.check.statements import Statements
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
+from rulecore.wording import humanised
 
 
 def plain_phrase(text: str, span: Span) -> ir.Expr:
     return ir.Op(t.PHRASE, span, "phrase", (), (text,))
-
-
-def humanised(name: str) -> str:
-    return name.strip("_").replace("_", " ")
 
 
 def _may_repeat(items: ir.Expr) -> bool:
@@ -48,8 +45,8 @@ class Asking(Statements):
     def choice(self, candidates: ir.Expr, *, optional: bool = False) -> ir.Choice:
         try:
             item = choosable(candidates)
-        except MistakeError as mistake:
-            self.world.report.add(mistake.diagnostic)
+        except CompileError as error:
+            self.world.report.add(error.diagnostic)
             item = t.UNKNOWN
         return ir.Choice(item, optional=optional, may_repeat=_may_repeat(candidates))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Report, Span
+from rulecore.diagnostics import CompileError, Report, Span
 
 # An index, a query or a pause compiles to about as much as this many more expressions.
 COMPOUND = 5
@@ -39,5 +39,5 @@ class Budget:
             )
 
 
-def too_many_parts(span: Span, what: str) -> MistakeError:
-    return MistakeError("limit", span, f"this has more than {limits.PARTS} {what}")
+def too_many_parts(span: Span, what: str) -> CompileError:
+    return CompileError("limit", span, f"this has more than {limits.PARTS} {what}")

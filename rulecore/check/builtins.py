@@ -11,7 +11,7 @@ from rulecore.check import ir
 from rulecore.check import types as t
 from rulecore.check.expressions import Expressions
 from rulecore.check.scope import mismatch, tuple_of, unknown_value
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
 
 Checker = Callable[..., ir.Expr]
@@ -95,7 +95,7 @@ def _abs(code: Expressions, name: str, span: Span, number: n.Expr) -> ir.Expr:
 def _ranked(code: Expressions, name: str, span: Span, query: n.Expr) -> ir.Expr:
     if not isinstance(query, n.Query) or query.ranking is None:
         example = f"write it like `{name}(p in players by p.points)`"
-        raise MistakeError(
+        raise CompileError(
             "arguments", query.span, f"`{name}` needs to know what to go `by`", example
         )
     found = code.query(query, is_ranked=True)
@@ -123,7 +123,7 @@ def _position(code: Expressions, name: str, span: Span, items: n.Expr, item: n.E
 @_builtin("current during", "event")
 def _current(code: Expressions, name: str, span: Span, trigger: n.Expr) -> ir.Expr:
     if not isinstance(trigger, n.Name):
-        raise MistakeError("arguments", trigger.span, "this must be the name of an event or a card")
+        raise CompileError("arguments", trigger.span, "this must be the name of an event or a card")
     events = code.world.trigger(trigger)
     code.reads_play(span)
     found = ir.Op(t.optional(code.world.event_type(events)), span, "current", (), events)

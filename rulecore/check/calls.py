@@ -8,9 +8,10 @@ from rulecore.check import types as t
 from rulecore.check.builtins import BUILTINS
 from rulecore.check.expressions import Expressions
 from rulecore.check.scope import tuple_of
-from rulecore.diagnostics import MistakeError, quoted
+from rulecore.diagnostics import CompileError
 from rulecore.link.standard import standard_file_with
 from rulecore.syntax import nodes as n
+from rulecore.wording import quoted
 
 
 def is_callable(symbol: s.Symbol | None) -> bool:
@@ -47,10 +48,10 @@ class Calls(Expressions):
         if self.routine.mode in ("procedure", "scenario"):
             hint = f"write `let result = {node.name.text}(...)` first, then use `result`"
             message += ", so it needs a line of its own"
-            raise MistakeError("nested-effect", node.span, message, hint)
+            raise CompileError("nested-effect", node.span, message, hint)
         hint = "functions and conditions only work things out; use a procedure or an effect"
         message += ", and that cannot happen here"
-        raise MistakeError("effect-in-function", node.span, message, hint)
+        raise CompileError("effect-in-function", node.span, message, hint)
 
     def any_call(self, node: n.Call) -> ir.Expr:
         name, span, world = node.name, node.span, self.world
@@ -129,7 +130,7 @@ class Calls(Expressions):
         needed = sum(not parameter.endswith("?") for parameter in parameters)
         is_named = any(argument.name for argument in node.arguments)
         if is_named or not needed <= len(node.arguments) <= len(parameters):
-            raise MistakeError(
+            raise CompileError(
                 "arguments",
                 node.span,
                 f"`{node.name.text}` cannot be given these values",
@@ -153,14 +154,14 @@ class Calls(Expressions):
                 raise self.world.unknown(argument.name, message, names, usage)
             if not argument.name and place >= len(parameters):
                 message = f"`{node.name.text}` is given too many values"
-                raise MistakeError("arguments", argument.span, message, usage)
+                raise CompileError("arguments", argument.span, message, usage)
             parameter = parameters[names.index(argument.name.text) if argument.name else place]
             if argument.name:
                 self.world.uses.append((argument.name.span, parameter))
             if parameter.name in given:
-                raise MistakeError("arguments", argument.span, f"`{parameter.name}` is given twice")
+                raise CompileError("arguments", argument.span, f"`{parameter.name}` is given twice")
             given[parameter.name] = self.value(argument.value, parameter.type)
         if missing := [p.name for p in parameters if p.name not in given and not p.default]:
             message = f"`{node.name.text}` also needs {quoted(missing)}"
-            raise MistakeError("arguments", node.span, message, usage)
+            raise CompileError("arguments", node.span, message, usage)
         return tuple(given.get(p.name) or self.default(p, node.span) for p in parameters)

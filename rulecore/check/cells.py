@@ -12,10 +12,12 @@ from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.scope import mismatch, tuple_of, unknown_value
 from rulecore.check.world import World
-from rulecore.diagnostics import MistakeError, did_you_mean, quoted
+from rulecore.diagnostics import CompileError
+from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
 from rulecore.syntax.decoding import normalise
 from rulecore.syntax.tokens import GROUPED_DIGITS, grouped_number, number_too_large
+from rulecore.wording import quoted
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -40,7 +42,7 @@ def read_cell(world: World, node: n.Cell, wanted: t.Type) -> ir.Expr:
         return ir.Const(t.TEXT, span, node.text)
     if (truth := _TRUTHS.get(node.text.strip().lower())) is None:
         message = f"this must be true or false, but it is `{node.text[:40]}`"
-        raise MistakeError("type-mismatch", span, message, did_you_mean(node.text, _TRUTHS))
+        raise CompileError("type-mismatch", span, message, did_you_mean(node.text, _TRUTHS))
     return ir.Const(t.BOOL, span, truth)
 
 
@@ -52,10 +54,10 @@ def _items(node: n.Cell) -> list[str]:
     inside = re.fullmatch(r'\[([^\[\]"]*)\]', node.text.strip())
     if inside is None:
         message = f"this must be a list, but it is `{node.text[:40]}`"
-        raise MistakeError("type-mismatch", node.span, message, "write it like `[1, 2]`")
+        raise CompileError("type-mismatch", node.span, message, "write it like `[1, 2]`")
     if re.search(r"[0-9],0[0-9]", inside[1]):
         message = "a comma here separates the items of the list"
-        raise MistakeError("number-format", node.span, message, "write `15_000` for 15,000")
+        raise CompileError("number-format", node.span, message, "write `15_000` for 15,000")
     return [item.strip() for item in inside[1].split(",")]
 
 
@@ -80,7 +82,7 @@ def _number(node: n.Cell) -> int:
         raise grouped_number(text, node.span)
     if not re.fullmatch(r"[-+]?[0-9]++(?:_[0-9]++)*+", text):
         message = f"this must be a whole number, but it is `{text[:40]}`"
-        raise MistakeError("type-mismatch", node.span, message)
+        raise CompileError("type-mismatch", node.span, message)
     if len(text) > limits.NAME_LENGTH or abs(int(text)) > limits.NUMBER:
         raise number_too_large(node.span)
     return int(text)

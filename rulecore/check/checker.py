@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from rulecore import limits
-from rulecore.check import entries, events, gauges, ir, ranges, routines, sizes
+from rulecore.check import entries, events, ir, ranges, readouts, routines, sizes
 from rulecore.check import symbols as s
 from rulecore.check import types as t
-from rulecore.check.asking import Asking, humanised
+from rulecore.check.asking import Asking
 from rulecore.check.builtins import seats
 from rulecore.check.callgraph import check_constants
 from rulecore.check.routines import ClauseMap
@@ -17,11 +17,13 @@ from rulecore.check.scope import tuple_of
 from rulecore.check.scripts import Script
 from rulecore.check.statements import storable
 from rulecore.check.world import World
-from rulecore.diagnostics import MistakeError, Report, Span, nearest
+from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.conflicts import wraps
 from rulecore.link.linker import Linked
 from rulecore.link.names import Key
+from rulecore.spelling import nearest
 from rulecore.syntax import nodes as n
+from rulecore.wording import humanised
 
 # The routines that the engine looks for by name, each with its sort, parameters and result.
 ENTRY_POINTS = {
@@ -78,7 +80,7 @@ class _Checker:
     def _declare(self, key: Key, node: n.Definition) -> None:
         name, span = node.name.text, node.name.span
         if name == "pass":
-            raise MistakeError(
+            raise CompileError(
                 "duplicate", span, "`pass` is the option that declines", "rename this"
             )
         symbol: s.Symbol
@@ -87,16 +89,16 @@ class _Checker:
                 symbol = getattr(self, f"_{node.word}")(node)
             case n.Setting():
                 symbol = self._setting(key, node)
-            case n.State():
+            case n.StateVariable():
                 symbol = self._state(node)
             case n.Routine():
                 symbol = self._routine(node)
             case n.Rule():
                 symbol = s.Rule(name, span)
                 self._bodies.append(partial(events.check_rule, self.world, symbol, node))
-            case n.Gauge():
-                symbol = s.Gauge(name, span)
-                self._bodies.append(partial(gauges.check_gauge, self.world, symbol, node))
+            case n.Readout():
+                symbol = s.Readout(name, span)
+                self._bodies.append(partial(readouts.check_readout, self.world, symbol, node))
             case _:
                 return
         self.world.symbols[key] = symbol
@@ -108,7 +110,7 @@ class _Checker:
     def _type(self, node: n.Composite) -> s.Symbol:
         owner = s.EntryType(node.name.text, node.name.span)
         if owner.name in (*t.PLAIN, "event", "list"):
-            raise MistakeError("duplicate", owner.span, f"`{owner.name}` is a built-in type")
+            raise CompileError("duplicate", owner.span, f"`{owner.name}` is a built-in type")
         entries.give_looks(owner)
         return self._with_fields(owner, node)
 
@@ -225,10 +227,10 @@ class _Checker:
         routines.only_fields(world, clauses, ("name",), "a zone")
         zone = s.Zone(node.name.text, node.name.span, deck=self._named_deck(node.of))
         zone.label = routines.field_text(world, clauses, "name") or humanised(zone.name)
-        zone.owner = gauges.owner_type(world, node.per[0]) if node.per else None
+        zone.owner = readouts.owner_type(world, node.per[0]) if node.per else None
         zone.is_playable = ("playable", "") in clauses
         if node.per[1:]:
-            raise MistakeError("bad-clause", node.per[1].span, "a zone has one owner at most")
+            raise CompileError("bad-clause", node.per[1].span, "a zone has one owner at most")
         if zone.is_playable and zone.owner is not t.PLAYER:
             message = "cards can be played only from a zone that is `per player`"
             world.report.error("bad-clause", clauses["playable", ""].span, message)
@@ -267,7 +269,7 @@ class _Checker:
             values = routines.values_of(routines.versions(node))
             setting.value = routines.revised(world, setting.name, values, setting.type)
             if node.bounds and not t.fits(setting.type, t.NUMBER):
-                raise MistakeError("type-mismatch", node.span, "only a number can have a range")
+                raise CompileError("type-mismatch", node.span, "only a number can have a range")
             if node.bounds:
                 setting.bounds = routines.formula(
                     world, setting.name, node.span, "constant", None, bounds
@@ -280,15 +282,15 @@ class _Checker:
         self._bodies.append(check_value)
         return setting
 
-    def _state(self, node: n.State) -> s.Symbol:
+    def _state(self, node: n.StateVariable) -> s.Symbol:
         world = self.world
         state = s.StateVariable(
             node.name.text, node.name.span, label=routines.plain_text(world, node.label)
         )
         if node.per[2:]:
-            raise MistakeError("bad-clause", node.per[2].span, "state is `per` two things at most")
+            raise CompileError("bad-clause", node.per[2].span, "state is `per` two things at most")
         kinds = ("player", "entry") if node.per[1:] else ("player", "entry", "card")
-        state.keys = tuple(gauges.owner_type(world, name, kinds) for name in node.per)
+        state.keys = tuple(readouts.owner_type(world, name, kinds) for name in node.per)
 
         def bind(code: Asking) -> None:
             for name, kind in zip(node.per, state.keys, strict=True):
@@ -300,7 +302,7 @@ class _Checker:
             state.initial = routines.constant(world, state.name, node.value, stated, bind)
             state.type = stated or storable(state.initial.result, node.value.span)
             if state.type.mentions("event", "result"):
-                raise MistakeError(
+                raise CompileError(
                     "type-mismatch", node.span, "an event is over too soon to be kept"
                 )
 
@@ -357,11 +359,11 @@ class _Checker:
         world = self.world
         state = [each for each in world.all(s.StateVariable) if not each.name.startswith("_")]
         labelled = [variable for variable in state if variable.label]
-        has_hints = labelled or any(gauge.word == "display" for gauge in world.gauges)
+        has_hints = labelled or any(readout.word == "display" for readout in world.readouts)
         for variable in labelled if has_hints else state:
-            gauges.display_state(world, variable)
+            readouts.display_state(world, variable)
         order = {key.name: place for place, key in enumerate(world.linked.definitions)}
-        world.gauges.sort(key=lambda gauge: order[gauge.name])
+        world.readouts.sort(key=lambda readout: order[readout.name])
 
     def _check_scenario(self, node: n.Scenario) -> None:
         world = self.world

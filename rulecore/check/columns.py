@@ -5,12 +5,12 @@ from __future__ import annotations
 from rulecore.check import ir, routines
 from rulecore.check import symbols as s
 from rulecore.check import types as t
-from rulecore.check.asking import humanised
 from rulecore.check.routines import Binder, ClauseMap
 from rulecore.check.world import BUILT_IN, World
 from rulecore.link.conflicts import wraps
 from rulecore.link.layers import Layer
 from rulecore.syntax import nodes as n
+from rulecore.wording import humanised
 
 
 def fixed(kind: t.Type, value: object) -> s.Routine:

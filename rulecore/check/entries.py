@@ -9,7 +9,8 @@ from rulecore.check.asking import Asking
 from rulecore.check.columns import Column, fixed
 from rulecore.check.routines import ClauseMap
 from rulecore.check.world import BUILT_IN, World
-from rulecore.diagnostics import nearest, quoted
+from rulecore.spelling import nearest
+from rulecore.wording import quoted
 
 _LOOKS = ("name", "text", "icon", "tint")
 _DECKS_OWN = ("label", "back")

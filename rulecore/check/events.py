@@ -6,12 +6,13 @@ from rulecore import limits
 from rulecore.check import ir, narrowing, routines
 from rulecore.check import symbols as s
 from rulecore.check import types as t
-from rulecore.check.asking import Asking, humanised, plain_phrase
+from rulecore.check.asking import Asking, plain_phrase
 from rulecore.check.builtins import seats
 from rulecore.check.routines import ClauseMap
 from rulecore.check.world import AlreadyReportedError, World, real
-from rulecore.diagnostics import MistakeError
+from rulecore.diagnostics import CompileError
 from rulecore.syntax import nodes as n
+from rulecore.wording import humanised
 
 
 def _bind_fields(code: Asking, event: s.Event, count: int | None = None) -> ir.Local:
@@ -156,8 +157,8 @@ class Play:
             return self._world.any_event
         try:
             return self._world.event_type(self._world.trigger(clause.name))
-        except MistakeError as mistake:
-            self._world.report.add(mistake.diagnostic)
+        except CompileError as error:
+            self._world.report.add(error.diagnostic)
         except AlreadyReportedError:
             pass
         return t.UNKNOWN

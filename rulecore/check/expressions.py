@@ -16,7 +16,7 @@ from rulecore.check.cells import read_cell
 from rulecore.check.members import Members
 from rulecore.check.scope import local, mismatch, tuple_of, unknown_value
 from rulecore.check.world import AlreadyReportedError
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
 
 _NARROWABLE = ("optional", "event", "card")
@@ -42,8 +42,8 @@ class Expressions(Members, ABC):
             if found.type.inner and found.type.parts > limits.PARTS:
                 raise too_many_parts(node.span, "parts")
             return self.fit(found, wanted) if wanted else found
-        except MistakeError as mistake:
-            self.world.report.add(mistake.diagnostic)
+        except CompileError as error:
+            self.world.report.add(error.diagnostic)
         except AlreadyReportedError:
             pass
         return unknown_value(node.span)
@@ -58,8 +58,8 @@ class Expressions(Members, ABC):
         found = self.value(node)
         try:
             return self.as_list(found)
-        except MistakeError as mistake:
-            self.world.report.add(mistake.diagnostic)
+        except CompileError as error:
+            self.world.report.add(error.diagnostic)
         except AlreadyReportedError:
             pass
         return unknown_value(node.span)
@@ -110,7 +110,7 @@ class Expressions(Members, ABC):
 
     def _list(self, node: n.ListOf, wanted: t.Type | None) -> ir.Expr:
         if len(node.items) > limits.LIST_LENGTH:
-            raise MistakeError(
+            raise CompileError(
                 "limit", node.span, f"a list holds up to {limits.LIST_LENGTH:,} items"
             )
         each = wanted.item if wanted and wanted.kind == "list" else None
@@ -139,7 +139,7 @@ class Expressions(Members, ABC):
         if kind is t.PLAYER:
             return ir.Op(result, node.span, "players")
         hint = "after `every` comes `player`, a type or a deck"
-        raise MistakeError("type-mismatch", node.span, f"`every {kind}` cannot be listed", hint)
+        raise CompileError("type-mismatch", node.span, f"`every {kind}` cannot be listed", hint)
 
     def _is(self, node: n.IsTest) -> ir.Expr:
         subject = self.value(node.subject)
@@ -168,7 +168,7 @@ class Expressions(Members, ABC):
                 return same if operator == "==" else ir.Op(t.BOOL, span, "not", (same,))
             left = self.face_of(self.fit(left, t.CARD))
         if t.common(left.type, right.type) is None:
-            raise MistakeError(
+            raise CompileError(
                 "type-mismatch",
                 span,
                 f"{t.spoken(left.type)} can never be the same as {t.spoken(right.type)}",
@@ -278,14 +278,14 @@ class Expressions(Members, ABC):
         if isinstance(found, ir.Op) and _lacks_key(found):
             name, key = found.subject.name, found.subject.keys[1]
             message = f"there is a `{name}` for each {key}"
-            raise MistakeError("arguments", found.span, message, f"say which: `{name}[{key}]`")
+            raise CompileError("arguments", found.span, message, f"say which: `{name}[{key}]`")
         return found
 
     def query(self, node: n.Query, *, is_ranked: bool = False) -> ir.Expr:
         """A ranked query gives pairs of rank and item."""
         if node.ranking and not is_ranked:
             message = "`by` belongs inside `most`, `least` or `sorted`"
-            raise MistakeError("arguments", node.ranking.span, message)
+            raise CompileError("arguments", node.ranking.span, message)
         source = self.items(node.source)
         if not (node.condition or node.value or node.ranking):
             return source

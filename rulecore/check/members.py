@@ -11,8 +11,9 @@ from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.scope import Scope
 from rulecore.check.world import AlreadyReportedError
-from rulecore.diagnostics import MistakeError, Span, quoted
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
+from rulecore.wording import quoted
 
 BUILT_IN_VALUES = ("players", "player_count", "stack")
 _OUT_OF_PLACE = {
@@ -71,14 +72,14 @@ class Members(Scope):
             self.reads_play(span)
             return ir.Op(t.list_of(world.any_event), span, "stack")
         if owner := owner_of(symbol):
-            raise MistakeError(
+            raise CompileError(
                 "unknown-name",
                 span,
                 f"every {owner} has its own `{node.text}`",
                 f"say whose, like `{owner}.{node.text}`",
             )
         if symbol and node.text not in world.broken:
-            raise MistakeError(
+            raise CompileError(
                 "type-mismatch",
                 span,
                 f"`{node.text}` is not a value",
@@ -88,7 +89,7 @@ class Members(Scope):
             )
         message = f"nothing is called `{node.text}`"
         if node.text in _OUT_OF_PLACE and node.text not in world.broken:
-            raise MistakeError("unknown-name", span, f"{message} here", _OUT_OF_PLACE[node.text])
+            raise CompileError("unknown-name", span, f"{message} here", _OUT_OF_PLACE[node.text])
         hint = None
         if world.find(node, is_type=True):
             hint = f"that is a type; `every {node.text}` is the list of its entries"
@@ -120,7 +121,7 @@ class Members(Scope):
             ", ".join(p.name for p in symbol.parameters) if isinstance(symbol, s.Routine) else ""
         )
         message = f"`{symbol.name}` needs values in brackets"
-        raise MistakeError("arguments", span, message, f"write `{symbol.name}({names})`")
+        raise CompileError("arguments", span, message, f"write `{symbol.name}({names})`")
 
     def default(self, parameter: s.Parameter, span: Span) -> ir.Expr:
         assert parameter.default is not None
@@ -152,7 +153,7 @@ class Members(Scope):
                 hint += f", or declare it `per {owner.type}`"
         if owner.type.kind == "event" and any(event.field(name.text) for event in owner.type.of):
             message = f"only some of the events that this could be have `{name.text}`"
-            raise MistakeError("unknown-name", name.span, message, "test which it is with `is`")
+            raise CompileError("unknown-name", name.span, message, "test which it is with `is`")
         raise self.world.unknown(name, f"{who} has no `{name.text}`", known, hint)
 
     def member_names(self, owner: t.Type, file: str) -> list[str]:

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from rulecore.check import ir
 from rulecore.check import symbols as s
 from rulecore.check.world import World
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 
 Overrides = Mapping[s.Setting, s.Routine]
 
 
-def out_of_range(name: str, value: int, bounds: tuple[int, int], span: Span) -> MistakeError:
+def out_of_range(name: str, value: int, bounds: tuple[int, int], span: Span) -> CompileError:
     message = f"`{name}` must be from {bounds[0]:,} to {bounds[1]:,}, not {value:,}"
-    return MistakeError("out-of-range", span, message)
+    return CompileError("out-of-range", span, message)
 
 
 def check_ranges(world: World) -> None:

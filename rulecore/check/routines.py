@@ -14,8 +14,10 @@ from rulecore.check import types as t
 from rulecore.check.asking import Asking
 from rulecore.check.statements import storable
 from rulecore.check.world import World
-from rulecore.diagnostics import MistakeError, Span, nearest, quoted, with_article
+from rulecore.diagnostics import CompileError, Span
+from rulecore.spelling import nearest
 from rulecore.syntax import nodes as n
+from rulecore.wording import quoted, with_article
 
 # Declares the parameters and other names that a piece of code is given.
 Binder = Callable[[Asking], object]
@@ -61,7 +63,7 @@ def only_fields(world: World, clauses: ClauseMap, known: Collection[str], owner:
             if clause.name.text in _NEEDS_NO_EQUALS:
                 known, hint = {}, f"`{clause.name.text}` is written with no `=` after it"
             error = world.unknown(clause.name, message, known, hint)
-            if isinstance(error, MistakeError):
+            if isinstance(error, CompileError):
                 world.report.add(error.diagnostic)
 
 
@@ -206,8 +208,8 @@ def _type_parameter(world: World, parameter: s.Parameter, node: n.Parameter) -> 
     if stated is None and (node.default is None or is_type or name.text in t.PLAIN):
         try:
             stated = world.named_type(name)
-        except MistakeError as mistake:
-            if mistake.diagnostic.code != "unknown-name":
+        except CompileError as error:
+            if error.diagnostic.code != "unknown-name":
                 raise
             hint = f"write it like `{name.text}: number`"
             types = world.visible(name.span.file, lambda x: isinstance(x, s.EntryType | s.Record))
@@ -215,7 +217,7 @@ def _type_parameter(world: World, parameter: s.Parameter, node: n.Parameter) -> 
                 hint = f"did you mean `{guess}`? If not, {hint}"
                 world.broken.add(guess)
             message = f"`{name.text}` is not the name of a type, so it needs one"
-            raise MistakeError("unknown-name", name.span, message, hint) from None
+            raise CompileError("unknown-name", name.span, message, hint) from None
     if node.default:
         parameter.default = constant(world, parameter.name, node.default, stated)
         stated = stated or storable(parameter.default.result, node.default.span)

@@ -11,7 +11,7 @@ from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.budget import COMPOUND
 from rulecore.check.world import AlreadyReportedError, World
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
 
 _UNCHECKED_HINT = "test it first with `if ... != none`, or give a fallback with `otherwise`"
@@ -33,9 +33,9 @@ def tuple_of(result: t.Type, span: Span, items: list[ir.Expr]) -> ir.Expr:
     return ir.Op(result, span, "tuple", tuple(items))
 
 
-def mismatch(value: ir.Expr, wanted: str, hint: str | None = None) -> MistakeError:
+def mismatch(value: ir.Expr, wanted: str, hint: str | None = None) -> CompileError:
     message = f"this must be {wanted}, but it is {t.spoken(value.type)}"
-    return MistakeError("type-mismatch", value.span, message, hint)
+    return CompileError("type-mismatch", value.span, message, hint)
 
 
 class Scope:
@@ -85,7 +85,7 @@ class Scope:
             return AlreadyReportedError()
         message = f"this may be `none` rather than {t.spoken(value.type.present)}"
         hint = _LAPSED_HINT if narrowing.path(value) in self._lapsed else _UNCHECKED_HINT
-        return MistakeError("unchecked-optional", value.span, message, hint)
+        return CompileError("unchecked-optional", value.span, message, hint)
 
     @contextmanager
     def nested(self, facts: narrowing.Facts | None = None) -> Iterator[None]:

@@ -11,7 +11,7 @@ from rulecore.check.asking import Asking
 from rulecore.check.members import is_value
 from rulecore.check.scope import mismatch, tuple_of
 from rulecore.check.world import World
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
 
 _STEERING = ("dice", "draws", "wait_for", "everyone_passes")
@@ -41,12 +41,12 @@ class Script(Asking):
                 for option in node.options:
                     self._tell_runner(node.span, "pick", seat, *self._option(option))
             case n.Set():
-                raise MistakeError("misplaced", node.span, "`set` goes at the top of the scenario")
+                raise CompileError("misplaced", node.span, "`set` goes at the top of the scenario")
             case _:
                 super().statement(node)
 
     def may_ask(self, span: Span) -> None:
-        raise MistakeError("misplaced", span, "a scenario answers with `picks`; it does not `ask`")
+        raise CompileError("misplaced", span, "a scenario answers with `picks`; it does not `ask`")
 
     def name(self, node: n.Name) -> ir.Expr:
         if node.text == "winners" and not (node.text in self.names or self.world.find(node)):
@@ -77,7 +77,7 @@ class Script(Asking):
         elif name == "wait_for":
             (trigger,) = self.positional(node, ("event",))
             if not isinstance(trigger, n.Name):
-                raise MistakeError("arguments", trigger.span, "this must be the name of an event")
+                raise CompileError("arguments", trigger.span, "this must be the name of an event")
             numbers = frozenset(event.number for event in self.world.trigger(trigger))
             values = [ir.Const(t.VOID, span, numbers), ir.Const(t.TEXT, span, trigger.text)]
         elif name == "offered":

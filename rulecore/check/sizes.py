@@ -27,8 +27,8 @@ def check_sizes(world: World) -> None:
         set_up(state.span, _OBJECT + prod(map(count, state.keys)))
     for rule in world.all(s.Rule):
         set_up(rule.span, _OBJECT + len(rule.events))
-    for gauge in world.gauges:
-        set_up(gauge.span, _OBJECT + len(gauge.tallied))
+    for readout in world.readouts:
+        set_up(readout.span, _OBJECT + len(readout.tallied))
     windows = [event for event in world.events if event.window]
     answered: set[s.Event] = set()
     for event in world.events:

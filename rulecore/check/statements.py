@@ -7,7 +7,7 @@ from rulecore.check import types as t
 from rulecore.check.calls import Calls
 from rulecore.check.scope import local, unknown_value
 from rulecore.check.world import AlreadyReportedError
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
 
 _NEVER_PAUSES = frozenset(["log", "show", "reveal", "put", "shuffle"])
@@ -18,7 +18,7 @@ def storable(kind: t.Type, span: Span) -> t.Type:
     """The type for something that is declared by its first value."""
     if kind is t.NONE or kind.mentions("nothing yet", "none"):
         example = "`: player? = none`" if kind is t.NONE else "`: list of player = []`"
-        raise MistakeError(
+        raise CompileError(
             "type-mismatch",
             span,
             "this value does not show what will be kept here",
@@ -40,8 +40,8 @@ class Statements(Calls):
             try:
                 self.world.budget.spend(node.span, 1, len(self.facts))
                 self.statement(node)
-            except (MistakeError, AlreadyReportedError) as failure:
-                if isinstance(failure, MistakeError):
+            except (CompileError, AlreadyReportedError) as failure:
+                if isinstance(failure, CompileError):
                     self.world.report.add(failure.diagnostic)
                 if isinstance(node, n.Do | n.Return):
                     # It may have been meant to leave the block.
@@ -70,17 +70,17 @@ class Statements(Calls):
             case n.Jump() if self.loop_depth:
                 self.out.append(ir.Jump(node.span, node.word))
             case n.Jump():
-                raise MistakeError("misplaced", node.span, f"`{node.word}` belongs inside a loop")
+                raise CompileError("misplaced", node.span, f"`{node.word}` belongs inside a loop")
             case n.Log():
                 self.run(ir.Op(t.VOID, node.span, "log", (self.phrase(node.text),)))
             case n.Cancel():
                 self._cancel(node)
             case _:
-                raise MistakeError("misplaced", node.span, "this line belongs in a scenario")
+                raise CompileError("misplaced", node.span, "this line belongs in a scenario")
 
     def needs_effects(self, span: Span) -> None:
         if self.routine.mode not in ("procedure", "scenario"):
-            raise MistakeError(
+            raise CompileError(
                 "effect-in-function",
                 span,
                 "a function only works something out: it cannot change the game, roll or ask",
@@ -94,7 +94,7 @@ class Statements(Calls):
         self.needs_effects(action.span)
         if keep and action.type is t.VOID:
             hint = "a procedure that gives a value says so, like `gives number`"
-            raise MistakeError("type-mismatch", action.span, "this gives no value", hint)
+            raise CompileError("type-mismatch", action.span, "this gives no value", hint)
         result = ir.Variable("result", action.type, action.span)
         self.out.append(ir.Run(action.span, result if keep else None, action))
         self.count(action.span, variables=keep, actions=action.name not in _NEVER_PAUSES)
@@ -127,8 +127,8 @@ class Statements(Calls):
             result = self.run(self.any_call(call), keep=True)
             result = self.otherwise(result, fallback, node.span) if fallback else result
             return self.fit(result, wanted) if wanted else result
-        except MistakeError as mistake:
-            self.world.report.add(mistake.diagnostic)
+        except CompileError as error:
+            self.world.report.add(error.diagnostic)
         except AlreadyReportedError:
             pass
         return unknown_value(node.span)
@@ -140,13 +140,13 @@ class Statements(Calls):
         variable = self.declare(node.name, stated or t.UNKNOWN)
         if is_duplicate:
             message = f"`{node.name.text}` already has a value here"
-            raise MistakeError(
+            raise CompileError(
                 "duplicate", node.name.span, message, "to change it, leave out `let`"
             )
         kind = stated or storable(value.type, value.span)
         if self.routine.mode == "scenario" and kind.mentions("event"):
             message = "a scenario cannot keep an event, which may be over by its next line"
-            raise MistakeError("type-mismatch", value.span, message, "keep one of its fields")
+            raise CompileError("type-mismatch", value.span, message, "keep one of its fields")
         variable.type, variable.is_from_let = kind, True
         self.names[node.name.text] = local(variable)
         self._store(local(variable), value, node.span)
@@ -154,7 +154,7 @@ class Statements(Calls):
     def _assign(self, node: n.Assign) -> None:
         try:
             target = self._changeable(self._expression(node.target, None))
-        except (MistakeError, AlreadyReportedError):
+        except (CompileError, AlreadyReportedError):
             self._right_side(node.value, None)
             self.facts = {**self.facts, **narrowing.DOUBT}
             raise
@@ -201,7 +201,7 @@ class Statements(Calls):
                 raise _already_happened("changed", target.span)
             case ir.Op(name="part" | "[]"):
                 hint = "a list or record never changes; make a new one and store that"
-        raise MistakeError("read-only", target.span, "this cannot be changed", hint)
+        raise CompileError("read-only", target.span, "this cannot be changed", hint)
 
     def _store(self, target: ir.Expr, value: ir.Expr, span: Span) -> None:
         self.out.append(ir.Assign(span, target, value))
@@ -224,7 +224,7 @@ class Statements(Calls):
             self.run(found)
         elif found.type is not t.UNKNOWN:
             message = "this works something out and then does nothing with it"
-            raise MistakeError("misplaced", node.span, message, "keep it with `let`, or store it")
+            raise CompileError("misplaced", node.span, message, "keep it with `let`, or store it")
 
     def branch(self, condition: ir.Expr, body: n.Block, otherwise: n.Block, span: Span) -> None:
         if_so, if_not = narrowing.implied(condition, True), narrowing.implied(condition, False)
@@ -272,7 +272,7 @@ class Statements(Calls):
         source = self.query(node.query)
         if self.routine.mode == "scenario" and source.type.mentions("event"):
             message = "a scenario cannot loop over events, which may be over by its next line"
-            raise MistakeError(
+            raise CompileError(
                 "type-mismatch", source.span, message, "use `all(...)` or `any(...)`"
             )
         self.forget_for_loop(node.body)
@@ -290,11 +290,11 @@ class Statements(Calls):
         self.out.append(ir.Return(node.span, value))
         if node.value and routine.result is t.VOID:
             hint = "a procedure that gives a value says so, like `gives number`"
-            raise MistakeError(
+            raise CompileError(
                 "type-mismatch", node.span, "nothing is waiting for a value here", hint
             )
         if not node.value and routine.result is not t.VOID:
-            raise MistakeError("type-mismatch", node.span, "this `return` needs a value")
+            raise CompileError("type-mismatch", node.span, "this `return` needs a value")
 
     def _cancel(self, node: n.Cancel) -> None:
         event = self.value(node.event)
@@ -314,8 +314,8 @@ class Statements(Calls):
             raise _already_happened(verb, span)
 
 
-def _already_happened(verb: str, span: Span) -> MistakeError:
-    return MistakeError(
+def _already_happened(verb: str, span: Span) -> CompileError:
+    return CompileError(
         "already-happened",
         span,
         f"by now the event has happened, so it cannot be {verb}",

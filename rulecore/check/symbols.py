@@ -161,7 +161,7 @@ class Rule(Symbol):
 
 
 @define(eq=False, repr=False)
-class Gauge(Symbol):
+class Readout(Symbol):
     word: str = "display"
     label: str | None = None
     role: str | None = None

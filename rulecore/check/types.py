@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from rulecore.diagnostics import with_article
+from rulecore.wording import with_article
 
 
 class Type(NamedTuple):

@@ -10,10 +10,11 @@ from rulecore import limits
 from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.budget import Budget, too_many_parts
-from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean
+from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.conflicts import private_name, removed_name
 from rulecore.link.linker import Linked
 from rulecore.link.names import Key
+from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
 
 Found = TypeVar("Found", bound=s.Symbol)
@@ -33,7 +34,7 @@ class World:
         self.faces = s.EntryType("face", BUILT_IN)
         self.events: list[s.Event] = []
         self.routines: list[s.Routine] = []
-        self.gauges: list[s.Gauge] = []
+        self.readouts: list[s.Readout] = []
         self.scenarios: list[s.Scenario] = []
         self.option_names = {"pass"}
         # Where each name is used, with the symbol, parameter or variable that it means.
@@ -84,13 +85,13 @@ class World:
         if private := private_name(name, self.linked.names):
             return private
         hint = did_you_mean(name.text, known) or otherwise
-        return MistakeError("unknown-name", name.span, message, hint)
+        return CompileError("unknown-name", name.span, message, hint)
 
     def attempt(self, work: Callable[..., object], *arguments: object) -> None:
         try:
             work(*arguments)
-        except MistakeError as mistake:
-            self.report.add(mistake.diagnostic)
+        except CompileError as error:
+            self.report.add(error.diagnostic)
         except AlreadyReportedError:
             pass
 
@@ -99,7 +100,7 @@ class World:
             hint = "take one of the uses out of the circle"
             if isinstance(symbol, s.Routine):
                 hint = f"say what `{symbol.name}` gives where it is declared, like `gives number`"
-            raise MistakeError("cycle", needed_at, f"`{symbol.name}` depends on itself", hint)
+            raise CompileError("cycle", needed_at, f"`{symbol.name}` depends on itself", hint)
         if symbol.resolver:
             if self._resolving >= limits.INFERENCE_DEPTH:
                 self.report.give_up(
@@ -177,8 +178,8 @@ class World:
     def type(self, node: n.TypeName) -> t.Type:
         try:
             return self._type(node)
-        except MistakeError as mistake:
-            self.report.add(mistake.diagnostic)
+        except CompileError as error:
+            self.report.add(error.diagnostic)
         except AlreadyReportedError:
             pass
         return t.UNKNOWN
@@ -196,7 +197,7 @@ class World:
             message = f"there is no type `{node.name.text} of ...`"
             raise self.unknown(node.name, message, ["list", "zone", "face"])
         if item.present.kind != "card":
-            raise MistakeError("type-mismatch", node.item.span, "this must be the name of a deck")
+            raise CompileError("type-mismatch", node.item.span, "this must be the name of a deck")
         compound = t.Type(node.name.text, item.present.of)
         return t.optional(compound) if item.kind == "optional" else compound
 

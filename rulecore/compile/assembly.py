@@ -15,17 +15,17 @@ from rulecore.compile.faults import FAULTS, rule_error
 from rulecore.compile.instance import Instance
 from rulecore.compile.layout import too_much_state
 from rulecore.compile.wiring import wire_events
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.engine import program as p
 from rulecore.engine.options import value_id
-from rulecore.engine.state import EVERYONE, PAUSE, FaultError, OutOfStepsError, State, suspend
+from rulecore.engine.state import EVERYONE, PAUSE, FaultError, GameState, OutOfStepsError, suspend
 from rulecore.engine.zones import viewers_mask
 
 
 def assemble(
     compiled: Compiled, players: int, overrides: Mapping[s.Setting, s.Routine] | None = None
 ) -> Instance:
-    """Raises MistakeError if something that is worked out before play goes wrong."""
+    """Raises CompileError if something that is worked out before play goes wrong."""
     instance = Instance(compiled, p.Program(players), overrides or {})
     assembler = _Assembler(instance)
     try:
@@ -35,8 +35,8 @@ def assemble(
         span = Span(error.file, error.line, error.column, error.line, error.column + 1)
         if isinstance(fault, OutOfStepsError):
             message = f"what is worked out before play takes over {limits.SETUP_STEPS:,} steps"
-            raise MistakeError("limit", span, message, "is there a loop that never ends?") from None
-        raise MistakeError("bad-constant", span, error.message) from None
+            raise CompileError("limit", span, message, "is there a loop that never ends?") from None
+        raise CompileError("bad-constant", span, error.message) from None
     return instance
 
 
@@ -67,7 +67,7 @@ class _Assembler:
         program.plays = tuple(
             instance.kinds[face.play] for face in world.faces.entries if face.play
         )
-        program.gauges = tuple(map(self._gauge, world.gauges))
+        program.readouts = tuple(map(self._readout, world.readouts))
         setup, main, program.score = (
             self._entry_point(name) for name in ("setup", "main", "score")
         )
@@ -87,8 +87,10 @@ class _Assembler:
         if bounds and not bounds[0] <= value <= bounds[1]:
             span = (instance.overrides.get(setting) or setting.value or setting).span
             raise out_of_range(setting.name, value, bounds, span)
-        shape = instance.shape(setting.type)
-        self._program.settings.append(p.Setting(setting.name, setting.label, shape, value, bounds))
+        value_type = instance.runtime_type(setting.type)
+        self._program.settings.append(
+            p.Setting(setting.name, setting.label, value_type, value, bounds)
+        )
 
     def _settle_tables(self) -> None:
         instance, types = self._instance, self._world.all(s.EntryType)
@@ -115,14 +117,18 @@ class _Assembler:
                 self._add_zone(getattr(made, part), zone)
         self._program.decks = tuple(self._decks.values())
         for declared in self._world.all(s.Zone):
-            shape = declared.owner and self._instance.shape(declared.owner)
+            value_type = declared.owner and self._instance.runtime_type(declared.owner)
             for owner in range(self._count(declared.owner) if declared.owner else 1):
                 zone = p.Zone(
                     declared.name, declared.name, declared.label, self._decks[declared.deck]
                 )
-                if shape:
-                    suffix = value_id(self._program, shape, owner).removeprefix("seat:")
-                    zone.id, zone.owner_shape, zone.owner = f"{zone.name}:{suffix}", shape, owner
+                if value_type:
+                    suffix = value_id(self._program, value_type, owner).removeprefix("seat:")
+                    zone.id, zone.owner_type, zone.owner = (
+                        f"{zone.name}:{suffix}",
+                        value_type,
+                        owner,
+                    )
                 self._add_zone(self._layout.slot[declared] + owner, zone)
 
     def _set_viewers(self) -> None:
@@ -147,14 +153,14 @@ class _Assembler:
             span = faces.fields["copies"].cells[face.number].span
             if not 0 <= copies <= limits.COPIES:
                 message = f"a card has from 0 to {limits.COPIES:,} copies, not {copies:,}"
-                raise MistakeError("limit", span, message)
+                raise CompileError("limit", span, message)
             pile = program.face_decks[face.number].pile
             program.slots[pile] += tuple(range(len(cards), len(cards) + copies))
             program.slots[pile + program.bag_offset] += copies
             program.where += [pile] * copies
             cards += [face.number] * copies
             if len(cards) > limits.CARDS:
-                raise MistakeError("limit", face.span, f"a game has up to {limits.CARDS:,} cards")
+                raise CompileError("limit", face.span, f"a game has up to {limits.CARDS:,} cards")
         program.faces = tuple(cards)
 
     def _make_state(self) -> None:
@@ -172,31 +178,35 @@ class _Assembler:
             for owners in () if is_mark else product(*map(range, counts)):
                 offset = sum(owner * stride for owner, stride in zip(owners, strides, strict=True))
                 program.slots[slot + offset] = instance.evaluate(variable.initial, *owners)
-            keys = tuple(zip(map(instance.shape, variable.keys), counts, strides, strict=True))
+            keys = tuple(
+                zip(map(instance.runtime_type, variable.keys), counts, strides, strict=True)
+            )
             deck = self._decks[variable.keys[0].of] if is_mark else None
-            shape = instance.shape(variable.type)
+            value_type = instance.runtime_type(variable.type)
             program.variables.append(
-                p.Variable(variable.name, variable.label, shape, slot, keys, deck)
+                p.Variable(variable.name, variable.label, value_type, slot, keys, deck)
             )
 
-    def _gauge(self, gauge: s.Gauge) -> p.Gauge:
+    def _readout(self, readout: s.Readout) -> p.Readout:
         instance = self._instance
-        assert gauge.read is not None
-        return p.Gauge(
-            gauge.word,
-            gauge.name,
-            gauge.label,
-            gauge.role,
-            instance.shape(gauge.read.result),
-            gauge.per and instance.shape(gauge.per),
-            self._count(gauge.per) if gauge.per else 0,
-            tuple(instance.kinds[event] for event in sorted(gauge.tallied, key=lambda e: e.number)),
-            instance.code(gauge.read),
+        assert readout.read is not None
+        return p.Readout(
+            readout.word,
+            readout.name,
+            readout.label,
+            readout.role,
+            instance.runtime_type(readout.read.result),
+            readout.per and instance.runtime_type(readout.per),
+            self._count(readout.per) if readout.per else 0,
+            tuple(
+                instance.kinds[event] for event in sorted(readout.tallied, key=lambda e: e.number)
+            ),
+            instance.code(readout.read),
         )
 
 
 def _starter(setup: p.Code | None, main: p.Code) -> p.Code:
-    def start(state: State, stage: int = 0) -> Any:
+    def start(state: GameState, stage: int = 0) -> Any:
         if stage == 0 and setup and setup(state) is PAUSE:
             return suspend(state, start, 1)
         if stage <= 1 and main(state) is PAUSE:

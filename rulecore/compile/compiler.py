@@ -15,7 +15,7 @@ from rulecore.compile.layout import Layout
 from rulecore.compile.pytree import Source
 from rulecore.compile.statements import compile_routine
 from rulecore.compile.unit import Unit
-from rulecore.diagnostics import MistakeError
+from rulecore.diagnostics import CompileError
 
 
 @frozen
@@ -39,5 +39,5 @@ def compile_world(world: World, *, scenarios: bool = False) -> Compiled:
         code = compile(ast.Module(unit.functions, []), "<rules>", "exec", dont_inherit=True)
     except (RecursionError, SyntaxError):
         span = unit.tree.sources[-1][0]
-        raise MistakeError("limit", span, "this is too intricate to run", "split it up") from None
+        raise CompileError("limit", span, "this is too intricate to run", "split it up") from None
     return Compiled(world, unit.layout, code, unit.names, unit.globals, unit.tree.sources)

@@ -14,7 +14,7 @@ from rulecore.check import symbols as s
 from rulecore.check.types import Type
 from rulecore.compile import runtime
 from rulecore.compile.unit import Unit
-from rulecore.engine.records import BEFORE, FIELDS, KIND
+from rulecore.engine.event_stack import BEFORE, FIELDS, KIND
 
 # One step of the budget is about this many operations.
 OPERATIONS_PER_STEP = 32

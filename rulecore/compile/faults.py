@@ -8,8 +8,8 @@ from types import FrameType
 
 from rulecore.compile.pytree import Source
 from rulecore.diagnostics import Span
-from rulecore.engine.records import KIND
-from rulecore.engine.state import FaultError, State, too_deep
+from rulecore.engine.event_stack import KIND
+from rulecore.engine.state import FaultError, GameState, too_deep
 from rulecore.errors import RuleError
 
 FAULTS = (FaultError, ZeroDivisionError, RecursionError)
@@ -25,7 +25,7 @@ def source_of(frame: FrameType, line: int) -> Source | None:
     return source
 
 
-def rule_error(fault: Exception, state: State, fallback: Span) -> RuleError:
+def rule_error(fault: Exception, state: GameState, fallback: Span) -> RuleError:
     frames = (source_of(frame, line) for frame, line in walk_tb(fault.__traceback__))
     trail = list(dict.fromkeys(reversed([source for source in frames if source])))
     causes = [f"in `{name}` at {span}" for span, name in trail[:_MOST_CAUSES]]

@@ -14,7 +14,7 @@ from rulecore.compile.compiler import Compiled
 from rulecore.compile.faults import SOURCES
 from rulecore.engine import program as p
 from rulecore.engine.options import PASS
-from rulecore.engine.state import FaultError, State
+from rulecore.engine.state import FaultError, GameState
 
 
 class OnDemand(dict[int, Any]):
@@ -29,7 +29,7 @@ class OnDemand(dict[int, Any]):
         return self[key]
 
 
-def _no_effect(state: State, player: int) -> None:
+def _no_effect(state: GameState, player: int) -> None:
     return None
 
 
@@ -41,15 +41,15 @@ class Instance:
         self.program = program
         self.overrides = overrides
         # Constants read no state, but they need a budget and somewhere to keep it.
-        self.scratch = State(program, 0, False, False)
+        self.scratch = GameState(program, 0, False, False)
         self.scratch.fuel = limits.SETUP_STEPS // len(compiled.world.linked.player_counts)
         self.kinds = {
             event: p.EventKind(event.number, event.name) for event in compiled.world.events
         }
-        self.tables: dict[s.EntryType, p.Table] = {}
+        self.tables: dict[s.EntryType, p.EntryTable] = {}
         self.columns: dict[s.Symbol, Any] = {}
-        self._ids: dict[p.Table, dict[Any, str]] = {}
-        self._shapes: dict[t.Type, p.Shape] = {}
+        self._ids: dict[p.EntryTable, dict[Any, str]] = {}
+        self._shapes: dict[t.Type, p.RuntimeType] = {}
         self._namespace = {**runtime.namespace(), SOURCES: compiled.sources}
         exec(compiled.code, self._namespace)  # noqa: S102 - trees built by this package alone
         self.bind_globals(lambda sort: sort != "every_card")
@@ -76,11 +76,11 @@ class Instance:
             case "effects":
                 return tuple(self.code(entry.effect) or _no_effect for entry in subject.entries)
             case "shape":
-                return self.shape(subject)
+                return self.runtime_type(subject)
             case "template":
-                return p.Template(subject[0], tuple(map(self.shape, subject[1])))
+                return p.Template(subject[0], tuple(map(self.runtime_type, subject[1])))
             case "site":
-                return self.site(subject)
+                return self.choice_point(subject)
         faces = {face.number for face in (subject or self.compiled.world.faces).entries}
         return tuple(card for card, face in enumerate(program.faces) if face in faces)
 
@@ -137,36 +137,40 @@ class Instance:
         }
         return {**owner.fields, **own}
 
-    def table(self, owner: s.EntryType) -> p.Table:
+    def table(self, owner: s.EntryType) -> p.EntryTable:
         if owner not in self.tables:
-            table = self.tables[owner] = p.Table(owner.name, tuple(e.name for e in owner.entries))
+            table = self.tables[owner] = p.EntryTable(
+                owner.name, tuple(e.name for e in owner.entries)
+            )
             for name, field in self.fields(owner).items():
-                table.columns[name] = p.Column(self.shape(field.type), self.column(field))
+                table.columns[name] = p.Column(self.runtime_type(field.type), self.column(field))
         return self.tables[owner]
 
-    def shape(self, kind: t.Type) -> p.Shape:
+    def runtime_type(self, kind: t.Type) -> p.RuntimeType:
         kind = kind.present
         if kind not in self._shapes:
-            shape = self._shapes[kind] = p.Shape(kind.kind, has_cards=kind.mentions("card"))
+            value_type = self._shapes[kind] = p.RuntimeType(
+                kind.kind, has_cards=kind.mentions("card")
+            )
             if kind.kind == "list":
-                shape.item = self.shape(kind.item)
+                value_type.item = self.runtime_type(kind.item)
             elif kind.kind == "record":
-                shape.fields = tuple(
-                    (part.name, self.shape(part.type)) for part in kind.of.parameters
+                value_type.fields = tuple(
+                    (part.name, self.runtime_type(part.type)) for part in kind.of.parameters
                 )
             elif kind.kind in ("entry", "face"):
-                shape.table = self.table(
+                value_type.table = self.table(
                     kind.of if kind.kind == "entry" else self.compiled.world.faces
                 )
         return self._shapes[kind]
 
-    def site(self, choice: ir.Choice) -> p.Site:
-        shape = choice.item and self.shape(choice.item)
-        site = p.Site(shape, choice.names, choice.optional, choice.may_repeat)
-        if shape is None:
-            site.ids = dict(enumerate(choice.names))
-        elif shape.table:
-            if shape.table not in self._ids:
-                self._ids[shape.table] = {**dict(enumerate(shape.table.ids)), None: PASS}
-            site.ids = self._ids[shape.table]
-        return site
+    def choice_point(self, choice: ir.Choice) -> p.ChoicePoint:
+        value_type = choice.item and self.runtime_type(choice.item)
+        point = p.ChoicePoint(value_type, choice.names, choice.optional, choice.may_repeat)
+        if value_type is None:
+            point.ids = dict(enumerate(choice.names))
+        elif value_type.table:
+            if value_type.table not in self._ids:
+                self._ids[value_type.table] = {**dict(enumerate(value_type.table.ids)), None: PASS}
+            point.ids = self._ids[value_type.table]
+        return point

@@ -11,7 +11,7 @@ from rulecore import limits
 from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.check.world import World
-from rulecore.diagnostics import MistakeError
+from rulecore.diagnostics import CompileError
 
 ZONES_PER_DECK = 3
 
@@ -53,5 +53,5 @@ class Layout:
         return [prod(map(self.room, variable.keys[i + 1 :])) for i in range(len(variable.keys))]
 
 
-def too_much_state(symbol: s.Symbol) -> MistakeError:
-    return MistakeError("limit", symbol.span, f"a game holds up to {limits.STATE_SLOTS:,} values")
+def too_much_state(symbol: s.Symbol) -> CompileError:
+    return CompileError("limit", symbol.span, f"a game holds up to {limits.STATE_SLOTS:,} values")

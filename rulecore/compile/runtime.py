@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulecore.engine import chance, choices, events, legality, primitives, records, values, zones
+from rulecore.engine import (
+    chance,
+    choices,
+    event_stack,
+    events,
+    legality,
+    primitives,
+    values,
+    zones,
+)
 from rulecore.engine.program import Code
 from rulecore.engine.state import PAUSE, suspend
 
@@ -16,7 +25,7 @@ WITH_STATE: dict[str, Code] = {
     "has_face": primitives.has_face,
     "has_seen": zones.has_seen,
     "render": primitives.render,
-    "stack": records.pending,
+    "stack": event_stack.pending,
     "can": legality.is_allowed,
     "can_play": legality.can_play_card,
     "die": chance.die,
@@ -27,9 +36,9 @@ WITH_STATE: dict[str, Code] = {
     "show": zones.show,
     "reveal": zones.reveal,
     "play": events.play,
-    "raise": events.happen,
+    "raise": events.raise_event,
     "cancel": events.cancel,
-    "log": records.log,
+    "log": event_stack.log,
     "choose": choices.choose,
     "choose_several": choices.choose_several,
     "together": choices.choose_together,
@@ -74,11 +83,11 @@ _HELPERS: list[Any] = [
     primitives.ascend,
     primitives.recurse,
     primitives.if_kind,
-    records.innermost,
-    records.target_of,
-    records.retarget,
-    records.changeable,
-    records.not_chosen,
+    event_stack.innermost,
+    event_stack.target_of,
+    event_stack.retarget,
+    event_stack.changeable,
+    event_stack.not_chosen,
     values.freeze,
     suspend,
     tuple,

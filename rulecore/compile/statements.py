@@ -219,7 +219,7 @@ class _Function(Expressions):
             return function, [self._event(action)]
         arguments = self.values(action)
         if action.name == "choose":
-            # Nobody reads the wording of a choice that the pilot makes.
+            # Nobody reads the wording of a choice made in a rollout.
             arguments[2:4] = [self._unless_piloted(wording) for wording in arguments[2:4]]
         if action.name == "together":
             arguments.insert(0, py.name(unit.names[subject]))
@@ -230,4 +230,4 @@ class _Function(Expressions):
     def _unless_piloted(self, wording: ast.expr) -> ast.expr:
         if isinstance(wording, ast.Constant):
             return wording
-        return self.py.choice(self.game("allowance"), self.py.const(None), wording)
+        return self.py.choice(self.game("rollout_moves"), self.py.const(None), wording)

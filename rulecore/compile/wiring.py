@@ -9,8 +9,8 @@ from rulecore.check import symbols as s
 from rulecore.check import types as t
 from rulecore.compile.instance import Instance
 from rulecore.engine import program as p
-from rulecore.engine.records import FIELDS
-from rulecore.engine.state import State
+from rulecore.engine.event_stack import FIELDS
+from rulecore.engine.state import GameState
 
 Way = tuple[p.Code | None, bool]
 Answers = dict[s.Event, list[Way]]
@@ -36,8 +36,10 @@ def _describe(instance: Instance, event: s.Event) -> None:
     if event.face:
         looks = instance.program.face_table.columns
         kind.label, kind.text = (looks[name].values[event.face.number] for name in ("name", "text"))
-    kind.fields = tuple((field.name, instance.shape(field.type)) for field in event.parameters)
-    kind.has_cards = any(shape.has_cards for _, shape in kind.fields)
+    kind.fields = tuple(
+        (field.name, instance.runtime_type(field.type)) for field in event.parameters
+    )
+    kind.has_cards = any(value_type.has_cards for _, value_type in kind.fields)
     kind.body, kind.cost = code(event.body), code(event.cost)
     kind.says, kind.stop = code(event.says), code(event.stop)
     kind.is_play, kind.is_answer = event.is_play, bool(event.answers)
@@ -46,7 +48,10 @@ def _describe(instance: Instance, event: s.Event) -> None:
     kind.says_targets = bool(read - {"player", "card"})
     kind.targets = tuple(
         p.Target(
-            instance.site(each.choice), code(each.candidates), code(each.prompt), code(each.labels)
+            instance.choice_point(each.choice),
+            code(each.candidates),
+            code(each.prompt),
+            code(each.labels),
         )
         for each in event.targets
     )
@@ -104,7 +109,7 @@ def _round_the_table(event: s.Event, players: int) -> p.Code:
     seats = tuple(range(players))
     places = [i for i, field in enumerate(event.parameters, FIELDS) if field.type is t.PLAYER]
 
-    def priority(state: State, handle: int) -> tuple[int, ...]:
+    def priority(state: GameState, handle: int) -> tuple[int, ...]:
         first = state.events[handle][places[0]] if places else 0
         return seats[first:] + seats[:first]
 

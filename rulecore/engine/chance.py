@@ -6,25 +6,25 @@ from collections.abc import Sequence
 from typing import Any
 
 from rulecore import limits
-from rulecore.engine.program import CARD, NUMBER, Shape, Site, Template
-from rulecore.engine.state import CHANCE, PAUSE, FaultError, Question, State, likeness
+from rulecore.engine.program import CARD, NUMBER, ChoicePoint, RuntimeType, Template
+from rulecore.engine.state import CHANCE, PAUSE, FaultError, GameState, Question, card_key
 
 SEED_MASK = (1 << 64) - 1
-DIE = Site(NUMBER)
-DRAW = Site(CARD)
+DIE = ChoicePoint(NUMBER)
+DRAW = ChoicePoint(CARD)
 _DIE_PROMPT = Template(("Roll a die with ", " sides"), (NUMBER,))
-_OWN_DIE_PROMPT = Template(("Roll a die with ", " sides for ", ""), (NUMBER, Shape("player")))
+_OWN_DIE_PROMPT = Template(("Roll a die with ", " sides for ", ""), (NUMBER, RuntimeType("player")))
 _PICK_PROMPT = (Template(("Pick at random",)),)
 
 
-def below(state: State, bound: int) -> int:
+def below(state: GameState, bound: int) -> int:
     state.rng = mixed = (state.rng + 0x9E3779B97F4A7C15) & SEED_MASK
     mixed = ((mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9) & SEED_MASK
     mixed = ((mixed ^ (mixed >> 27)) * 0x94D049BB133111EB) & SEED_MASK
     return (mixed ^ (mixed >> 31)) % bound
 
 
-def shuffled(state: State, items: list[int]) -> list[int]:
+def shuffled(state: GameState, items: list[int]) -> list[int]:
     """Uses up the list. One draw serves for several picks, while it has 32 bits to spare."""
     result, bits, room = [], 0, 0
     while items:
@@ -36,7 +36,7 @@ def shuffled(state: State, items: list[int]) -> list[int]:
     return result
 
 
-def die(state: State, sides: int, roller: int | None = None) -> Any:
+def die(state: GameState, sides: int, roller: int | None = None) -> Any:
     if not 1 <= sides <= limits.LIST_LENGTH:
         raise FaultError(f"a die has from 1 to {limits.LIST_LENGTH:,} sides, not {sides:,}")
     if state.manual:
@@ -48,23 +48,27 @@ def die(state: State, sides: int, roller: int | None = None) -> Any:
     return outcome
 
 
-def pick(state: State, site: Site, outcomes: Sequence[Any], prompt: Any = _PICK_PROMPT) -> Any:
+def pick(
+    state: GameState, point: ChoicePoint, outcomes: Sequence[Any], prompt: Any = _PICK_PROMPT
+) -> Any:
     if not outcomes:
         return None
     if state.manual:
-        return _ask_chance(state, site, outcomes, prompt)
+        return _ask_chance(state, point, outcomes, prompt)
     outcome = outcomes[below(state, len(outcomes))]
     if state.witness:
-        state.witness(site, outcome)
+        state.witness(point, outcome)
     return outcome
 
 
-def _ask_chance(state: State, site: Site, outcomes: Sequence[Any], prompt: Any) -> object:
+def _ask_chance(
+    state: GameState, point: ChoicePoint, outcomes: Sequence[Any], prompt: Any
+) -> object:
     alike: dict[Any, list[Any]] = {}
-    are_cards = site.shape is not None and site.shape.kind == "card"
+    are_cards = point.type is not None and point.type.kind == "card"
     for outcome in sorted(outcomes, key=state.faces.__getitem__) if are_cards else outcomes:
-        alike.setdefault(likeness(state, outcome) if are_cards else outcome, []).append(outcome)
+        alike.setdefault(card_key(state, outcome) if are_cards else outcome, []).append(outcome)
     options = tuple(group[0] for group in alike.values())
     weights = tuple(map(len, alike.values()))
-    state.questions = (Question("chance", site, CHANCE, options, prompt, weights=weights),)
+    state.questions = (Question("chance", point, CHANCE, options, prompt, weights=weights),)
     return PAUSE

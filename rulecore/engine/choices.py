@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from rulecore.engine.chance import shuffled
-from rulecore.engine.program import Code, Phrase, Site
+from rulecore.engine.program import ChoicePoint, Code, Phrase
 from rulecore.engine.state import (
     PAUSE,
     FaultError,
     Frame,
+    GameState,
     Question,
-    State,
-    likeness,
+    card_key,
     run_frames,
     suspend,
 )
@@ -20,18 +20,18 @@ from rulecore.engine.zones import as_seen
 from rulecore.limits import STEPS
 
 
-def piloted(state: State, seat: int, options: tuple[Any, ...]) -> Any:
-    index = int(state.pilot() * len(options))
-    state.allowance -= 1
-    state.record.append(index)
+def rollout_choice(state: GameState, seat: int, options: tuple[Any, ...]) -> Any:
+    index = int(state.rollout_rng() * len(options))
+    state.rollout_moves -= 1
+    state.history.append(index)
     state.slots[seat] += 1
     state.fuel = STEPS
     return options[index]
 
 
 def choose(
-    state: State,
-    site: Site,
+    state: GameState,
+    point: ChoicePoint,
     seat: int,
     candidates: tuple[Any, ...],
     prompt: Phrase | None,
@@ -42,19 +42,21 @@ def choose(
     """Gives the choice, or None if it is declined or there is nothing to choose from."""
     if not candidates:
         return None
-    options = _distinct(state, site, seat, candidates) if site.may_repeat else candidates
-    if site.optional:
+    options = _distinct(state, point, seat, candidates) if point.may_repeat else candidates
+    if point.optional:
         options += (None,)
-    if state.allowance:
-        return piloted(state, seat, options)
+    if state.rollout_moves:
+        return rollout_choice(state, seat, options)
     labelled = dict(labels) if labels else None
-    state.questions = (Question(kind, site, seat, options, prompt, labelled, chosen),)
+    state.questions = (Question(kind, point, seat, options, prompt, labelled, chosen),)
     return PAUSE
 
 
-def _distinct(state: State, site: Site, seat: int, candidates: tuple[Any, ...]) -> tuple[Any, ...]:
+def _distinct(
+    state: GameState, point: ChoicePoint, seat: int, candidates: tuple[Any, ...]
+) -> tuple[Any, ...]:
     state.fuel -= len(candidates)
-    if site.shape is None or site.shape.kind != "card":
+    if point.type is None or point.type.kind != "card":
         return tuple(dict.fromkeys(candidates))
     bit, program = 1 << seat, state.program
     zones = dict.fromkeys([state.where[card] for card in candidates])
@@ -66,7 +68,7 @@ def _distinct(state: State, site: Site, seat: int, candidates: tuple[Any, ...]) 
     options: dict[Any, int] = {}
     for card in candidates:
         if state.seen[card] & bit:
-            alike = likeness(state, card)
+            alike = card_key(state, card)
             twin = options.setdefault(alike, card)
             # Of two alike, the one that others already know gives less away.
             if state.seen[card] | state.seen[twin] == state.seen[card] != state.seen[twin]:
@@ -82,7 +84,7 @@ def _distinct(state: State, site: Site, seat: int, candidates: tuple[Any, ...]) 
     return tuple(options.values())
 
 
-def _fanned(state: State, zone: int, seat: int) -> list[int]:
+def _fanned(state: GameState, zone: int, seat: int) -> list[int]:
     """Someone else's cards are mixed for each blind pick, so that none can be followed."""
     cards, details = as_seen(state, zone, 1 << seat), state.program.zones[zone]
     if details.is_held and not details.viewers >> seat & 1:
@@ -92,8 +94,8 @@ def _fanned(state: State, zone: int, seat: int) -> list[int]:
 
 
 def choose_several(
-    state: State,
-    site: Site,
+    state: GameState,
+    point: ChoicePoint,
     seat: int,
     candidates: tuple[Any, ...],
     prompt: Phrase | None,
@@ -106,9 +108,9 @@ def choose_several(
         if is_resuming:
             choice, is_resuming = state.answer, False
         else:
-            choice = choose(state, site, seat, candidates, prompt, labels, chosen=chosen)
+            choice = choose(state, point, seat, candidates, prompt, labels, chosen=chosen)
         if choice is PAUSE:
-            asked = (site, seat, candidates, prompt, labels, amount)
+            asked = (point, seat, candidates, prompt, labels, amount)
             return suspend(state, choose_several, *asked, chosen, True)
         if choice is None:
             break
@@ -133,18 +135,18 @@ class Sealed(NamedTuple):
     threads: tuple[Thread, ...]
 
 
-def choose_together(state: State, chooser: Code, seats: tuple[int, ...], *captured: Any) -> Any:
+def choose_together(state: GameState, chooser: Code, seats: tuple[int, ...], *captured: Any) -> Any:
     """Runs `chooser` for every seat at once, and gives their results when all have finished."""
     if len(set(seats)) < len(seats):
         raise FaultError("a player cannot take part twice in one sealed choice")
-    # The pilot waits, so that chance is drawn on in the same order as when a save is replayed.
-    allowance, state.allowance = state.allowance, 0
+    # A rollout is held back, so that chance is used in the same order as in a replay.
+    rollout_moves, state.rollout_moves = state.rollout_moves, 0
     threads = tuple(_begin(state, chooser, seat, captured) for seat in seats)
-    state.allowance = allowance
+    state.rollout_moves = rollout_moves
     return _settle(state, Sealed(chooser, captured, threads))
 
 
-def commit(state: State, seat: int, choice: Any) -> Any:
+def commit(state: GameState, seat: int, choice: Any) -> Any:
     sealed: Sealed = state.sealed
     threads = tuple(
         _advance(state, seat, list(thread.frames), choice) if thread.seat == seat else thread
@@ -153,7 +155,7 @@ def commit(state: State, seat: int, choice: Any) -> Any:
     return _settle(state, sealed._replace(threads=threads))
 
 
-def reopen_others(state: State, seat: int) -> None:
+def reopen_others(state: GameState, seat: int) -> None:
     sealed: Sealed = state.sealed
     threads = tuple(
         thread
@@ -164,11 +166,11 @@ def reopen_others(state: State, seat: int) -> None:
     _settle(state, sealed._replace(threads=threads))
 
 
-def _begin(state: State, chooser: Code, seat: int, captured: tuple[Any, ...]) -> Thread:
+def _begin(state: GameState, chooser: Code, seat: int, captured: tuple[Any, ...]) -> Thread:
     return _advance(state, seat, [(chooser, (seat, *captured))], None)
 
 
-def _advance(state: State, seat: int, frames: list[Frame], answer: Any) -> Thread:
+def _advance(state: GameState, seat: int, frames: list[Frame], answer: Any) -> Thread:
     outer = state.frames, state.floor
     state.frames = frames
     result = run_frames(state, answer)
@@ -178,7 +180,7 @@ def _advance(state: State, seat: int, frames: list[Frame], answer: Any) -> Threa
     return Thread(seat, None, (), result)
 
 
-def _settle(state: State, sealed: Sealed) -> Any:
+def _settle(state: GameState, sealed: Sealed) -> Any:
     state.questions = tuple(thread.question for thread in sealed.threads if thread.question)
     if state.questions:
         state.sealed = sealed

@@ -9,22 +9,22 @@ from typing import Any
 from rulecore.engine import choices
 from rulecore.engine.chance import SEED_MASK, shuffled
 from rulecore.engine.program import Code
-from rulecore.engine.state import CHANCE, PAUSE, GameOver, Question, State, run_frames
+from rulecore.engine.state import CHANCE, PAUSE, GameOver, GameState, Question, run_frames
 from rulecore.limits import STEPS
 
 
-def begin(state: State, code: Code, *arguments: Any) -> Any:
+def begin(state: GameState, code: Code, *arguments: Any) -> Any:
     state.frames.append((code, arguments))
     return _resume(state, None)
 
 
-def restart(like: State, seed: int) -> State:
-    state = State(like.program, seed, like.manual, like.ask_everyone)
+def restart(like: GameState, seed: int) -> GameState:
+    state = GameState(like.program, seed, like.manual, like.ask_everyone)
     begin(state, state.program.start)
     return state
 
 
-def reading(state: State, read: Code, *arguments: Any) -> Any:
+def reading(state: GameState, read: Code, *arguments: Any) -> Any:
     """Runs code that only works things out, and leaves no trace even if it goes wrong."""
     events, depth = len(state.events), state.depth
     state.fuel = STEPS
@@ -35,7 +35,7 @@ def reading(state: State, read: Code, *arguments: Any) -> Any:
         state.depth = depth
 
 
-def answer(state: State, question: Question, index: int) -> Any:
+def answer(state: GameState, question: Question, index: int) -> Any:
     choice, seat = question.options[index], question.seat
     state.fuel = STEPS
     if seat is CHANCE:
@@ -43,16 +43,16 @@ def answer(state: State, question: Question, index: int) -> Any:
     else:
         state.slots[seat] += 1
     if state.sealed is None:
-        state.record.append(index)
+        state.history.append(index)
     else:
-        state.record.append((seat, index))
+        state.history.append((seat, index))
         choice = choices.commit(state, seat, choice)
         if choice is PAUSE:
             return PAUSE
     return _resume(state, choice)
 
 
-def _resume(state: State, choice: Any) -> Any:
+def _resume(state: GameState, choice: Any) -> Any:
     try:
         result = run_frames(state, choice)
     except GameOver:
@@ -64,31 +64,31 @@ def _resume(state: State, choice: Any) -> Any:
     return result
 
 
-def recorded_question(state: State, step: Any) -> tuple[Question, int]:
+def recorded_question(state: GameState, step: Any) -> tuple[Question, int]:
     """The question that a step of a game's record answered, and the option that it took."""
     if isinstance(step, int):
         return state.questions[0], step
     return next(question for question in state.questions if question.seat == step[0]), step[1]
 
 
-def play_out(state: State, pilot: Callable[[], float], limit: int) -> None:
+def play_out(state: GameState, rollout_rng: Callable[[], float], limit: int) -> None:
     """Makes up to `limit` random choices, most of them without pausing."""
-    state.pilot = pilot
+    state.rollout_rng = rollout_rng
     while state.questions and limit > 0:
         question = state.questions[0]
         if question.weights:
-            point = pilot() * sum(question.weights)
+            point = rollout_rng() * sum(question.weights)
             index = sum(1 for reach in accumulate(question.weights) if reach <= point)
         else:
-            index = int(pilot() * len(question.options))
+            index = int(rollout_rng() * len(question.options))
         # A seat that has yet to commit must not be overtaken by a later one.
-        allowance = state.allowance = 0 if len(state.questions) > 1 else limit - 1
+        rollout_moves = state.rollout_moves = 0 if len(state.questions) > 1 else limit - 1
         answer(state, question, index)
-        limit -= 1 + allowance - state.allowance
-    state.allowance = 0
+        limit -= 1 + rollout_moves - state.rollout_moves
+    state.rollout_moves = 0
 
 
-def resample(state: State, seat: int, seed: int) -> State:
+def resample(state: GameState, seat: int, seed: int) -> GameState:
     """A clone that the seat cannot tell from this one, with all that it cannot see redrawn."""
     twin = state.clone()
     twin.rng = seed & SEED_MASK

@@ -2,8 +2,8 @@
 
 1. `before` rules may change, replace or cancel it. Each fires once at most.
 2. If it can be answered, a window opens. Playing a card is itself an event, nested inside the one
-   that it answers, so `State.events` is the reaction stack and a counter to a counter is nothing
-   special. After each answer the window opens again; it closes when all pass in a row.
+   that it answers, so `GameState.events` is the reaction stack and a counter to a counter is
+   nothing special. After each answer the window opens again, until all pass in a row.
 3. Its body runs.
 4. `after` rules run.
 
@@ -16,9 +16,8 @@ from __future__ import annotations
 from typing import Any
 
 from rulecore.engine import legality
-from rulecore.engine.choices import choose, piloted
-from rulecore.engine.program import EventKind, Site, Template
-from rulecore.engine.records import (
+from rulecore.engine.choices import choose, rollout_choice
+from rulecore.engine.event_stack import (
     AFTER,
     ANSWERED,
     BEFORE,
@@ -38,11 +37,12 @@ from rulecore.engine.records import (
     WINDOW,
     log,
 )
+from rulecore.engine.program import ChoicePoint, EventKind, Template
 from rulecore.engine.state import (
     PAUSE,
     FaultError,
+    GameState,
     Question,
-    State,
     out_of_steps,
     suspend,
     too_deep,
@@ -50,10 +50,10 @@ from rulecore.engine.state import (
 from rulecore.engine.zones import put
 from rulecore.limits import STACK_DEPTH
 
-REACTION = Site(optional=True)
+REACTION = ChoicePoint(optional=True)
 
 
-def happen(state: State, event: list[Any]) -> Any:
+def raise_event(state: GameState, event: list[Any]) -> Any:
     """Takes an event all the way. Gives its finished record, or None if it came to nothing."""
     handle = _push(state, event)
     if event[KIND].forbids and legality.forbidding(state, handle):
@@ -62,7 +62,7 @@ def happen(state: State, event: list[Any]) -> Any:
     return _advance(state, handle)
 
 
-def _push(state: State, event: list[Any]) -> int:
+def _push(state: GameState, event: list[Any]) -> int:
     """Gives the event's handle, which is its place on the stack."""
     handle = len(state.events)
     state.events.append(event)
@@ -74,7 +74,7 @@ def _push(state: State, event: list[Any]) -> int:
     return handle
 
 
-def _advance(state: State, handle: int) -> Any:
+def _advance(state: GameState, handle: int) -> Any:
     events = state.events
     event = events[handle]
     kind = event[KIND]
@@ -115,7 +115,7 @@ def _advance(state: State, handle: int) -> Any:
     return events.pop()
 
 
-def _pay(state: State, handle: int, event: list[Any]) -> Any:
+def _pay(state: GameState, handle: int, event: list[Any]) -> Any:
     if event[PHASE] == COST:
         event[PHASE] = PAID
         if event[KIND].cost(state, handle) is PAUSE:
@@ -126,7 +126,7 @@ def _pay(state: State, handle: int, event: list[Any]) -> Any:
     return None
 
 
-def _run_before_rules(state: State, handle: int, event: list[Any]) -> Any:
+def _run_before_rules(state: GameState, handle: int, event: list[Any]) -> Any:
     for rule in event[KIND].before[event[CURSOR] :]:
         event[CURSOR] += 1
         if event[FIRED] & rule.bit or (rule.condition and not rule.condition(state, handle)):
@@ -139,7 +139,7 @@ def _run_before_rules(state: State, handle: int, event: list[Any]) -> Any:
     return None
 
 
-def _run_after_rules(state: State, handle: int, event: list[Any]) -> Any:
+def _run_after_rules(state: GameState, handle: int, event: list[Any]) -> Any:
     if event[PHASE] == DONE:
         event[PHASE], event[CURSOR] = AFTER, 0
     for rule in event[KIND].after[event[CURSOR] :]:
@@ -150,17 +150,17 @@ def _run_after_rules(state: State, handle: int, event: list[Any]) -> Any:
     return None
 
 
-def _take_its_place(state: State, replaced: list[Any]) -> Any:
+def _take_its_place(state: GameState, replaced: list[Any]) -> Any:
     # Copied, because a clone made since the replacement was named shares it.
     replacement = list(replaced[MEMO])
     replacement[FIRED] = replaced[FIRED]
-    return happen(state, replacement)
+    return raise_event(state, replacement)
 
 
 # ---- The window
 
 
-def _poll(state: State, handle: int, event: list[Any]) -> Any:
+def _poll(state: GameState, handle: int, event: list[Any]) -> Any:
     """Asks the seats that have not yet passed, until one answers or must be waited for."""
     kind, event[PHASE] = event[KIND], WINDOW
     hands, slots = state.program.playable, state.slots
@@ -177,19 +177,19 @@ def _poll(state: State, handle: int, event: list[Any]) -> Any:
         if not (found or state.ask_everyone):
             continue
         options = (*found, None)
-        if not state.allowance:
+        if not state.rollout_moves:
             stop = kind.stop is not None and kind.stop(state, handle, seat)
             prompt = kind.says(state, handle)
             state.questions = (Question("reaction", REACTION, seat, options, prompt, stop=stop),)
             return suspend(state, _react, seat)
-        state.answer = piloted(state, seat, options)
+        state.answer = rollout_choice(state, seat, options)
         if state.answer:
             return _react(state, seat)
     event[PHASE] = BODY
     return None
 
 
-def _react(state: State, seat: int) -> Any:
+def _react(state: GameState, seat: int) -> Any:
     if state.answer is None:
         return None
     kind, card, _ = state.answer
@@ -202,22 +202,22 @@ def _react(state: State, seat: int) -> Any:
 # ---- Playing a card or action
 
 
-def play(state: State, seat: int, card: int) -> Any:
+def play(state: GameState, seat: int, card: int) -> Any:
     """Plays a card because the rules say so. With no legal target it is spent for nothing."""
     kind = state.program.plays[state.faces[card]]
     if kind.is_answer:
         raise FaultError("a card with `answers` or `anytime` is played in a window, not by `play`")
-    event = legality.play_record(kind, seat, card, ())
+    event = legality.new_play(kind, seat, card, ())
     if not kind.says_targets:
         _lay_down(state, card)
-        legality.supposing(state, event, _announce)
+        legality.with_trial_event(state, event, _announce)
     if legality.can_play(state, kind, seat, card):
         state.seen[card] |= 1 << seat
         return _aim(state, kind, seat, card, "action", ())
     return _fizzle(state, event)
 
 
-def _fizzle(state: State, event: list[Any]) -> Any:
+def _fizzle(state: GameState, event: list[Any]) -> Any:
     _lay_down(state, event[CARD])
     handle = _push(state, event)
     _spend_for_nothing(state, event, "has no effect")
@@ -225,7 +225,7 @@ def _fizzle(state: State, event: list[Any]) -> Any:
 
 
 def _aim(
-    state: State,
+    state: GameState,
     kind: EventKind,
     seat: int,
     card: int | None,
@@ -233,26 +233,28 @@ def _aim(
     targets: tuple[Any, ...],
 ) -> Any:
     """Asks for the targets one by one, then puts the play on the stack."""
-    event = legality.play_record(kind, seat, card, targets)
+    event = legality.new_play(kind, seat, card, targets)
     if len(targets) < len(kind.targets):
         target = kind.targets[len(targets)]
-        candidates = legality.supposing_played(state, event, legality.viable_targets, len(targets))
+        candidates = legality.with_trial_play(state, event, legality.viable_targets, len(targets))
         if not candidates:
             return _fizzle(state, event)
         prompt = labels = None
-        if not state.allowance:
-            prompt = legality.supposing(state, event, target.prompt)
-            labels = target.labels and legality.supposing(state, event, target.labels, candidates)
+        if not state.rollout_moves:
+            prompt = legality.with_trial_event(state, event, target.prompt)
+            labels = target.labels and legality.with_trial_event(
+                state, event, target.labels, candidates
+            )
         state.answer = choose(
-            state, target.site, seat, candidates, prompt, labels, asked_as, targets
+            state, target.point, seat, candidates, prompt, labels, asked_as, targets
         )
         if state.answer is PAUSE:
             state.questions[0].aiming = kind, card
             return suspend(state, _take_aim, kind, seat, card, asked_as, targets)
         return _take_aim(state, kind, seat, card, asked_as, targets)
     event[-1] = tuple(
-        (chosen, state.moves[chosen] if shape.kind == "card" else None)
-        for chosen, (_, shape) in zip(targets, kind.fields[2:], strict=True)
+        (chosen, state.moves[chosen] if value_type.kind == "card" else None)
+        for chosen, (_, value_type) in zip(targets, kind.fields[2:], strict=True)
     )
     _lay_down(state, card)
     handle = _push(state, event)
@@ -262,7 +264,7 @@ def _aim(
 
 
 def _take_aim(
-    state: State,
+    state: GameState,
     kind: EventKind,
     seat: int,
     card: int | None,
@@ -272,26 +274,26 @@ def _take_aim(
     return _aim(state, kind, seat, card, asked_as, (*targets, state.answer))
 
 
-def _lay_down(state: State, card: int | None) -> None:
+def _lay_down(state: GameState, card: int | None) -> None:
     if card is not None:
         table = state.program.face_decks[state.faces[card]].in_play
         if state.where[card] != table:
             put(state, card, table)
 
 
-def _announce(state: State, handle: int) -> None:
+def _announce(state: GameState, handle: int) -> None:
     kind = state.events[handle][KIND]
     log(state, kind.says(state, handle))
     if state.onlooker:
         state.onlooker("played", kind)
 
 
-def _spend_for_nothing(state: State, event: list[Any], why: str) -> None:
+def _spend_for_nothing(state: GameState, event: list[Any], why: str) -> None:
     event[PHASE] = CANCELLED
     log(state, (Template((f"{event[KIND].label} {why}.",)),))
 
 
-def _discard(state: State, event: list[Any]) -> None:
+def _discard(state: GameState, event: list[Any]) -> None:
     """A card that its own effect has put somewhere else stays there."""
     card = event[CARD]
     if card is not None:
@@ -303,7 +305,7 @@ def _discard(state: State, event: list[Any]) -> None:
 # ---- What rules and answers can do to a pending event
 
 
-def cancel(state: State, handle: int, replacement: list[Any] | None = None) -> None:
+def cancel(state: GameState, handle: int, replacement: list[Any] | None = None) -> None:
     event = state.events[handle]
     if BODY <= event[PHASE] < CANCELLED:
         raise FaultError(f"`{event[KIND].name}` has already happened, so it cannot be stopped")

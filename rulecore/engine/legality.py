@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
+from rulecore.engine.event_stack import BEFORE, CARD, COST, KIND, TARGETS
 from rulecore.engine.program import Answer, Code, EventKind, Rule
-from rulecore.engine.records import BEFORE, CARD, COST, KIND, TARGETS
-from rulecore.engine.state import State, likeness, out_of_steps, too_deep
+from rulecore.engine.state import GameState, card_key, out_of_steps, too_deep
 from rulecore.limits import STACK_DEPTH
 
 # What can be played in a window: the play, its card if any, and whether it answers this very event.
 Reaction = tuple[EventKind, int | None, bool]
 
 
-def play_record(
-    kind: EventKind, seat: int, card: int | None, targets: tuple[Any, ...]
-) -> list[Any]:
+def new_play(kind: EventKind, seat: int, card: int | None, targets: tuple[Any, ...]) -> list[Any]:
     unchosen = (None,) * (len(kind.targets) - len(targets))
     return [kind, COST if kind.cost else BEFORE, 0, 0, None, seat, card, *targets, *unchosen, None]
 
 
-def supposing(state: State, event: list[Any], question: Code, *arguments: Any) -> Any:
+def with_trial_event(state: GameState, event: list[Any], question: Code, *arguments: Any) -> Any:
     """Evaluates `question` as if the event had been raised."""
     events = state.events
     if len(events) > STACK_DEPTH:
@@ -31,14 +29,14 @@ def supposing(state: State, event: list[Any], question: Code, *arguments: Any) -
     return result
 
 
-def supposing_played(state: State, event: list[Any], question: Code, *arguments: Any) -> Any:
-    """Like `supposing`, with the card already on the table."""
+def with_trial_play(state: GameState, event: list[Any], question: Code, *arguments: Any) -> Any:
+    """Like `with_trial_event`, with the card already on the table."""
     card, slots, where = event[CARD], state.slots, state.where
     if card is None:
-        return supposing(state, event, question, *arguments)
+        return with_trial_event(state, event, question, *arguments)
     source, table = where[card], state.program.face_decks[state.faces[card]].in_play
     if source == table:
-        return supposing(state, event, question, *arguments)
+        return with_trial_event(state, event, question, *arguments)
     held, laid = slots[source], slots[table]
     place = held.index(card)
     slots[source], slots[table], where[card] = (
@@ -47,27 +45,27 @@ def supposing_played(state: State, event: list[Any], question: Code, *arguments:
         table,
     )
     try:
-        return supposing(state, event, question, *arguments)
+        return with_trial_event(state, event, question, *arguments)
     finally:
         slots[source], slots[table], where[card] = held, laid, source
 
 
-def forbidding(state: State, handle: int) -> Rule | None:
+def forbidding(state: GameState, handle: int) -> Rule | None:
     for rule in state.events[handle][KIND].forbids:
         if rule.condition is None or rule.condition(state, handle):
             return rule  # type: ignore[no-any-return]
     return None
 
 
-def forbidding_rule(state: State, event: list[Any]) -> Rule | None:
-    return supposing(state, event, forbidding) if event[KIND].forbids else None
+def forbidding_rule(state: GameState, event: list[Any]) -> Rule | None:
+    return with_trial_event(state, event, forbidding) if event[KIND].forbids else None
 
 
-def is_allowed(state: State, event: list[Any]) -> bool:
+def is_allowed(state: GameState, event: list[Any]) -> bool:
     return forbidding_rule(state, event) is None
 
 
-def _can_finish(state: State, handle: int, chosen: int) -> bool:
+def _can_finish(state: GameState, handle: int, chosen: int) -> bool:
     """Whether the targets after the first `chosen` can be filled in a way that nothing forbids."""
     event = state.events[handle]
     kind = event[KIND]
@@ -83,7 +81,7 @@ def _can_finish(state: State, handle: int, chosen: int) -> bool:
     return False
 
 
-def viable_targets(state: State, handle: int, chosen: int) -> tuple[Any, ...]:
+def viable_targets(state: GameState, handle: int, chosen: int) -> tuple[Any, ...]:
     event = state.events[handle]
     viable = []
     for candidate in event[KIND].targets[chosen].candidates(state, handle):
@@ -93,27 +91,27 @@ def viable_targets(state: State, handle: int, chosen: int) -> tuple[Any, ...]:
     return tuple(viable)
 
 
-def can_play(state: State, kind: EventKind, seat: int, card: int | None) -> bool:
+def can_play(state: GameState, kind: EventKind, seat: int, card: int | None) -> bool:
     if not (kind.targets or kind.forbids):
         return True
-    return bool(supposing_played(state, play_record(kind, seat, card, ()), _can_finish, 0))
+    return bool(with_trial_play(state, new_play(kind, seat, card, ()), _can_finish, 0))
 
 
-def can_play_card(state: State, seat: int, card: int) -> bool:
+def can_play_card(state: GameState, seat: int, card: int) -> bool:
     kind = state.program.plays[state.faces[card]]
     return not kind.is_answer and can_play(state, kind, seat, card)
 
 
-def _stands(state: State, handle: int, place: int, chosen: Any, moves: int | None) -> bool:
+def _stands(state: GameState, handle: int, place: int, chosen: Any, moves: int | None) -> bool:
     candidates = state.events[handle][KIND].targets[place].candidates
     return not _has_moved(state, chosen, moves) and chosen in candidates(state, handle)
 
 
-def _has_moved(state: State, card: Any, moves: int | None) -> bool:
+def _has_moved(state: GameState, card: Any, moves: int | None) -> bool:
     return moves is not None and state.moves[card] != moves
 
 
-def targets_stand(state: State, handle: int) -> bool:
+def targets_stand(state: GameState, handle: int) -> bool:
     """Whether each target is still one.
 
     A target that a rule has put in its place is trusted. Later targets were chosen to suit the
@@ -131,7 +129,7 @@ def targets_stand(state: State, handle: int) -> bool:
     return True
 
 
-def excuse_spent_targets(state: State, handle: int) -> None:
+def excuse_spent_targets(state: GameState, handle: int) -> None:
     """A play is not spoilt by what its own cost has done to its targets."""
     event = state.events[handle]
     event[-1] = tuple(
@@ -140,7 +138,7 @@ def excuse_spent_targets(state: State, handle: int) -> None:
     )
 
 
-def reactions(state: State, seat: int, handle: int, kind: EventKind) -> list[Reaction]:
+def reactions(state: GameState, seat: int, handle: int, kind: EventKind) -> list[Reaction]:
     found: list[Reaction] = []
     by_face, faces = kind.card_answers, state.faces
     for zone in state.program.playable[seat]:
@@ -155,7 +153,12 @@ def reactions(state: State, seat: int, handle: int, kind: EventKind) -> list[Rea
 
 
 def _consider(
-    state: State, found: list[Reaction], answer: Answer, seat: int, handle: int, card: int | None
+    state: GameState,
+    found: list[Reaction],
+    answer: Answer,
+    seat: int,
+    handle: int,
+    card: int | None,
 ) -> None:
     for condition, is_specific in answer.ways:
         if condition is None or condition(state, handle, seat, card):
@@ -165,9 +168,9 @@ def _consider(
             return
 
 
-def _has_twin(state: State, found: list[Reaction], play: EventKind, card: int | None) -> bool:
+def _has_twin(state: GameState, found: list[Reaction], play: EventKind, card: int | None) -> bool:
     for other_play, other, _ in found:
         if other_play is play and card is not None and other is not None:  # noqa: SIM102
-            if likeness(state, other) == likeness(state, card):
+            if card_key(state, other) == card_key(state, card):
                 return True
     return False

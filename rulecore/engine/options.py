@@ -9,44 +9,44 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from rulecore.engine.program import Phrase, Program, Shape, Template
-from rulecore.engine.state import CHANCE, EVERYONE, Question, State
-from rulecore.engine.values import Json, Reader, freeze
+from rulecore.engine.program import Phrase, Program, RuntimeType, Template
+from rulecore.engine.state import CHANCE, EVERYONE, GameState, Question
+from rulecore.engine.values import Json, ValueRenderer, freeze
 from rulecore.engine.zones import as_seen
 
 PASS = "pass"  # noqa: S105
-_ZONE = Shape("zone")
+_ZONE = RuntimeType("zone")
 
-# A card option as it stood when asked: its glimpse, its zone, and its place there for that seat.
+# A card option as it stood when asked: its snapshot, its zone, and its place there for that seat.
 PlacedCard = tuple[tuple[int, int], int, int]
 
 
-def value_id(program: Program, shape: Shape, value: Any) -> str:
+def value_id(program: Program, value_type: RuntimeType, value: Any) -> str:
     """The id of any single value but a card."""
     if value is None:
         return PASS
-    if shape.table:
-        return shape.table.ids[int(value)]
-    if shape.kind == "player":
+    if value_type.table:
+        return value_type.table.ids[int(value)]
+    if value_type.kind == "player":
         return f"seat:{value}"
-    if shape.kind == "zone":
+    if value_type.kind == "zone":
         return str(program.zones[value].id)
-    return ("yes" if value else "no") if shape.kind == "bool" else str(value)
+    return ("yes" if value else "no") if value_type.kind == "bool" else str(value)
 
 
-def identify(state: State, question: Question) -> tuple[tuple[str, ...], Any]:
+def identify(state: GameState, question: Question) -> tuple[tuple[str, ...], Any]:
     """The options' ids, and whatever `describe` must know of the cards as they are now."""
-    site, options, program = question.site, question.options, state.program
-    if site.ids:
-        return tuple([site.ids[option] for option in options]), None
-    if site.shape is None:
+    point, options, program = question.point, question.options, state.program
+    if point.ids:
+        return tuple([point.ids[option] for option in options]), None
+    if point.type is None:
         placed = _placed(state, question, [option and option[1] for option in options])
         ids = [PASS if option is None else option[0].name for option in options]
-    elif site.shape.kind == "card":
+    elif point.type.kind == "card":
         placed = _placed(state, question, options)
         ids = [_card_id(program, question, card) for card in placed]
     else:
-        return tuple([value_id(program, site.shape, option) for option in options]), None
+        return tuple([value_id(program, point.type, option) for option in options]), None
     return (tuple(ids) if len(set(ids)) == len(ids) else _numbered(ids)), placed
 
 
@@ -60,7 +60,7 @@ def _numbered(ids: list[str]) -> tuple[str, ...]:
     return tuple(ids)
 
 
-def _placed(state: State, question: Question, cards: Sequence[Any]) -> list[PlacedCard | None]:
+def _placed(state: GameState, question: Question, cards: Sequence[Any]) -> list[PlacedCard | None]:
     faces, seen, where = state.faces, state.seen, state.where
     if question.seat is CHANCE:
         return [((faces[card], EVERYONE), where[card], 0) for card in cards]
@@ -94,15 +94,15 @@ def _card_id(program: Program, question: Question, card: PlacedCard | None) -> s
     return f"{program.zones[zone].id}#{place + 1}"
 
 
-def earlier_picks(state: State, question: Question) -> list[Phrase]:
+def earlier_picks(state: GameState, question: Question) -> list[Phrase]:
     """What has been picked so far in a choice of several, or as a play's earlier targets."""
-    sites = [question.site] * len(question.chosen)
+    points = [question.point] * len(question.chosen)
     if question.aiming:
-        sites = [target.site for target in question.aiming[0].targets]
+        points = [target.point for target in question.aiming[0].targets]
     return [
-        _lone(site.shape, freeze(state, site.shape, value))
-        for site, value in zip(sites, question.chosen, strict=False)
-        if site.shape
+        _lone(point.type, freeze(state, point.type, value))
+        for point, value in zip(points, question.chosen, strict=False)
+        if point.type
     ]
 
 
@@ -114,39 +114,39 @@ def playing(question: Question) -> Json | None:
     return {"id": kind.name, "name": kind.label, "text": kind.text}
 
 
-def _lone(shape: Shape, value: Any) -> Phrase:
-    return Template(("", ""), (shape,)), value
+def _lone(value_type: RuntimeType, value: Any) -> Phrase:
+    return Template(("", ""), (value_type,)), value
 
 
 def _words(text: str) -> Phrase:
     return (Template((text,)),)
 
 
-def describe(reader: Reader, question: Question, index: int, placed: Any) -> Json:
-    site, option = question.site, question.options[index]
-    shape = site.shape
+def describe(renderer: ValueRenderer, question: Question, index: int, placed: Any) -> Json:
+    point, option = question.point, question.options[index]
+    value_type = point.type
     card: Any = placed[index] if placed else None
     label: Phrase = _words("Pass")
     worded = question.labels.get(option) if question.labels else None
     text, refers_to, timing = "", None, None
-    if site.names:
-        label = _words(site.names[option].replace("_", " ").capitalize())
+    if point.names:
+        label = _words(point.names[option].replace("_", " ").capitalize())
     elif option is None:
         pass
-    elif shape is None:
+    elif value_type is None:
         play, _, is_specific = option
         label, text, timing = _words(play.label), play.text, "answer" if is_specific else "anytime"
-        refers_to = _card_reference(reader, card) if card else None
-    elif shape.kind == "card":
-        refers_to = _card_reference(reader, card)
-        label, text = _lone(shape, card[0]), refers_to["card"].get("text", "")
+        refers_to = _card_reference(renderer, card) if card else None
+    elif value_type.kind == "card":
+        refers_to = _card_reference(renderer, card)
+        label, text = _lone(value_type, card[0]), refers_to["card"].get("text", "")
         if refers_to["card"]["face"] is None:
             # The author's label is left out, since it may be worked out from the face.
             label, worded = (Template(("", f", card {card[2] + 1}"), (_ZONE,)), card[1]), None
     else:
-        label, refers_to = _lone(shape, option), reader.reference(shape, option)
-        text = shape.table.columns["text"].values[option] if shape.table else ""
-    parts = reader.parts(worded or label)
+        label, refers_to = _lone(value_type, option), renderer.reference(value_type, option)
+        text = value_type.table.columns["text"].values[option] if value_type.table else ""
+    parts = renderer.parts(worded or label)
     return {
         "label": "".join([part["text"] for part in parts]),
         "parts": parts,
@@ -156,7 +156,7 @@ def describe(reader: Reader, question: Question, index: int, placed: Any) -> Jso
     }
 
 
-def _card_reference(reader: Reader, placed: PlacedCard) -> Json:
-    glimpse, zone, place = placed
-    zone_id = reader.program.zones[zone].id
-    return {"kind": "card", "card": reader.card(glimpse), "zone": zone_id, "index": place}
+def _card_reference(renderer: ValueRenderer, placed: PlacedCard) -> Json:
+    snapshot, zone, place = placed
+    zone_id = renderer.program.zones[zone].id
+    return {"kind": "card", "card": renderer.card(snapshot), "zone": zone_id, "index": place}

@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import Any, NoReturn
 
 from rulecore import limits
+from rulecore.engine.event_stack import FIELDS, KIND
 from rulecore.engine.program import Code, Phrase
-from rulecore.engine.records import FIELDS, KIND
 from rulecore.engine.state import (
     ITEMS_PER_STEP,
     FaultError,
     GameOver,
-    State,
+    GameState,
     charge_for_pass,
     out_of_steps,
     too_deep,
 )
-from rulecore.engine.values import Reader
+from rulecore.engine.values import ValueRenderer
 
 Items = tuple[Any, ...]
 
@@ -34,7 +34,7 @@ def total(items: Items) -> int:
     return number if -limits.NUMBER <= number <= limits.NUMBER else number_too_large()
 
 
-def spend(state: State, items: Items) -> Items:
+def spend(state: GameState, items: Items) -> Items:
     """Charges for one quick pass over a list."""
     state.fuel -= len(items) // ITEMS_PER_STEP
     if state.fuel < 0:
@@ -42,7 +42,7 @@ def spend(state: State, items: Items) -> Items:
     return items
 
 
-def spend_deeply(state: State, value: Any) -> Any:
+def spend_deeply(state: GameState, value: Any) -> Any:
     """Lists may share their items, so one that holds lists is charged for all that it holds."""
     if type(value) is tuple:
         state.fuel -= 1
@@ -52,23 +52,23 @@ def spend_deeply(state: State, value: Any) -> Any:
     return value
 
 
-def descend(state: State) -> None:
+def descend(state: GameState) -> None:
     state.depth += 1
     if state.depth > limits.STACK_DEPTH:
         raise too_deep()
 
 
-def ascend(state: State, result: Any = None) -> Any:
+def ascend(state: GameState, result: Any = None) -> Any:
     state.depth -= 1
     return result
 
 
-def recurse(state: State, function: Code, *arguments: Any) -> Any:
+def recurse(state: GameState, function: Code, *arguments: Any) -> Any:
     descend(state)
     return ascend(state, function(state, *arguments))
 
 
-def join(state: State, first: Items, second: Items) -> Items:
+def join(state: GameState, first: Items, second: Items) -> Items:
     joined = first + second
     if len(joined) < ITEMS_PER_STEP:
         return joined
@@ -77,7 +77,7 @@ def join(state: State, first: Items, second: Items) -> Items:
     return spend(state, joined)
 
 
-def without(state: State, items: Items, unwanted: Items) -> Items:
+def without(state: GameState, items: Items, unwanted: Items) -> Items:
     """Takes out one item for each that is unwanted."""
     for item in unwanted:
         if item in spend(state, items):
@@ -86,7 +86,7 @@ def without(state: State, items: Items, unwanted: Items) -> Items:
     return items
 
 
-def numbers(state: State, first: int, last: int, step: int = 1) -> Items:
+def numbers(state: GameState, first: int, last: int, step: int = 1) -> Items:
     if step == 0:
         raise FaultError("a step of 0 never gets anywhere")
     values = range(first, last + (1 if step > 0 else -1), step)
@@ -161,7 +161,7 @@ def in_order(ranked: Items) -> Items:
     return tuple([item for _, item in sorted(ranked, key=first)])
 
 
-def has_face(state: State, cards: Items, face: int) -> bool:
+def has_face(state: GameState, cards: Items, face: int) -> bool:
     return face in [state.faces[card] for card in spend(state, cards)]
 
 
@@ -172,19 +172,19 @@ def if_kind(value: Any, kind: Any) -> Any:
     return (kind, *[None] * (FIELDS - 1), *value[FIELDS:])
 
 
-def render(state: State, phrase: Phrase) -> str:
-    text = Reader(state.program, None).sentence(phrase)
+def render(state: GameState, phrase: Phrase) -> str:
+    text = ValueRenderer(state.program, None).sentence(phrase)
     if len(text) > limits.TEXT_LENGTH:
         raise FaultError(f"a text grew beyond {limits.TEXT_LENGTH:,} characters")
     charge_for_pass(state, text)
     return text
 
 
-def fail(state: State, phrase: Phrase) -> NoReturn:
+def fail(state: GameState, phrase: Phrase) -> NoReturn:
     raise FaultError(render(state, phrase))
 
 
-def end_game(state: State, winners: Items, scores: Items, reason: Phrase) -> NoReturn:
+def end_game(state: GameState, winners: Items, scores: Items, reason: Phrase) -> NoReturn:
     if len(scores) != state.program.players:
         raise FaultError(
             f"`end_game` needs a score for each of {state.program.players} players, "

@@ -1,7 +1,7 @@
 """A ruleset as the engine sees it: tables and functions, made for one number of players.
 
 At run time a player, an entry, a card, a face, a zone and a pending event are each an integer, a
-list or a record is a tuple, and nothing is None. A `Shape` says which of these a value is.
+list or a record is a tuple, and nothing is None. A `RuntimeType` says which of these a value is.
 """
 
 from __future__ import annotations
@@ -18,27 +18,27 @@ Phrase = tuple[Any, ...]
 
 
 @define(eq=False)
-class Shape:
+class RuntimeType:
     kind: str
-    item: Shape | None = None
-    table: Table | None = None
-    fields: tuple[tuple[str, Shape], ...] = ()
+    item: RuntimeType | None = None
+    table: EntryTable | None = None
+    fields: tuple[tuple[str, RuntimeType], ...] = ()
     has_cards: bool = False
 
 
-NUMBER = Shape("number")
-PLAYER = Shape("player")
-CARD = Shape("card", has_cards=True)
+NUMBER = RuntimeType("number")
+PLAYER = RuntimeType("player")
+CARD = RuntimeType("card", has_cards=True)
 
 
 @define(eq=False)
 class Column:
-    shape: Shape
+    type: RuntimeType
     values: tuple[Any, ...]
 
 
 @define(eq=False)
-class Table:
+class EntryTable:
     """The entries of one type, or the faces of all cards."""
 
     name: str
@@ -49,7 +49,7 @@ class Table:
 @define(eq=False)
 class Template:
     pieces: tuple[str, ...]
-    holes: tuple[Shape, ...] = ()
+    holes: tuple[RuntimeType, ...] = ()
 
 
 @define(eq=False)
@@ -72,7 +72,7 @@ class Zone:
     name: str
     label: str
     deck: Deck
-    owner_shape: Shape | None = None
+    owner_type: RuntimeType | None = None
     owner: int | None = None
     viewers: int = -1
     # Someone holds these cards, so the others cannot follow one by its position.
@@ -81,13 +81,13 @@ class Zone:
 
 @define(eq=False)
 class Variable:
-    """Declared state. `keys` gives the shape, count and slot stride of each `per`."""
+    """Declared state. `keys` gives the type, count and slot stride of each `per`."""
 
     name: str
     label: str | None
-    shape: Shape
+    type: RuntimeType
     slot: int
-    keys: tuple[tuple[Shape, int, int], ...]
+    keys: tuple[tuple[RuntimeType, int, int], ...]
     deck: Deck | None = None
 
 
@@ -95,16 +95,16 @@ class Variable:
 class Setting:
     name: str
     label: str | None
-    shape: Shape
+    type: RuntimeType
     value: Any
     bounds: tuple[int, int] | None
 
 
 @define(eq=False)
-class Site:
-    """A place in the rules where something is chosen. A menu has `names` and no shape."""
+class ChoicePoint:
+    """A place in the rules where something is chosen. A menu has `names` and no type."""
 
-    shape: Shape | None = None
+    type: RuntimeType | None = None
     names: tuple[str, ...] = ()
     optional: bool = False
     may_repeat: bool = False
@@ -123,7 +123,7 @@ class Rule:
 
 @define(eq=False)
 class Target:
-    site: Site
+    point: ChoicePoint
     candidates: Code
     prompt: Code
     labels: Code | None
@@ -148,7 +148,7 @@ class EventKind:
     name: str
     label: str = ""
     text: str = ""
-    fields: tuple[tuple[str, Shape], ...] = ()
+    fields: tuple[tuple[str, RuntimeType], ...] = ()
     has_cards: bool = False
     forbids: tuple[Rule, ...] = ()
     before: tuple[Rule, ...] = ()
@@ -169,15 +169,15 @@ class EventKind:
 
 
 @define(eq=False)
-class Gauge:
+class Readout:
     """A display, measure, check or invariant. `read` takes the state, and an owner or event."""
 
     word: str
     name: str
     label: str | None
     role: str | None
-    shape: Shape
-    per: Shape | None
+    type: RuntimeType
+    per: RuntimeType | None
     owners: int
     tallied: tuple[EventKind, ...]
     read: Code
@@ -195,15 +195,15 @@ class Program:
     slots_per_card: int = 0
     faces: tuple[int, ...] = ()
     where: list[int] = Factory(list)
-    face_table: Table = Factory(lambda: Table("face", ()))
+    face_table: EntryTable = Factory(lambda: EntryTable("face", ()))
     face_decks: tuple[Deck, ...] = ()
     decks: tuple[Deck, ...] = ()
     plays: tuple[EventKind, ...] = ()
     playable: tuple[tuple[int, ...], ...] = ()
     events: tuple[EventKind, ...] = ()
-    tables: tuple[Table, ...] = ()
+    tables: tuple[EntryTable, ...] = ()
     variables: list[Variable] = Factory(list)
     settings: list[Setting] = Factory(list)
-    gauges: tuple[Gauge, ...] = ()
+    readouts: tuple[Readout, ...] = ()
     start: Code = id
     score: Code | None = None

@@ -13,7 +13,7 @@ from typing import Any, Final
 from attrs import define
 
 from rulecore import limits
-from rulecore.engine.program import Code, EventKind, Phrase, Program, Site
+from rulecore.engine.program import ChoicePoint, Code, EventKind, Phrase, Program
 
 PAUSE: Final = object()
 CHANCE: Final = "chance"
@@ -43,7 +43,7 @@ class Question:
     """A choice that play is waiting for. None among the options declines."""
 
     kind: str
-    site: Site
+    point: ChoicePoint
     seat: Any
     options: tuple[Any, ...]
     prompt: Phrase | None
@@ -55,9 +55,8 @@ class Question:
     aiming: tuple[EventKind, int | None] | None = None
 
 
-class State:
+class GameState:
     __slots__ = (
-        "allowance",
         "answer",
         "ask_everyone",
         "chances",
@@ -68,17 +67,18 @@ class State:
         "floor",
         "frames",
         "fuel",
+        "history",
         "log",
         "logged",
         "manual",
         "moves",
         "onlooker",
         "past",
-        "pilot",
         "program",
         "questions",
-        "record",
         "rng",
+        "rollout_moves",
+        "rollout_rng",
         "sealed",
         "seen",
         "slots",
@@ -105,7 +105,7 @@ class State:
         self.ending: tuple[tuple[int, ...], tuple[int, ...], Phrase] | None = None
         # What was logged and chosen since the last clone; `past` chains what clones share.
         self.log: list[Any] = []
-        self.record: list[Any] = []
+        self.history: list[Any] = []
         self.past: Any = None
         self.logged = 0
         self.chances = 0
@@ -113,20 +113,20 @@ class State:
         self.floor = 0
         self.answer: Any = None
         self.fuel = limits.STEPS
-        # While the allowance lasts, the pilot's random fractions make the choices without a pause.
-        self.allowance = 0
-        self.pilot: Callable[[], float] = float
+        # In a rollout, this many more choices are made by random fractions, without a pause.
+        self.rollout_moves = 0
+        self.rollout_rng: Callable[[], float] = float
         # Told of each outcome of chance; and of each card drawn, played or countered.
-        self.witness: Callable[[Site, Any], None] | None = None
+        self.witness: Callable[[ChoicePoint, Any], None] | None = None
         self.onlooker: Callable[[str, Any], None] | None = None
 
-    def clone(self) -> State:
-        if self.log or self.record:
-            self.past = (self.past, self.log, self.record)
+    def clone(self) -> GameState:
+        if self.log or self.history:
+            self.past = (self.past, self.log, self.history)
             self.logged += len(self.log)
             self.log = []
-            self.record = []
-        twin = State.__new__(State)
+            self.history = []
+        twin = GameState.__new__(GameState)
         twin.program = self.program
         twin.manual = self.manual
         twin.ask_everyone = self.ask_everyone
@@ -143,18 +143,18 @@ class State:
         twin.sealed = self.sealed
         twin.ending = self.ending
         twin.log = []
-        twin.record = []
+        twin.history = []
         twin.past = self.past
         twin.logged = self.logged
         twin.chances = self.chances
-        twin.floor = twin.allowance = 0
+        twin.floor = twin.rollout_moves = 0
         twin.answer = twin.witness = twin.onlooker = None
         twin.fuel = limits.STEPS
-        twin.pilot = float
+        twin.rollout_rng = float
         return twin
 
     def whole_log(self) -> list[Any]:
-        return self._history(1, self.log)
+        return self._joined(1, self.log)
 
     def log_since(self, start: int) -> list[Any]:
         """The entries from that place on, found without walking the history before it."""
@@ -166,11 +166,11 @@ class State:
         parts[-1] = parts[-1][start - before :]
         return [entry for part in reversed(parts) for entry in part]
 
-    def whole_record(self) -> list[Any]:
+    def whole_history(self) -> list[Any]:
         """Each choice as an index into its options, paired with the seat if it was sealed."""
-        return self._history(2, self.record)
+        return self._joined(2, self.history)
 
-    def _history(self, which: int, latest: list[Any]) -> list[Any]:
+    def _joined(self, which: int, latest: list[Any]) -> list[Any]:
         parts = [latest]
         past = self.past
         while past:
@@ -179,7 +179,7 @@ class State:
         return [item for part in reversed(parts) for item in part]
 
 
-def likeness(state: State, card: int) -> Any:
+def card_key(state: GameState, card: int) -> Any:
     """Equal for two cards that nobody could tell apart."""
     program = state.program
     first = program.card_slots + card * program.slots_per_card
@@ -190,13 +190,13 @@ def likeness(state: State, card: int) -> Any:
     )
 
 
-def suspend(state: State, code: Code, *arguments: Any) -> object:
+def suspend(state: GameState, code: Code, *arguments: Any) -> object:
     """On resuming, `code` is called with these arguments and finds its answer in the state."""
     state.frames.insert(state.floor, (code, arguments))
     return PAUSE
 
 
-def run_frames(state: State, answer: Any) -> Any:
+def run_frames(state: GameState, answer: Any) -> Any:
     """Resumes the innermost frame and works outwards, until a pause or the last frame's result."""
     frames = state.frames
     while frames:
@@ -209,7 +209,7 @@ def run_frames(state: State, answer: Any) -> Any:
     return answer
 
 
-def charge_for_pass(state: State, items: Sized) -> None:
+def charge_for_pass(state: GameState, items: Sized) -> None:
     state.fuel -= len(items) // ITEMS_PER_STEP
     if state.fuel < 0:
         raise out_of_steps()

@@ -1,7 +1,7 @@
 """Turns run-time values into ids, words and JSON, showing a card only to those who have seen it.
 
-A card is first frozen into a glimpse, which is its face and who had seen it at that moment. All
-that leaves the engine is made from glimpses, so a card's handle never does.
+A card is first frozen into a snapshot, which is its face and who had seen it at that moment. All
+that leaves the engine is made from snapshots, so a card's handle never does.
 """
 
 from __future__ import annotations
@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from rulecore.diagnostics import in_words
-from rulecore.engine.program import Phrase, Program, Shape, Table
-from rulecore.engine.state import SPECTATOR_BIT, State, out_of_steps
+from rulecore.engine.program import EntryTable, Phrase, Program, RuntimeType
+from rulecore.engine.state import SPECTATOR_BIT, GameState, out_of_steps
+from rulecore.wording import in_words, player_name
 
 Json = dict[str, Any]
-_Stretch = tuple[str, Shape | None, Any]
-LOOKS = ("name", "text", "icon", "tint")
+_Stretch = tuple[str, RuntimeType | None, Any]
+APPEARANCE = ("name", "text", "icon", "tint")
 
 # Lists may share their items, so a value that is small in play can be vast when written out.
 ROOM = 1_000_000
@@ -24,29 +24,31 @@ _CHARACTERS_PER_ITEM = 16
 
 
 class _Hand(tuple[Any, ...]):
-    """The glimpses of a held zone's cards, whose order only its viewers know."""
+    """The snapshots of a held zone's cards, whose order only its viewers know."""
 
     viewers: int
 
 
-def freeze(state: State, shape: Shape, value: Any) -> Any:
-    if value is None or not shape.has_cards:
+def freeze(state: GameState, value_type: RuntimeType, value: Any) -> Any:
+    if value is None or not value_type.has_cards:
         return value
-    if shape.item:
-        return _freeze_list(state, shape.item, value)
-    if shape.fields:
+    if value_type.item:
+        return _freeze_list(state, value_type.item, value)
+    if value_type.fields:
         return tuple(
-            freeze(state, part, v) for (_, part), v in zip(shape.fields, value, strict=True)
+            freeze(state, part, v) for (_, part), v in zip(value_type.fields, value, strict=True)
         )
     return state.faces[value], state.seen[value]
 
 
-def _freeze_list(state: State, shape: Shape, items: tuple[Any, ...]) -> tuple[Any, ...]:
+def _freeze_list(
+    state: GameState, value_type: RuntimeType, items: tuple[Any, ...]
+) -> tuple[Any, ...]:
     state.fuel -= len(items)
     if state.fuel < 0:
         raise out_of_steps()
-    frozen = tuple([freeze(state, shape, item) for item in items])
-    if shape.kind == "card" and len(items) > 1 and items[0] is not None:
+    frozen = tuple([freeze(state, value_type, item) for item in items])
+    if value_type.kind == "card" and len(items) > 1 and items[0] is not None:
         slot = state.where[items[0]]
         zone = state.program.zones[slot]
         if zone.is_held and items == state.slots[slot]:
@@ -59,11 +61,7 @@ def is_public(name: str) -> bool:
     return not name.startswith("_")
 
 
-def player_name(seat: int) -> str:
-    return f"Player {seat + 1}"
-
-
-class Reader:
+class ValueRenderer:
     """Reads frozen values as one seat, or as a spectator.
 
     Once its room is used up, lists and texts read as empty. The caller can tell by `room < 0`.
@@ -89,25 +87,25 @@ class Reader:
         self.room -= len(text) // _CHARACTERS_PER_ITEM
         return text if self.room >= 0 else ""
 
-    def json(self, shape: Shape, value: Any) -> Any:
+    def json(self, value_type: RuntimeType, value: Any) -> Any:
         """A seat number, an entry's or zone's id, a card's description, or the value itself."""
-        if value is None or shape.kind == "event":
+        if value is None or value_type.kind == "event":
             return None
-        if shape.item:
-            return [self.json(shape.item, item) for item in self._items(value)]
-        if shape.table:
-            return shape.table.ids[value]
-        if shape.kind == "record":
-            fields = zip(shape.fields, self._items(value), strict=False)
+        if value_type.item:
+            return [self.json(value_type.item, item) for item in self._items(value)]
+        if value_type.table:
+            return value_type.table.ids[value]
+        if value_type.kind == "record":
+            fields = zip(value_type.fields, self._items(value), strict=False)
             return {name: self.json(part, item) for (name, part), item in fields}
-        if shape.kind == "text":
+        if value_type.kind == "text":
             return self._paid_for(value)
-        if shape.kind == "card":
+        if value_type.kind == "card":
             return self.card(value)
-        return self.program.zones[value].id if shape.kind == "zone" else value
+        return self.program.zones[value].id if value_type.kind == "zone" else value
 
-    def card(self, glimpse: tuple[int, int]) -> Json:
-        face, seen = glimpse
+    def card(self, snapshot: tuple[int, int]) -> Json:
+        face, seen = snapshot
         deck = self.program.face_decks[face]
         if not seen & self.bit:
             return {"face": None, "deck": deck.name, "name": deck.back}
@@ -121,38 +119,38 @@ class Reader:
         return {
             "face": table.ids[face],
             "deck": deck.name,
-            **{look: self._paid_for(table.columns[look].values[face]) for look in LOOKS},
+            **{look: self._paid_for(table.columns[look].values[face]) for look in APPEARANCE},
             "fields": {
-                name: self.json(column.shape, column.values[face])
+                name: self.json(column.type, column.values[face])
                 for name, column in columns.items()
             },
         }
 
-    def entry(self, table: Table, entry: int) -> Json:
+    def entry(self, table: EntryTable, entry: int) -> Json:
         cells = {
-            name: self.json(column.shape, column.values[entry])
+            name: self.json(column.type, column.values[entry])
             for name, column in table.columns.items()
             if is_public(name)
         }
-        looks = {look: cells.pop(look) for look in LOOKS}
+        looks = {look: cells.pop(look) for look in APPEARANCE}
         return {"id": table.ids[entry], "type": table.name, **looks, "fields": cells}
 
-    def text(self, shape: Shape, value: Any) -> str:
-        text = self._text(shape, value)
+    def text(self, value_type: RuntimeType, value: Any) -> str:
+        text = self._text(value_type, value)
         # What is read from a list has been paid for item by item.
-        return text if shape.item or shape.fields else self._paid_for(text)
+        return text if value_type.item or value_type.fields else self._paid_for(text)
 
-    def _text(self, shape: Shape, value: Any) -> str:
-        kind = shape.kind
+    def _text(self, value_type: RuntimeType, value: Any) -> str:
+        kind = value_type.kind
         if value is None or kind == "event":
             return "nobody" if kind == "player" else "nothing"
-        if shape.item:
-            words = [self.text(shape.item, item) for item in self._items(value)]
-            return in_words(words) or self.text(shape.item, None)
-        if shape.table:
-            return str(shape.table.columns["name"].values[value])
+        if value_type.item:
+            words = [self.text(value_type.item, item) for item in self._items(value)]
+            return in_words(words) or self.text(value_type.item, None)
+        if value_type.table:
+            return str(value_type.table.columns["name"].values[value])
         if kind == "record":
-            fields = zip(shape.fields, self._items(value), strict=False)
+            fields = zip(value_type.fields, self._items(value), strict=False)
             return ", ".join(self.text(part, item) for (_, part), item in fields)
         if kind == "card":
             face, seen = value
@@ -160,7 +158,7 @@ class Reader:
             return name if seen & self.bit else self.program.face_decks[face].back
         if kind == "zone":
             zone = self.program.zones[value]
-            owner = f" ({self.text(zone.owner_shape, zone.owner)})" if zone.owner_shape else ""
+            owner = f" ({self.text(zone.owner_type, zone.owner)})" if zone.owner_type else ""
             return f"{zone.label}{owner}"
         if kind == "player":
             return player_name(value)
@@ -168,16 +166,23 @@ class Reader:
             return "yes" if value else "no"
         return f"{value:,}" if kind == "number" else str(value)
 
-    def reference(self, shape: Shape, value: Any) -> Json | None:
+    def reference(self, value_type: RuntimeType, value: Any) -> Json | None:
         """What a value points at on the table, for a frontend to highlight."""
-        if value is None or shape.kind not in ("player", "entry", "face", "card", "zone", "number"):
+        if value is None or value_type.kind not in (
+            "player",
+            "entry",
+            "face",
+            "card",
+            "zone",
+            "number",
+        ):
             return None
-        if shape.kind == "card":
+        if value_type.kind == "card":
             return {"kind": "card", "card": self.card(value)}
-        key = {"player": "seat", "number": "value"}.get(shape.kind, "id")
-        reference = {"kind": shape.kind, key: self.json(shape, value)}
-        if shape.table and shape.kind == "entry":
-            reference["type"] = shape.table.name
+        key = {"player": "seat", "number": "value"}.get(value_type.kind, "id")
+        reference = {"kind": value_type.kind, key: self.json(value_type, value)}
+        if value_type.table and value_type.kind == "entry":
+            reference["type"] = value_type.table.name
         return reference
 
     def sentence(self, phrase: Phrase) -> str:
@@ -186,16 +191,16 @@ class Reader:
     def parts(self, phrase: Phrase) -> list[Json]:
         """The sentence in stretches, each with what it refers to."""
         return [
-            {"text": text, "refers_to": shape and self.reference(shape, value)}
-            for text, shape, value in self._stretches(phrase)
+            {"text": text, "refers_to": value_type and self.reference(value_type, value)}
+            for text, value_type, value in self._stretches(phrase)
             if text
         ]
 
     def _stretches(self, phrase: Phrase) -> list[_Stretch]:
         template = phrase[0]
         stretches: list[_Stretch] = [(self._paid_for(template.pieces[0]), None, None)]
-        for place, shape in enumerate(template.holes, 1):
-            stretches += self._filling(shape, phrase[place])
+        for place, value_type in enumerate(template.holes, 1):
+            stretches += self._filling(value_type, phrase[place])
             piece = self._paid_for(template.pieces[place])
             # A name that ends in "!" ends its sentence by itself.
             if stretches[-1][0].endswith(("!", "?")):
@@ -203,14 +208,14 @@ class Reader:
             stretches.append((piece, None, None))
         return stretches
 
-    def _filling(self, shape: Shape, value: Any) -> list[_Stretch]:
+    def _filling(self, value_type: RuntimeType, value: Any) -> list[_Stretch]:
         """A list is read item by item, so that each may refer to its own thing."""
-        if not (shape.item and value):
-            return [(self.text(shape, value), shape, value)]
+        if not (value_type.item and value):
+            return [(self.text(value_type, value), value_type, value)]
         items = self._items(value)
         stretches: list[_Stretch] = [("", None, None)]
         for place, item in enumerate(items):
             if place:
                 stretches.append((" and " if place == len(items) - 1 else ", ", None, None))
-            stretches.append((self.text(shape.item, item), shape.item, item))
+            stretches.append((self.text(value_type.item, item), value_type.item, item))
         return stretches

@@ -11,14 +11,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from rulecore.engine.chance import DRAW, pick
-from rulecore.engine.program import Shape, Template
-from rulecore.engine.state import EVERYONE, PAUSE, FaultError, State, charge_for_pass, suspend
+from rulecore.engine.program import RuntimeType, Template
+from rulecore.engine.state import EVERYONE, PAUSE, FaultError, GameState, charge_for_pass, suspend
 
 _MANY_CARDS = 64
-_DRAW_PROMPT = Template(("Draw from ", " to ", ""), (Shape("zone"), Shape("zone")))
+_DRAW_PROMPT = Template(("Draw from ", " to ", ""), (RuntimeType("zone"), RuntimeType("zone")))
 
 
-def put(state: State, card: int, zone: int) -> None:
+def put(state: GameState, card: int, zone: int) -> None:
     program, slots = state.program, state.slots
     source = state.where[card]
     origin, destination = program.zones[source], program.zones[zone]
@@ -43,7 +43,7 @@ def put(state: State, card: int, zone: int) -> None:
 
 
 def _lose_track(
-    state: State, card: int, left: tuple[int, ...], outsiders: int, viewers: int
+    state: GameState, card: int, left: tuple[int, ...], outsiders: int, viewers: int
 ) -> None:
     """Outsiders learn no more from a card leaving a hand than they would at a real table."""
     seen, faces = state.seen, state.faces
@@ -59,7 +59,7 @@ def _lose_track(
         seen[other] &= ~forgotten
 
 
-def draw(state: State, source: int, zone: int) -> Any:
+def draw(state: GameState, source: int, zone: int) -> Any:
     cards = state.slots[source]
     if not cards:
         return None
@@ -75,7 +75,7 @@ def draw(state: State, source: int, zone: int) -> Any:
     return _take_drawn(state, source, zone)
 
 
-def _take_drawn(state: State, source: int, zone: int) -> int:
+def _take_drawn(state: GameState, source: int, zone: int) -> int:
     card: int = state.answer
     seen, zones = state.seen, state.program.zones
     if state.onlooker:
@@ -88,7 +88,7 @@ def _take_drawn(state: State, source: int, zone: int) -> int:
     return card
 
 
-def shuffle(state: State, zone: int) -> None:
+def shuffle(state: GameState, zone: int) -> None:
     program, slots = state.program, state.slots
     viewers = program.zones[zone].viewers
     charge_for_pass(state, range(len(slots[zone]) * (2 + program.slots_per_card)))
@@ -106,19 +106,19 @@ def viewers_mask(seats: Iterable[int]) -> int:
     return sum(1 << seat for seat in set(seats))
 
 
-def show(state: State, card: int, seats: Iterable[int]) -> None:
+def show(state: GameState, card: int, seats: Iterable[int]) -> None:
     state.seen[card] |= viewers_mask(seats)
 
 
-def reveal(state: State, card: int) -> None:
+def reveal(state: GameState, card: int) -> None:
     state.seen[card] = EVERYONE
 
 
-def has_seen(state: State, seat: int, card: int) -> bool:
+def has_seen(state: GameState, seat: int, card: int) -> bool:
     return bool(state.seen[card] >> seat & 1)
 
 
-def as_seen(state: State, zone: int, bit: int) -> list[int]:
+def as_seen(state: GameState, zone: int, bit: int) -> list[int]:
     """A zone's cards in an order that tells the viewer nothing that they do not know."""
     cards: list[int] = list(state.slots[zone])
     details = state.program.zones[zone]

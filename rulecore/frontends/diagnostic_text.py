@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from rulecore import limits
-from rulecore.diagnostics import Diagnostic, MistakeError
+from rulecore.diagnostics import CompileError, Diagnostic
 from rulecore.frontends.inert import inert
 from rulecore.syntax.decoding import decode, normalise
 
@@ -93,5 +93,5 @@ def source_lines(file: str) -> list[str]:
         return []
     try:
         return decode(file, data).split("\n")
-    except MistakeError:
+    except CompileError:
         return normalise(data.decode(errors="replace")).split("\n")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulecore.api.loading import Build
 from rulecore.check import symbols as s
 from rulecore.check import types as t
-from rulecore.engine.values import LOOKS
+from rulecore.engine.values import APPEARANCE
 from rulecore.frontends.quoting import Sources
 from rulecore.frontends.varying import settings_in_words
 from rulecore.link.names import Key
@@ -43,7 +43,7 @@ def glossary(built: Build) -> list[Term]:
 class _Glossary:
     def __init__(self, built: Build) -> None:
         self._world = built.sound().world
-        self._sources = Sources(built.shelf)
+        self._sources = Sources(built.loader)
         self._settings = settings_in_words(built.programs, as_source=True)
 
     def terms(self) -> Iterator[Term]:
@@ -90,7 +90,7 @@ class _Glossary:
             case s.EntryType(), _:
                 entries = tuple(entry.name for entry in _public(symbol.entries))
                 return Term("Types and their entries", name + _fields(symbol), (), entries)
-            case s.Gauge(), _:
+            case s.Readout(), _:
                 return Term("Displays, measures and checks", f"{symbol.word} {name}")
         return None
 
@@ -123,7 +123,7 @@ def _reached(name: str, keys: tuple[t.Type, ...]) -> str:
 
 
 def _fields(owner: s.EntryType) -> str:
-    names = [name for name in owner.fields if name not in LOOKS and not name.startswith("_")]
+    names = [name for name in owner.fields if name not in APPEARANCE and not name.startswith("_")]
     fields = [_typed(name, owner.fields[name].type) for name in names]
     return f", with {', '.join(fields)}" if fields else ""
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from itertools import takewhile
 
 from rulecore.diagnostics import Span
-from rulecore.link.shelves import Shelf
+from rulecore.link.loaders import SourceLoader
 
 
 class Sources:
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, loader: SourceLoader) -> None:
         self._lines = {
-            shelf.shown_as(address): text.split("\n") for address, text in shelf.texts.items()
+            loader.shown_as(address): text.split("\n") for address, text in loader.texts.items()
         }
 
     def words(self, span: Span) -> str:

@@ -14,7 +14,7 @@ from rulecore.engine.program import Setting
 from rulecore.errors import RulesetError, UsageError
 from rulecore.frontends.varying import settings_in_words, text_as_source
 from rulecore.link.layers import Layer
-from rulecore.link.shelves import BUNDLED
+from rulecore.link.loaders import BUNDLED
 from rulecore.playtest.scenarios import run_scenarios
 
 _SEATS = ("anna", "ben", "cleo", "dora", "emil", "freya")
@@ -114,7 +114,7 @@ def _examples(base: Build, given: Mapping[str, str], title: str) -> Iterator[_Ex
     numbers = [
         setting
         for setting in program.settings
-        if setting.shape.kind == "number" and setting.value and not setting.name.startswith("_")
+        if setting.type.kind == "number" and setting.value and not setting.name.startswith("_")
     ]
     for setting in numbers[:_MOST_SETTINGS_TRIED]:
         value = _another_value(setting)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from rulecore.diagnostics import in_words
-from rulecore.engine.program import Program, Shape
-from rulecore.engine.values import Reader
+from rulecore.engine.program import Program, RuntimeType
+from rulecore.engine.values import ValueRenderer
+from rulecore.wording import in_words
 
 
 def players_in_words(counts: Iterable[int]) -> str:
@@ -33,28 +33,28 @@ def by_players(texts: Mapping[int, str]) -> str:
 def settings_in_words(programs: Mapping[int, Program], *, as_source: bool) -> dict[str, str]:
     texts: dict[str, dict[int, str]] = {}
     for players, program in programs.items():
-        reader = Reader(program, None)
+        renderer = ValueRenderer(program, None)
         for setting in program.settings:
-            value = reader.json(setting.shape, setting.value) if as_source else setting.value
-            word = _source if as_source else reader.text
-            texts.setdefault(setting.name, {})[players] = word(setting.shape, value)
+            value = renderer.json(setting.type, setting.value) if as_source else setting.value
+            word = _source if as_source else renderer.text
+            texts.setdefault(setting.name, {})[players] = word(setting.type, value)
     return {name: by_players(each) for name, each in texts.items()}
 
 
-def _source(shape: Shape, value: Any) -> str:
+def _source(value_type: RuntimeType, value: Any) -> str:
     """How a value, given as JSON, is written in a ruleset."""
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    if shape.item:
-        return f"[{', '.join(_source(shape.item, item) for item in value)}]"
-    if shape.kind == "record":
-        fields = (f"{name} = {_source(part, value[name])}" for name, part in shape.fields)
+    if value_type.item:
+        return f"[{', '.join(_source(value_type.item, item) for item in value)}]"
+    if value_type.kind == "record":
+        fields = (f"{name} = {_source(part, value[name])}" for name, part in value_type.fields)
         return f"({', '.join(fields)})"
-    if shape.kind == "text":
+    if value_type.kind == "text":
         return text_as_source(value)
-    if shape.kind == "player":
+    if value_type.kind == "player":
         return f"players[{value}]"
-    return f"{value:_}" if shape.kind == "number" else str(value)
+    return f"{value:_}" if value_type.kind == "number" else str(value)
 
 
 def text_as_source(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import frozen
 
-from rulecore.diagnostics import MistakeError
+from rulecore.diagnostics import CompileError
 from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
 from rulecore.syntax import nodes as n
@@ -42,7 +42,7 @@ def wraps(node: n.Node) -> bool:
     )
 
 
-class Ledger:
+class EditLog:
     """`edits` has the writes that took effect, oldest first."""
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ class Ledger:
         own = claims.setdefault(edit.part, {}).get(layer)
         if own and edit.part != WHOLE and not is_wrapper:
             message = f"this is already said at {own.node.span}"
-            raise MistakeError("duplicate", edit.node.span, message, "remove one of the two")
+            raise CompileError("duplicate", edit.node.span, message, "remove one of the two")
         rivals = [
             earlier
             for part in (list(claims) if edit.part == WHOLE else (WHOLE, edit.part))
@@ -79,9 +79,9 @@ class Ledger:
         return not rivals
 
 
-def _conflict(key: Key, edit: Edit, earlier: Edit) -> MistakeError:
+def _conflict(key: Key, edit: Edit, earlier: Edit) -> CompileError:
     first, second = earlier.layer.name, edit.layer.name
-    return MistakeError(
+    return CompileError(
         "variant-conflict",
         edit.node.span,
         f"`{first}` and `{second}` change `{key.name}` differently: "
@@ -90,8 +90,8 @@ def _conflict(key: Key, edit: Edit, earlier: Edit) -> MistakeError:
     )
 
 
-def _clash(key: Key, edit: Edit, earlier: Edit) -> MistakeError:
-    return MistakeError(
+def _clash(key: Key, edit: Edit, earlier: Edit) -> CompileError:
+    return CompileError(
         "variant-conflict",
         edit.node.span,
         f"`{earlier.layer.name}` and `{edit.layer.name}` each have their own `{key.name}`: "
@@ -100,17 +100,17 @@ def _clash(key: Key, edit: Edit, earlier: Edit) -> MistakeError:
     )
 
 
-def removed_name(name: n.Name, removal: Edit, names: Names) -> MistakeError:
+def removed_name(name: n.Name, removal: Edit, names: Names) -> CompileError:
     user = names.layer_of.get(name.span.file)
     if user and user.is_variant and not user.outranks(removal.layer):
-        return MistakeError(
+        return CompileError(
             "variant-conflict",
             name.span,
             f"`{user.name}` uses `{name.text}` at {name.span}, "
             f"which `{removal.layer.name}` removes at {removal.node.span}",
             "leave one of them out",
         )
-    return MistakeError(
+    return CompileError(
         "removed-name",
         name.span,
         f"`{name.text}` is still used here, but it is removed at {removal.node.span}",
@@ -118,10 +118,10 @@ def removed_name(name: n.Name, removal: Edit, names: Names) -> MistakeError:
     )
 
 
-def private_name(name: n.Name, names: Names) -> MistakeError | None:
+def private_name(name: n.Name, names: Names) -> CompileError | None:
     owner = names.private_to(name.text)
     if owner is None or owner is names.layer_of.get(name.span.file):
         return None
     message = f"`{name.text}` is private to `{owner.name}`"
     hint = "a name that starts with `_` can be used only by the game or variant that declares it"
-    return MistakeError("unknown-name", name.span, message, hint)
+    return CompileError("unknown-name", name.span, message, hint)

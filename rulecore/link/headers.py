@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Report, Span
+from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.layers import Layer
 from rulecore.syntax import nodes as n
 
@@ -19,7 +19,7 @@ def player_counts_of(layers: list[Layer], report: Report) -> tuple[int, ...]:
     game = layers[0]
     if not (game.header or game.gaps):
         what = "is empty" if not game.declarations else "does not say what game it is"
-        raise MistakeError("incomplete-game", game.span, f"this file {what}", _HOW_TO_START)
+        raise CompileError("incomplete-game", game.span, f"this file {what}", _HOW_TO_START)
     stated = {}
     for layer in layers:
         if layer.header and (clause := _check_header(layer, layer.header, report)):
@@ -41,7 +41,7 @@ def _check_header(layer: Layer, header: n.Header, report: Report) -> n.Clause | 
     """Gives its `players` clause."""
     if header.word == "variant" and not layer.is_variant:
         message, hint = "this does not say what it is a variant of", "add a line `extends ...`"
-        raise MistakeError("incomplete-game", header.span, message, hint)
+        raise CompileError("incomplete-game", header.span, message, hint)
     if header.word == "game" and layer.is_variant:
         message = "this builds on another ruleset, so it is a variant"
         report.error("incomplete-game", header.span, message, "write `variant` in place of `game`")

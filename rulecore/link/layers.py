@@ -9,12 +9,13 @@ from pathlib import PurePosixPath
 from attrs import Factory, define
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean, nearest
-from rulecore.link.shelves import BUNDLED, ENTRY_FILE, Shelf, folder_of, ruleset_name
+from rulecore.diagnostics import CompileError, Report, Span
+from rulecore.link.loaders import BUNDLED, ENTRY_FILE, SourceLoader, folder_of, ruleset_name
 from rulecore.link.tables import TableReader
+from rulecore.spelling import did_you_mean, nearest
 from rulecore.syntax import nodes as n
-from rulecore.syntax.complaints import not_a_keyword
 from rulecore.syntax.parser import parse_file
+from rulecore.syntax.syntax_errors import not_a_keyword
 from rulecore.syntax.tokens import too_many_tokens
 
 STANDARD_FOLDER = f"{BUNDLED}/std"
@@ -48,8 +49,8 @@ class Layer:
 
 
 class LayerStack:
-    def __init__(self, shelf: Shelf, report: Report, *, scenarios: bool) -> None:
-        self._shelf = shelf
+    def __init__(self, loader: SourceLoader, report: Report, *, scenarios: bool) -> None:
+        self._loader = loader
         self._report = report
         self._scenarios = scenarios
         self._opening: list[str] = []
@@ -57,18 +58,18 @@ class LayerStack:
         self._tokens = 0
         self._declarations = 0
         prelude = f"{STANDARD_FOLDER}/core.rules"
-        self._standard = Layer("std", prelude, Span(shelf.shown_as(prelude)))
+        self._standard = Layer("std", prelude, Span(loader.shown_as(prelude)))
         self.layers = [self._standard]
         self._read(self._standard, prelude, self._standard.span)
 
     def gather(self, addresses: Sequence[str]) -> list[Layer]:
         """Adds the named layers, after whatever they build on, and returns those named."""
-        named = [self._open(address, Span(self._shelf.shown_as(address))) for address in addresses]
+        named = [self._open(address, Span(self._loader.shown_as(address))) for address in addresses]
         if any(word in ("extends", "requires") for layer in self.layers for word in layer.gaps):
             return named
         for layer in named:
             if self._scenarios and layer.address.endswith(f"/{ENTRY_FILE}"):
-                for file in self._shelf.matching(folder_of(layer.address), "scenarios/*.rules"):
+                for file in self._loader.matching(folder_of(layer.address), "scenarios/*.rules"):
                     self._attempt_read(layer, file, layer.span)
         self._check_one_game()
         for layer in self.layers:
@@ -80,11 +81,11 @@ class LayerStack:
         if folder_of(address) == STANDARD_FOLDER:
             message = "this is part of the standard library, not a game or a variant"
             hint = f'a game uses it with `include "std/{posixpath.basename(address)}"`'
-            raise MistakeError("incomplete-game", wanted_at, message, hint)
+            raise CompileError("incomplete-game", wanted_at, message, hint)
         for layer in self.layers:
             if layer.address == address:
                 return layer
-        layer = Layer(ruleset_name(address), address, Span(self._shelf.shown_as(address)))
+        layer = Layer(ruleset_name(address), address, Span(self._loader.shown_as(address)))
         self._read(layer, address, wanted_at)
         self._opening.append(address)
         for relation in layer.relations:
@@ -112,10 +113,10 @@ class LayerStack:
             loop = [*self._opening[self._opening.index(address) :], address]
             chain = " -> ".join(step.partition("/")[2] for step in loop)
             message = f"these files need each other in a circle: {chain}"
-            raise MistakeError("cycle", span, message, "remove one of the lines that lead round")
+            raise CompileError("cycle", span, message, "remove one of the lines that lead round")
         if len(self._opening) >= limits.FILE_DEPTH:
             message = f"files include or extend one another more than {limits.FILE_DEPTH} deep"
-            raise MistakeError("limit", span, message)
+            raise CompileError("limit", span, message)
 
     def _count(self, tokens: int, declarations: Sequence[n.Node], file: str) -> None:
         self._tokens += tokens
@@ -124,7 +125,7 @@ class LayerStack:
             raise too_many_tokens(Span(file))
         if (surplus := self._declarations - limits.DECLARATIONS) > 0:
             message = f"a ruleset has up to {limits.DECLARATIONS:,} declarations"
-            raise MistakeError("limit", declarations[-surplus].span, message)
+            raise CompileError("limit", declarations[-surplus].span, message)
 
     def _resolve(self, reference: n.Name, origin: Layer) -> str:
         """An author's files come before bundled ones, so a new release cannot capture a name."""
@@ -140,13 +141,13 @@ class LayerStack:
         nearby += [f"{above}/{ENTRY_FILE}" for above in PurePosixPath(origin.address).parents]
         for address in nearby:
             is_match = address != origin.address and ruleset_name(address) == name
-            if is_match and self._shelf.exists(address):
+            if is_match and self._loader.exists(address):
                 return address
-        bundled = self._shelf.bundled()
+        bundled = self._loader.bundled()
         if name not in bundled:
-            beside = map(ruleset_name, self._shelf.matching(folder, "*.rules"))
+            beside = map(ruleset_name, self._loader.matching(folder, "*.rules"))
             known = [*(other for other in beside if other != origin.name), *bundled]
-            raise MistakeError(
+            raise CompileError(
                 "unknown-ruleset",
                 reference.span,
                 f"no game or variant is called `{name}`",
@@ -160,7 +161,7 @@ class LayerStack:
             return f"{BUNDLED}/{path}"
         address = posixpath.normpath(posixpath.join(folder_of(includer), path))
         if not address.startswith(f"{folder_of(layer.address)}/"):
-            raise MistakeError(
+            raise CompileError(
                 "outside-folder",
                 span,
                 f"`{path}` lies outside this ruleset's folder",
@@ -174,8 +175,8 @@ class LayerStack:
             return
         if folder_of(address) == STANDARD_FOLDER:
             layer = self._standard
-        file = self._shelf.shown_as(address)
-        parsed = parse_file(file, self._shelf.read(address, wanted_at))
+        file = self._loader.shown_as(address)
+        parsed = parse_file(file, self._loader.read(address, wanted_at))
         self._count(parsed.size, parsed.declarations, file)
         self._included.add(address)
         layer.files.append(file)
@@ -203,8 +204,8 @@ class LayerStack:
     def _attempt_read(self, layer: Layer, address: str, wanted_at: Span) -> None:
         try:
             self._read(layer, address, wanted_at)
-        except MistakeError as mistake:
-            self._give_up_on_file(layer, mistake)
+        except CompileError as error:
+            self._give_up_on_file(layer, error)
 
     def _include(self, layer: Layer, includer: str, node: n.Include) -> None:
         span = node.path.span
@@ -213,20 +214,20 @@ class LayerStack:
             if node.table is None:
                 self._read(layer, address, span)
                 return
-            file = self._shelf.shown_as(address)
-            reader = TableReader(file, self._shelf.read(address, span), self._report)
+            file = self._loader.shown_as(address)
+            reader = TableReader(file, self._loader.read(address, span), self._report)
             layer.files.append(file)
             entries = reader.entries(node.table)
             self._count(reader.size, entries, file)
             layer.declarations += entries
-        except MistakeError as mistake:
-            self._give_up_on_file(layer, mistake)
+        except CompileError as error:
+            self._give_up_on_file(layer, error)
 
-    def _give_up_on_file(self, layer: Layer, mistake: MistakeError) -> None:
-        if mistake.diagnostic.code == "limit":
-            raise mistake
-        self._report.add(mistake.diagnostic)
-        layer.is_whole &= mistake.diagnostic.code == "cycle"
+    def _give_up_on_file(self, layer: Layer, error: CompileError) -> None:
+        if error.diagnostic.code == "limit":
+            raise error
+        self._report.add(error.diagnostic)
+        layer.is_whole &= error.diagnostic.code == "cycle"
 
     def _check_one_game(self) -> None:
         games = [layer for layer in self.layers[1:] if not layer.is_variant]
@@ -235,12 +236,12 @@ class LayerStack:
         first, second = games[:2]
         for layer in self.layers:
             if second in layer.builds_on:
-                raise MistakeError(
+                raise CompileError(
                     "variant-conflict",
                     next(r.span for r in layer.relations if r.word in ("extends", "requires")),
                     f"`{layer.name}` is a variant of `{second.name}`, not of `{first.name}`",
                 )
-        raise MistakeError(
+        raise CompileError(
             "variant-conflict",
             second.span,
             f"`{second.name}` is not a variant of `{first.name}`",
@@ -256,16 +257,16 @@ class LayerStack:
             if not others and self._scenarios:
                 try:
                     self._resolve(relation.reference, layer)
-                except MistakeError as mistake:
-                    self._report.add(mistake.diagnostic)
+                except CompileError as error:
+                    self._report.add(error.diagnostic)
             elif relation.word == "excludes" and others:
                 message = f"`{layer.name}` cannot be played together with `{name}`"
                 hint = "leave one of them out"
-                raise MistakeError("variant-conflict", relation.span, message, hint)
+                raise CompileError("variant-conflict", relation.span, message, hint)
             elif any(layer in other.overrides for other in others):
                 message = f"`{layer.name}` and `{name}` each say that it overrides the other"
                 hint = "remove one of the two `overrides` lines"
-                raise MistakeError("variant-conflict", relation.span, message, hint)
+                raise CompileError("variant-conflict", relation.span, message, hint)
             else:
                 layer.overrides += [other for other in others if other not in layer.overrides]
 
@@ -273,12 +274,12 @@ class LayerStack:
 def _path_of(node: n.Include) -> str:
     path, span = node.path.pieces[0], node.path.span
     if node.path.holes:
-        raise MistakeError("type-mismatch", span, "a file's name is plain text, with no `{...}`")
+        raise CompileError("type-mismatch", span, "a file's name is plain text, with no `{...}`")
     suffix = PurePosixPath(path).suffix.lower()
     if node.table is None and suffix == ".toml":
         hint = f'write `table ... from "{path}"`, with the name of its type'
-        raise MistakeError("table", span, "a TOML file is a table, not rules to include", hint)
+        raise CompileError("table", span, "a TOML file is a table, not rules to include", hint)
     if node.table and suffix in (".rules", ".csv", ".tsv", ".json", ".yaml", ".xlsx"):
         hint = f'write `include "{path}"`' if suffix == ".rules" else "write it as TOML"
-        raise MistakeError("table", span, f"a table is a TOML file, not a `{suffix}` file", hint)
+        raise CompileError("table", span, f"a table is a TOML file, not a `{suffix}` file", hint)
     return path

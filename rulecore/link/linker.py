@@ -9,16 +9,18 @@ from typing import Literal
 from attrs import evolve, frozen
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean, quoted
+from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.conflicts import Edit
 from rulecore.link.headers import player_counts_of
 from rulecore.link.layers import Layer, LayerStack
+from rulecore.link.loaders import SourceLoader
 from rulecore.link.merging import Merger
 from rulecore.link.names import Key, Names
-from rulecore.link.shelves import Shelf
+from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
 from rulecore.syntax.decoding import normalise
 from rulecore.syntax.tokens import text_too_long
+from rulecore.wording import quoted
 
 SETTINGS = Span("<settings>")
 # Of the rulesets that are named. One is altered by any variant that it does not build on, which may
@@ -44,7 +46,7 @@ class Linked:
 
 
 def link(
-    shelf: Shelf,
+    loader: SourceLoader,
     addresses: Sequence[str],
     settings: Mapping[str, object],
     report: Report,
@@ -53,7 +55,7 @@ def link(
 ) -> Linked | None:
     """None when too much is missing for further checks to mean anything."""
     try:
-        stack = LayerStack(shelf, report, scenarios=scenarios != "none")
+        stack = LayerStack(loader, report, scenarios=scenarios != "none")
         named = stack.gather(addresses)
         if any(word in ("extends", "requires") for layer in stack.layers for word in layer.gaps):
             return None
@@ -61,8 +63,8 @@ def link(
         if game.header is None and not game.gaps and report.failed:
             return None
         player_counts = player_counts_of(stack.layers[1:], report)
-    except MistakeError as mistake:
-        report.add(mistake.diagnostic)
+    except CompileError as error:
+        report.add(error.diagnostic)
         return None
     if not all(layer.is_whole for layer in stack.layers):
         report.mute("unknown-name", "missing-field", "incomplete-game")
@@ -72,8 +74,8 @@ def link(
     for name, value in settings.items():
         try:
             _override(merger.definitions, normalise(str(name)), value)
-        except MistakeError as mistake:
-            report.add(mistake.diagnostic)
+        except CompileError as error:
+            report.add(error.diagnostic)
     tested = [
         layer
         for layer in dict.fromkeys(named)
@@ -105,7 +107,7 @@ def _override(definitions: dict[Key, n.Definition], name: str, value: object) ->
         definitions[key] = evolve(setting, value=_as_node(name, value, count()), previous=None)
     elif not isinstance(setting, n.Broken):
         known = [k.name for k, v in definitions.items() if isinstance(v, n.Setting) and not k.home]
-        raise MistakeError(
+        raise CompileError(
             "unknown-name",
             SETTINGS,
             f"no setting is called `{name}`",
@@ -116,7 +118,7 @@ def _override(definitions: dict[Key, n.Definition], name: str, value: object) ->
 def _as_node(name: str, value: object, parts: Iterator[int], depth: int = 0) -> n.Expr:
     span = Span(f"<setting {name}>")
     if next(parts) >= limits.TOKENS:
-        raise MistakeError("limit", span, f"`{name}` is given too many values")
+        raise CompileError("limit", span, f"`{name}` is given too many values")
     if value is None or isinstance(value, bool):
         return n.Literal(span, value)
     if isinstance(value, int) and abs(value) <= limits.NUMBER:
@@ -127,7 +129,7 @@ def _as_node(name: str, value: object, parts: Iterator[int], depth: int = 0) -> 
         return n.Cell(span, normalise(value.encode(errors="replace").decode()))
     if isinstance(value, list | tuple) and depth < limits.BLOCK_DEPTH:
         return n.ListOf(span, tuple(_as_node(name, item, parts, depth + 1) for item in value))
-    raise MistakeError(
+    raise CompileError(
         "type-mismatch",
         span,
         f"`{name}` must be a whole number of at most {limits.NUMBER:,}, "

@@ -7,14 +7,16 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from rulecore.diagnostics import MistakeError, Report, Span, did_you_mean, with_article
-from rulecore.link.conflicts import WHOLE, Edit, Ledger, private_name, removed_name, wraps
+from rulecore.diagnostics import CompileError, Report, Span
+from rulecore.link.conflicts import WHOLE, Edit, EditLog, private_name, removed_name, wraps
 from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
 from rulecore.link.ordering import Order
 from rulecore.link.standard import standard_file_with
+from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
-from rulecore.syntax.complaints import DECLARING, INNER, PLAYERS_HINT, stray_line
+from rulecore.syntax.syntax_errors import DECLARING, INNER, PLAYERS_HINT, stray_line
+from rulecore.wording import with_article
 
 Wrapper = TypeVar("Wrapper", n.Routine, n.Clause)
 
@@ -24,14 +26,17 @@ def _wrapping(new: Wrapper, old: Wrapper) -> Wrapper:
 
 
 def sort_of(definition: n.Definition) -> str:
-    return getattr(definition, "word", type(definition).__name__.lower())
+    """The keyword that declares it."""
+    if isinstance(definition, n.Composite | n.Routine | n.Readout):
+        return definition.word
+    return "state" if isinstance(definition, n.StateVariable) else type(definition).__name__.lower()
 
 
 class Merger:
     def __init__(self, names: Names, report: Report) -> None:
         self._names = names
         self._report = report
-        self._ledger = Ledger()
+        self._log = EditLog()
         self._order = Order()
         self._set_aside: dict[Key, n.Definition] = {}
         self._entry_types: set[str] = set()
@@ -39,7 +44,7 @@ class Merger:
         # The layer's edits that name something which it declares further down.
         self._waiting: dict[str, list[n.Node]] = {}
         self.definitions: dict[Key, n.Definition] = {}
-        self.edits = self._ledger.edits
+        self.edits = self._log.edits
         self.removed: dict[Key, Edit] = {}
         self.broken: set[str] = set()
 
@@ -86,8 +91,8 @@ class Merger:
                     self._replace(layer, node.definition)
                 case n.Remove():
                     self._remove(layer, node)
-        except MistakeError as mistake:
-            self._report.add(mistake.diagnostic)
+        except CompileError as error:
+            self._report.add(error.diagnostic)
         return self._waiting.pop(node.name.text, []) if isinstance(node, n.Definition) else []
 
     def _break(self, layer: Layer, node: n.Broken) -> None:
@@ -110,7 +115,7 @@ class Merger:
             return
         author = self.edits[key][0].layer
         if layer.outranks(author) and (author is layer or author not in layer.overrides):
-            raise MistakeError(
+            raise CompileError(
                 "duplicate",
                 node.name.span,
                 f"`{key.name}` is already declared at {earlier.name.span}",
@@ -118,7 +123,7 @@ class Merger:
                 + ("" if author is layer else ", or start this line with `replace`"),
             )
         self._names.authors[key].append(layer)
-        if self._ledger.may_write(key, Edit(layer, WHOLE, node), is_new=True):
+        if self._log.may_write(key, Edit(layer, WHOLE, node), is_new=True):
             self._put(key, node)
 
     def _unknown_type(self, word: n.Name, entry: n.Composite) -> None:
@@ -133,12 +138,12 @@ class Merger:
         if file := standard_file_with(word.text):
             hint = f'add the line `include "{file}"`'
         message = f"no {'type or deck' if is_table else 'keyword or type'} is called `{word.text}`"
-        raise MistakeError("unknown-name", word.span, message, hint)
+        raise CompileError("unknown-name", word.span, message, hint)
 
     def _open(self, layer: Layer, key: Key, node: n.Definition) -> None:
         self.removed.pop(key, None)
         self._names.authors.setdefault(key, []).append(layer)
-        self._ledger.open(key, Edit(layer, WHOLE, node))
+        self._log.open(key, Edit(layer, WHOLE, node))
         self._order.append(key)
         self._put(key, node)
 
@@ -151,7 +156,7 @@ class Merger:
             return
         if neighbour == key or not isinstance(other, n.Composite) or other.of != node.of:
             message = f"`{neighbour.name}` is not another entry of the same type"
-            raise MistakeError("type-mismatch", node.anchor.name.span, message)
+            raise CompileError("type-mismatch", node.anchor.name.span, message)
         place = self._order.put_after if node.anchor.word == "after" else self._order.put_before
         place(key, neighbour)
 
@@ -162,8 +167,8 @@ class Merger:
         if not isinstance(setting, n.Setting):
             remedy = "`change` or `replace`" if isinstance(setting, n.Composite) else "`replace`"
             message, hint = f"`{key.name}` is not a setting", f"use {remedy} for this"
-            raise MistakeError("bad-edit", node.name.span, message, f"{hint} {sort_of(setting)}")
-        if self._ledger.may_write(key, Edit(layer, ("set", ""), node)):
+            raise CompileError("bad-edit", node.name.span, message, f"{hint} {sort_of(setting)}")
+        if self._log.may_write(key, Edit(layer, ("set", ""), node)):
             self.definitions[key] = evolve(
                 setting, value=node.value, previous=setting if wraps(node) else None
             )
@@ -171,7 +176,7 @@ class Merger:
     def _change(self, layer: Layer, node: n.Change) -> None:
         try:
             key, target = self._existing(node.name, "change", (n.Composite,), is_type=node.of_type)
-        except MistakeError:
+        except CompileError:
             self.broken.update(clause.key[1] for clause in node.clauses if clause.word != "=")
             raise
         if isinstance(target, n.Broken):
@@ -179,20 +184,20 @@ class Merger:
         if not isinstance(target, n.Composite) or target.word == "record":
             remedy = "set" if isinstance(target, n.Setting) else f"replace {sort_of(target)}"
             message = f"{with_article(sort_of(target))} has no parts to change"
-            raise MistakeError(
+            raise CompileError(
                 "bad-edit", node.name.span, message, f"write `{remedy} {key.name} ...`"
             )
         if not node.clauses:
             hint = "indent the new lines under it"
-            raise MistakeError("bad-edit", node.span, "this changes nothing", hint)
+            raise CompileError("bad-edit", node.span, "this changes nothing", hint)
         clauses = list(target.clauses)
         places = {clause.key: place for place, clause in enumerate(clauses)}
         for clause in node.clauses:
             try:
-                if not self._ledger.may_write(key, Edit(layer, clause.key, clause)):
+                if not self._log.may_write(key, Edit(layer, clause.key, clause)):
                     continue
-            except MistakeError as mistake:
-                self._report.add(mistake.diagnostic)
+            except CompileError as error:
+                self._report.add(error.diagnostic)
                 continue
             place = places.setdefault(clause.key, len(clauses))
             if place == len(clauses):
@@ -214,8 +219,8 @@ class Merger:
             message = (
                 f"`{key.name}` is {with_article(old)}, so {with_article(new)} cannot replace it"
             )
-            raise MistakeError("bad-edit", node.name.span, message)
-        if self._ledger.may_write(key, Edit(layer, WHOLE, node)):
+            raise CompileError("bad-edit", node.name.span, message)
+        if self._log.may_write(key, Edit(layer, WHOLE, node)):
             if isinstance(node, n.Routine) and isinstance(earlier, n.Routine):
                 node = _wrapping(node, earlier)
             self._put(key, node)
@@ -225,7 +230,7 @@ class Merger:
             return
         key, _ = self._existing(node.name, "remove")
         edit = Edit(layer, WHOLE, node)
-        if self._ledger.may_write(key, edit):
+        if self._log.may_write(key, edit):
             self._set_aside[key] = self.definitions.pop(key)
             self.removed[key] = edit
 
@@ -256,7 +261,7 @@ class Merger:
             if isinstance(node, likely) and self._names.is_visible(key, file)
         )
         hint = PLAYERS_HINT if name.text == "players" else did_you_mean(name.text, known)
-        raise private_name(name, self._names) or MistakeError(
+        raise private_name(name, self._names) or CompileError(
             "unknown-name",
             name.span,
             f"there is no `{name.text}` to {verb}",

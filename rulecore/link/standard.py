@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from rulecore.link.shelves import BUNDLED
+from rulecore.link.loaders import BUNDLED
 from rulecore.resources import bundled_folder
 from rulecore.syntax import nodes as n
 from rulecore.syntax.parser import parse_file

@@ -12,7 +12,7 @@ from typing import Any
 import spanned_toml
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Report, Span
+from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.toml_errors import explain
 from rulecore.syntax import nodes as n
 from rulecore.syntax import tokens
@@ -44,7 +44,7 @@ class TableReader:
             raise tokens.too_many_tokens(Span(self._file))
         try:
             return self._read(of, 0, len(self._text))
-        except MistakeError:
+        except CompileError:
             # The library stops at its first error, so each entry is given to it separately.
             return [entry for part in self._parts() for entry in self._attempt(of, *part)]
 
@@ -57,8 +57,8 @@ class TableReader:
     def _attempt(self, of: n.Name, start: int, stop: int) -> list[n.Definition]:
         try:
             return self._read(of, start, stop)
-        except MistakeError as mistake:
-            self._report.add(mistake.diagnostic)
+        except CompileError as error:
+            self._report.add(error.diagnostic)
         named = _HEADER.match(self._text, start) or _FIELD.match(self._text, start)
         if named is None:
             self._report.mute("unknown-name")
@@ -98,24 +98,24 @@ class TableReader:
             if dots > limits.BLOCK_DEPTH:
                 raise self._too_deep(self._at(*found.span()))
 
-    def _too_deep(self, span: Span) -> MistakeError:
-        return MistakeError("limit", span, f"this is nested more than {limits.BLOCK_DEPTH} deep")
+    def _too_deep(self, span: Span) -> CompileError:
+        return CompileError("limit", span, f"this is nested more than {limits.BLOCK_DEPTH} deep")
 
     def _entry(self, of: n.Name, key: Any, row: object) -> n.Definition:
         name = self._name(key)
         clauses = []
         try:
             _check_entry(name, row)
-        except MistakeError as mistake:
-            self._report.add(mistake.diagnostic)
+        except CompileError as error:
+            self._report.add(error.diagnostic)
             return n.Broken(name.span, name)
         assert isinstance(row, dict)
         for field, value in row.items():
             label = self._name(field)
             try:
                 clauses.append(n.Clause(label.span, "=", label, self._value(value, label.span)))
-            except MistakeError as mistake:
-                self._report.add(mistake.diagnostic)
+            except CompileError as error:
+                self._report.add(error.diagnostic)
                 clauses.append(n.Clause(label.span, "=", label, n.Unreadable(label.span)))
         return n.Composite(name.span, name, "entry", tuple(clauses), of)
 
@@ -141,8 +141,8 @@ class TableReader:
         if isinstance(value, float):
             if GROUPED_DIGITS.fullmatch(written.lstrip("-")):
                 raise tokens.grouped_number(written, span)
-            raise MistakeError("number-format", span, "numbers are whole, with no decimal point")
-        raise MistakeError("table", span, "a value is a number, a text, true, false or a list")
+            raise CompileError("number-format", span, "numbers are whole, with no decimal point")
+        raise CompileError("table", span, "a value is a number, a text, true, false or a list")
 
     def _name(self, key: Any) -> n.Name:
         self.size += 1
@@ -160,7 +160,7 @@ class TableReader:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
-    def _unreadable(self, error: ValueError, text: str) -> MistakeError:
+    def _unreadable(self, error: ValueError, text: str) -> CompileError:
         reason, _, where = str(error).rpartition(" (at ")
         if not isinstance(error, spanned_toml.TOMLDecodeError):
             digits = re.search(r"[0-9_]{100}", text)
@@ -179,15 +179,15 @@ def _check_entry(name: n.Name, row: object) -> None:
     if isinstance(row, list) and row and isinstance(row[0].inner(), dict):
         message = f"`[[{name.text}]]` gives its entries no names"
         hint = "start each entry with its own name in single brackets, like `[car]`"
-        raise MistakeError("table", name.span, message, hint)
+        raise CompileError("table", name.span, message, hint)
     if not isinstance(row, dict):
         hint = "start each entry with its name in brackets, like `[car]`"
-        raise MistakeError("table", name.span, f"`{name.text}` is not inside an entry", hint)
+        raise CompileError("table", name.span, f"`{name.text}` is not inside an entry", hint)
     if len(name.text) > limits.NAME_LENGTH:
         raise tokens.name_too_long(name.span)
     if not re.fullmatch(NAME, name.text):
         hint = "use letters, digits and `_`, starting with a letter"
-        raise MistakeError("table", name.span, f"`{name.text}` cannot be a name", hint)
+        raise CompileError("table", name.span, f"`{name.text}` cannot be a name", hint)
 
 
 def _refuse_grouped_digits(items: tuple[n.Expr, ...], written: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax.tokens import (
     CURLY_QUOTES,
     GROUPED_DIGITS,
@@ -30,7 +30,7 @@ _REASONS = {
 }
 
 
-def explain(reason: str, line: str, span: Span) -> MistakeError:
+def explain(reason: str, line: str, span: Span) -> CompileError:
     """`reason` is the TOML library's, and `span` is where on the `line` it stopped."""
     at = span.column - 1
     rest = line[at : at + 200]
@@ -49,15 +49,15 @@ def explain(reason: str, line: str, span: Span) -> MistakeError:
         place = span._replace(end_column=span.column + len(written))
         if written.lower() in ("true", "false"):
             hint = f"write `{written.lower()}`, in small letters"
-            return MistakeError("table", place, f"`{written}` is not a value", hint)
+            return CompileError("table", place, f"`{written}` is not a value", hint)
         message = "in a table, texts and names go in double quotes"
-        return MistakeError("table", place, message, f'write `"{written}"`')
+        return CompileError("table", place, message, f'write `"{written}"`')
     if reason == "Invalid value" and rest.startswith("="):
-        return MistakeError("table", span, "a field takes a single `=`, not `==`")
+        return CompileError("table", span, "a field takes a single `=`, not `==`")
     if reason.startswith(("Cannot", "Duplicate")):
         indent = len(line) - len(line.lstrip())
         span = span._replace(column=indent + 1, end_column=len(line.rstrip()) + 1)
     for start, (message, advice) in _REASONS.items():
         if reason.startswith(start):
-            return MistakeError("table", span, message, advice)
-    return MistakeError("table", span, f"this is not valid TOML: {reason[:100]}")
+            return CompileError("table", span, message, advice)
+    return CompileError("table", span, f"this is not valid TOML: {reason[:100]}")

@@ -14,16 +14,17 @@ from rulecore.compile.assembly import assemble
 from rulecore.compile.compiler import Compiled, compile_world
 from rulecore.compile.faults import FAULTS, rule_error
 from rulecore.compile.instance import Instance
-from rulecore.diagnostics import MistakeError, Span, in_words
+from rulecore.diagnostics import CompileError, Span
 from rulecore.engine import driver, legality, options
 from rulecore.engine.chance import DIE
+from rulecore.engine.event_stack import KIND
 from rulecore.engine.events import REACTION
-from rulecore.engine.program import Code, Shape
-from rulecore.engine.records import KIND
-from rulecore.engine.state import CHANCE, EVERYONE, PAUSE, FaultError, Question, State
-from rulecore.engine.values import Reader, freeze, player_name
+from rulecore.engine.program import Code, RuntimeType
+from rulecore.engine.state import CHANCE, EVERYONE, PAUSE, FaultError, GameState, Question
+from rulecore.engine.values import ValueRenderer, freeze
 from rulecore.errors import RulesetError
 from rulecore.limits import STEPS
+from rulecore.wording import in_words, player_name
 
 _MOST_UNATTENDED_DECISIONS = 20_000
 _RELATIONS = {
@@ -68,8 +69,8 @@ def run_scenarios(built: Build, only: str = "") -> Iterator[Result]:
     """Raises RulesetError if the ruleset or a scenario has a mistake in it."""
     try:
         compiled = compile_world(built.sound().world, scenarios=True)
-    except MistakeError as mistake:
-        raise RulesetError([mistake.diagnostic]) from None
+    except CompileError as error:
+        raise RulesetError([error.diagnostic]) from None
     instances: dict[int, Instance] = {}
     for scenario in compiled.world.scenarios:
         if only.lower() in scenario.title.lower():
@@ -79,8 +80,8 @@ def run_scenarios(built: Build, only: str = "") -> Iterator[Result]:
 
 
 def _line(built: Build, span: Span) -> str:
-    for address, text in built.shelf.texts.items():
-        if built.shelf.shown_as(address) == span.file:
+    for address, text in built.loader.texts.items():
+        if built.loader.shown_as(address) == span.file:
             return text.split("\n")[span.line - 1].strip()
     return ""
 
@@ -94,13 +95,13 @@ def _run(
             instance = assemble(compiled, players, scenario.settings)
         else:
             instance = instances[players] = instances.get(players) or assemble(compiled, players)
-    except MistakeError as mistake:
-        found = mistake.diagnostic
+    except CompileError as refusal:
+        found = refusal.diagnostic
         return Failure(
             found.message, Span(found.file, found.line, found.column), None, None, (), ()
         )
     runner = Runner(
-        State(instance.program, 0, True, True), [seat.text for seat in scenario.node.seats]
+        GameState(instance.program, 0, True, True), [seat.text for seat in scenario.node.seats]
     )
     try:
         setup = compiled.world.named("scenario_setup")
@@ -125,11 +126,11 @@ def _run(
 class Runner:
     """What a scenario's own statements call. Whoever is not mentioned passes."""
 
-    def __init__(self, state: State, seat_names: list[str]) -> None:
+    def __init__(self, state: GameState, seat_names: list[str]) -> None:
         self.state = state
         self._seat_names = seat_names
-        self._reader = Reader(state.program, None)
-        self._reader.bit = EVERYONE
+        self._renderer = ValueRenderer(state.program, None)
+        self._renderer.bit = EVERYONE
         self._dice: list[int] = []
         self._draws: list[str] = []
         self._random = Random(0)
@@ -144,7 +145,7 @@ class Runner:
 
     def log(self) -> list[str]:
         return [
-            self.with_names(self._reader.sentence(entry[0])) for entry in self.state.whole_log()
+            self.with_names(self._renderer.sentence(entry[0])) for entry in self.state.whole_log()
         ]
 
     def start(self, wants_result: bool, code: Code, *arguments: Any) -> Any:
@@ -175,11 +176,11 @@ class Runner:
     def draws(self, *shaped: Any) -> None:
         self._draws += map(self._id, shaped[::2], shaped[1::2])
 
-    def pick(self, seat: int, shape: Shape, value: Any) -> None:
-        wanted = self._id(shape, value)
+    def pick(self, seat: int, value_type: RuntimeType, value: Any) -> None:
+        wanted = self._id(value_type, value)
         while True:
             question = self._question_for(seat)
-            index = self._find(question, wanted, shape, value) if question else None
+            index = self._find(question, wanted, value_type, value) if question else None
             if question and index is not None and not (wanted == options.PASS and self._window()):
                 self._answer(question, index)
                 return
@@ -210,15 +211,15 @@ class Runner:
     def asked(self, seat: int) -> bool:
         return self._question_for(seat) is not None
 
-    def offered(self, seat: int, shape: Shape, value: Any) -> bool:
-        state, wanted = self.state, self._id(shape, value)
+    def offered(self, seat: int, value_type: RuntimeType, value: Any) -> bool:
+        state, wanted = self.state, self._id(value_type, value)
         if not any(kind.is_answer and kind.name == wanted for kind in state.program.events):
             self.settle()
         if self._window():
             found = legality.reactions(state, seat, len(state.events) - 1, state.events[-1][KIND])
             return any(play.name == wanted for play, _, _ in found)
         question = self._question_for(seat)
-        return question is not None and self._find(question, wanted, shape, value) is not None
+        return question is not None and self._find(question, wanted, value_type, value) is not None
 
     def logged(self, text: str) -> bool:
         self._sought = f'a line with "{text}"'
@@ -236,23 +237,25 @@ class Runner:
         if not sides:
             raise UnmetError("this is not so", "true", f"false; {self._waiting()}")
         actual, expected = (
-            self._reader.text(shape, freeze(self.state, shape, value))
-            for shape, value in (sides[:2], sides[2:])
+            self._renderer.text(value_type, freeze(self.state, value_type, value))
+            for value_type, value in (sides[:2], sides[2:])
         )
         raise UnmetError("this is not so", _RELATIONS[operator] + expected, actual)
 
     # ---- Driving the game
 
-    def _id(self, shape: Shape, value: Any) -> str:
+    def _id(self, value_type: RuntimeType, value: Any) -> str:
         program = self.state.program
-        if shape.kind == "card" and value is not None:
+        if value_type.kind == "card" and value is not None:
             return program.face_table.ids[self.state.faces[int(value)]]
-        return options.value_id(program, shape, value)
+        return options.value_id(program, value_type, value)
 
-    def _find(self, question: Question, wanted: str, shape: Shape, value: Any) -> int | None:
-        offered = question.site.shape
+    def _find(
+        self, question: Question, wanted: str, value_type: RuntimeType, value: Any
+    ) -> int | None:
+        offered = question.point.type
         if (
-            shape.kind == "card"
+            value_type.kind == "card"
             and offered
             and offered.kind == "card"
             and value in question.options
@@ -265,7 +268,7 @@ class Runner:
         return next((each for each in self.state.questions if each.seat == seat), None)
 
     def _window(self) -> Question | None:
-        return next((each for each in self.state.questions if each.site is REACTION), None)
+        return next((each for each in self.state.questions if each.point is REACTION), None)
 
     def _pass_once(self) -> bool:
         question = self._window()
@@ -290,12 +293,12 @@ class Runner:
 
     def _chance_outcome(self, question: Question) -> int:
         ids = options.identify(self.state, question)[0]
-        if question.site is DIE and self._dice:
+        if question.point is DIE and self._dice:
             face = str(self._dice.pop(0))
             if face not in ids:
                 raise UnmetError(f"a die with {len(ids)} sides cannot show {face}")
             return ids.index(face)
-        if question.site is not DIE and self._draws and self._draws[0] in ids:
+        if question.point is not DIE and self._draws and self._draws[0] in ids:
             return ids.index(self._draws.pop(0))
         return self._random.choices(range(len(ids)), question.weights)[0]
 
@@ -305,5 +308,5 @@ class Runner:
         question = self.state.questions[0]
         ids = [f"`{option}`" for option in options.identify(self.state, question)[0]]
         listed = in_words(ids, "or") if len(ids) <= 12 else f"{', '.join(ids[:12])}, ..."
-        prompt = self._reader.sentence(question.prompt) if question.prompt else ""
+        prompt = self._renderer.sentence(question.prompt) if question.prompt else ""
         return f'{player_name(question.seat)} is asked "{prompt}" and may pick {listed}'

@@ -18,14 +18,15 @@ from rulecore.api.game import Game
 from rulecore.compile.faults import source_of
 from rulecore.compile.pytree import Source
 from rulecore.engine import driver, legality, views
-from rulecore.engine.program import CARD, Shape, Variable
-from rulecore.engine.records import BODY, CANCELLED, FIELDS, KIND, MEMO, PHASE, REPLACED
-from rulecore.engine.state import CHANCE, EVERYONE, State
-from rulecore.engine.values import Reader, freeze, player_name
+from rulecore.engine.event_stack import BODY, CANCELLED, FIELDS, KIND, MEMO, PHASE, REPLACED
+from rulecore.engine.program import CARD, RuntimeType, Variable
+from rulecore.engine.state import CHANCE, EVERYONE, GameState
+from rulecore.engine.values import ValueRenderer, freeze
 from rulecore.limits import STEPS
 from rulecore.link.layers import STANDARD_FOLDER
+from rulecore.wording import player_name
 
-_ZONE = Shape("zone")
+_ZONE = RuntimeType("zone")
 
 
 class Step(NamedTuple):
@@ -52,10 +53,10 @@ class Tracer:
     def replay(self) -> None:
         """Tells the game from its start to where it stands."""
         ended = self._game._state
-        state = State(ended.program, self._game._seed, ended.manual, ended.ask_everyone)
+        state = GameState(ended.program, self._game._seed, ended.manual, ended.ask_everyone)
         with self._watching(state):
             driver.begin(state, state.program.start)
-        for step in ended.whole_record():
+        for step in ended.whole_history():
             question, index = driver.recorded_question(state, step)
             decision = Decision(state, question)
             self._tell_choice(decision, decision.options[index])
@@ -78,7 +79,7 @@ class Tracer:
     # ---- Watching
 
     @contextmanager
-    def _watching(self, state: State) -> Iterator[None]:
+    def _watching(self, state: GameState) -> Iterator[None]:
         self._state, self._source, self._logged = state, None, len(state.log)
         self._is_in_engine = True
         self._remember()
@@ -122,7 +123,9 @@ class Tracer:
             self._events = [(event, event[:]) for event in state.events]
         for entry in state.log[self._logged :]:
             self._tell(
-                Step("log", views.log_entry(Reader(self._program, self._seat), entry)["text"])
+                Step(
+                    "log", views.log_entry(ValueRenderer(self._program, self._seat), entry)["text"]
+                )
             )
         self._logged, state.fuel = len(state.log), fuel
 
@@ -131,17 +134,17 @@ class Tracer:
     def _change(self, text: str) -> None:
         self._tell(Step("change", text, self._source, self._during))
 
-    def _words(self, shape: Shape, value: Any) -> str:
-        reader = Reader(self._program, self._seat)
+    def _words(self, value_type: RuntimeType, value: Any) -> str:
+        renderer = ValueRenderer(self._program, self._seat)
         if self._seat is None:
-            reader.bit = EVERYONE
-            return reader.text(shape, _face_up(self._state, shape, value))
-        return reader.text(shape, freeze(self._state, shape, value))
+            renderer.bit = EVERYONE
+            return renderer.text(value_type, _face_up(self._state, value_type, value))
+        return renderer.text(value_type, freeze(self._state, value_type, value))
 
-    def _difference(self, shape: Shape, was: Any, now: Any) -> str:
-        before, after = self._words(shape, was), self._words(shape, now)
-        if before == after and shape.table and None not in (was, now):
-            before, after = shape.table.ids[was], shape.table.ids[now]
+    def _difference(self, value_type: RuntimeType, was: Any, now: Any) -> str:
+        before, after = self._words(value_type, was), self._words(value_type, now)
+        if before == after and value_type.table and None not in (was, now):
+            before, after = value_type.table.ids[was], value_type.table.ids[now]
         return f"{before} -> {after}"
 
     def _tell_event_changes(self) -> None:
@@ -150,9 +153,9 @@ class Tracer:
             # The engine tries each target in turn on a card that has not been played yet.
             if kind.is_play and self._is_in_engine:
                 continue
-            for place, (name, shape) in enumerate(kind.fields, FIELDS):
+            for place, (name, value_type) in enumerate(kind.fields, FIELDS):
                 if event[place] != was[place]:
-                    difference = self._difference(shape, was[place], event[place])
+                    difference = self._difference(value_type, was[place], event[place])
                     self._change(f"{kind.name}.{name}: {difference}")
             if was[PHASE] < BODY and event[PHASE] == REPLACED:
                 self._change(f"{kind.name} is replaced with {event[MEMO][KIND].name}")
@@ -192,7 +195,7 @@ class Tracer:
                         self._words(key[0], n) for key, n in zip(variable.keys, owners, strict=True)
                     ]
                     whose = f" ({', '.join(names)})" if names else ""
-                    difference = self._difference(variable.shape, was, now)
+                    difference = self._difference(variable.type, was, now)
                     self._change(f"{variable.name}{whose}: {difference}")
 
     def _may_know(self, variable: Variable, owners: tuple[int, ...]) -> bool:
@@ -212,18 +215,18 @@ class Tracer:
                 yield variable.slot + offset, (variable, owners)
 
 
-def _face_up(state: State, shape: Shape, value: Any) -> Any:
+def _face_up(state: GameState, value_type: RuntimeType, value: Any) -> Any:
     """Frozen as if everyone had seen every card."""
     seen, state.seen = state.seen, [EVERYONE] * len(state.seen)
     try:
-        return freeze(state, shape, value)
+        return freeze(state, value_type, value)
     finally:
         state.seen = seen
 
 
 def _is_supposed(frame: FrameType | None) -> bool:
     """Whether the engine is trying out a card or event, to see if it would be allowed."""
-    while frame and frame.f_code is not legality.supposing.__code__:
+    while frame and frame.f_code is not legality.with_trial_event.__code__:
         frame = frame.f_back
     return frame is not None
 

@@ -7,7 +7,7 @@ from collections.abc import Container
 from typing import Any
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
 from rulecore.syntax.grammar import Tables, tables, terminals
 from rulecore.syntax.tokens import HOLE, Token, scan_line, text_too_long
@@ -19,7 +19,7 @@ _COPIES = re.compile(r"x[0-9]{1,15}")
 _ESCAPE_OR_HOLE = re.compile(rf"\\.|{HOLE}|\{{")
 
 
-class StuckError(Exception):
+class ParseError(Exception):
     """The token at `index` is none of the `acceptable` terminals."""
 
     def __init__(self, tokens: list[Token], index: int, acceptable: set[str]) -> None:
@@ -75,7 +75,7 @@ class _Run:
             if action is None:
                 if kind == "$END" and state is self._tables.ends[start]:
                     break
-                raise StuckError(tokens, index, set(filter(str.isupper, state)))
+                raise ParseError(tokens, index, set(filter(str.isupper, state)))
             states.append(action)
             values.append(self._text(tokens, index) if kind == "TEXT" else value)
         return values[-1]
@@ -110,7 +110,7 @@ class _Run:
                 pieces[-1].append(written[1])
             else:
                 hint = "write `\\\\` for a backslash, or `/` in the path of a file"
-                raise MistakeError("syntax", here, f"`{written}` has no meaning in a text", hint)
+                raise CompileError("syntax", here, f"`{written}` has no meaning in a text", hint)
             if len(holes) > limits.TEXT_LENGTH:
                 raise text_too_long(token.span)
         pieces[-1].append(text[position:])
@@ -119,7 +119,7 @@ class _Run:
         inside = scan_line(span.file, span.line, written, span.column)
         if not inside:
             message = "a `{` in text needs a value and a `}` after it"
-            raise MistakeError("syntax", span, message, "write `\\{` for the bracket itself")
+            raise CompileError("syntax", span, message, "write `\\{` for the bracket itself")
         line = Token("NL", "}", inside[-1].span)
         hole: n.Expr = self.parse([*inside, line], "hole")
         if len(inside) > limits.TREE_DEPTH:
@@ -164,7 +164,7 @@ def _check_depth(level: list[n.Node]) -> None:
         level = [child for node in level if type(node) is not n.Text for child in n.children(node)]
         if not level:
             return
-    raise MistakeError(
+    raise CompileError(
         "limit",
         level[0].span,
         f"this is nested or chained more than {limits.TREE_DEPTH} deep",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
 from rulecore.syntax.tokens import Token
 
@@ -29,7 +29,7 @@ def _binding(expr: n.Expr) -> tuple[n.Name, n.Expr]:
     match expr:
         case n.Operation(operator="in", operands=(n.Name() as variable, source)):
             return variable, source
-    raise MistakeError(
+    raise CompileError(
         "syntax",
         expr.span,
         "`where` and `by` need a name for each item in turn",
@@ -43,7 +43,7 @@ class Builder:
     def _word(self, token: Token) -> str:
         return token.value
 
-    header_word = relation_word = type_word = gauge_word = timing = wording_word = _word
+    header_word = relation_word = type_word = readout_word = timing = wording_word = _word
     script_word = option_word = assignment = jump_word = together = optional = now = _word
 
     def _sequence(self, *items: Any) -> tuple[Any, ...]:
@@ -75,7 +75,7 @@ class Builder:
         if isinstance(definition, n.Definition):
             return n.Replace(definition.span, definition)
         span = definition[0].span if isinstance(definition, list) else definition.span
-        raise MistakeError("syntax", span, "an enum or a scenario cannot be replaced")
+        raise CompileError("syntax", span, "an enum or a scenario cannot be replaced")
 
     def remove(self, *parts: Any) -> list[n.Node]:
         return [n.Remove(name.span, name) for name in parts[:-1]]
@@ -86,7 +86,7 @@ class Builder:
 
     def state(self, name: n.Name, *parts: Any) -> n.Node:
         label, per, type_name, value, line = parts
-        return n.State(line.span, name, label, per or (), type_name, value)
+        return n.StateVariable(line.span, name, label, per or (), type_name, value)
 
     def enum(self, name: n.Name, *parts: Any) -> list[n.Node]:
         entries = [n.Composite(entry.span, entry, "entry", of=name) for entry in parts[:-1]]
@@ -140,9 +140,9 @@ class Builder:
         parameters, gives, line, body = parts
         return n.Routine(line.span, name, "procedure", parameters or (), gives, body)
 
-    def gauge(self, word: str, name: n.Name, *parts: Any) -> n.Node:
+    def readout(self, word: str, name: n.Name, *parts: Any) -> n.Node:
         label, per, tally, role, value, line = parts
-        return n.Gauge(line.span, name, word, label, per or (), tally, role, value)
+        return n.Readout(line.span, name, word, label, per or (), tally, role, value)
 
     def scenario(self, title: n.Text, seats: Per, line: Token, body: n.Block) -> n.Node:
         return n.Scenario(line.span, title, seats or (), body)

@@ -6,7 +6,7 @@ import codecs
 import re
 import unicodedata
 
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 
 _ODD_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 # Normalising takes quadratic time over a run of accents. No language stacks more than a few.
@@ -26,8 +26,8 @@ _SAVE_AGAIN = "save it again as plain text, choosing UTF-8 as the encoding"
 
 
 def decode(file: str, data: bytes) -> str:
-    def refusal(message: str, span: Span | None = None) -> MistakeError:
-        return MistakeError("encoding", span or Span(file), message, _SAVE_AGAIN)
+    def refusal(message: str, span: Span | None = None) -> CompileError:
+        return CompileError("encoding", span or Span(file), message, _SAVE_AGAIN)
 
     for start, document in _DOCUMENTS.items():
         if data.startswith(start):

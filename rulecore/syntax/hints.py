@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulecore.syntax.automaton import RESERVED, StuckError
+from rulecore.syntax.automaton import RESERVED, ParseError
 from rulecore.syntax.tokens import Token
 
 _LAYOUT = ("NL", "_INDENT", "_DEDENT")
@@ -38,7 +38,7 @@ def line_start(tokens: list[Token], index: int) -> int:
     return index
 
 
-def hint_for(stuck: StuckError) -> str | None:
+def hint_for(stuck: ParseError) -> str | None:
     tokens, index, acceptable = stuck.tokens, stuck.index, stuck.acceptable
     token, before = tokens[index], tokens[index - 1]
     after = tokens[min(index + 1, len(tokens) - 1)]

@@ -364,7 +364,7 @@ class Setting(Definition):
 
 
 @_node
-class State(Definition):
+class StateVariable(Definition):
     label: Text | None
     per: tuple[Name, ...]
     type: TypeName | None
@@ -418,7 +418,7 @@ class Routine(Definition):
 
 
 @_node
-class Gauge(Definition):
+class Readout(Definition):
     """A display, measure, check or invariant: a named value that is read from outside the game."""
 
     word: str

@@ -8,12 +8,13 @@ from functools import lru_cache
 from attrs import frozen
 
 from rulecore import limits
-from rulecore.diagnostics import Diagnostic, MistakeError, Span, nearest
-from rulecore.syntax import complaints
+from rulecore.diagnostics import CompileError, Diagnostic, Span
+from rulecore.spelling import nearest
 from rulecore.syntax import nodes as n
-from rulecore.syntax.automaton import StuckError, parse_declaration
-from rulecore.syntax.complaints import DECLARING, INNER, LINKING
+from rulecore.syntax import syntax_errors
+from rulecore.syntax.automaton import ParseError, parse_declaration
 from rulecore.syntax.scanner import Line, scan_declaration, split_declarations
+from rulecore.syntax.syntax_errors import DECLARING, INNER, LINKING
 from rulecore.syntax.tokens import NAME
 
 _WORD = re.compile(NAME)
@@ -62,9 +63,11 @@ class _Reader:
         try:
             found, size = parse_declaration(scan_declaration(self._file, lines))
             self._is_adrift = False
-        except (MistakeError, StuckError) as failure:
+        except (CompileError, ParseError) as failure:
             mistake, mended = (
-                complaints.explain(failure) if isinstance(failure, StuckError) else (failure, None)
+                syntax_errors.explain(failure)
+                if isinstance(failure, ParseError)
+                else (failure, None)
             )
             self.diagnostics.append(mistake.diagnostic)
             found = mended or _stand_ins(self._file, lines[0])
@@ -88,7 +91,7 @@ class _Reader:
             return
         span = _span_of(self._file, lines[0])
         has_owner = bool(self.declarations) and isinstance(self.declarations[-1], _TAKES_A_BLOCK)
-        self.diagnostics.append(complaints.stray_line(lines[0][1], span, has_owner).diagnostic)
+        self.diagnostics.append(syntax_errors.stray_line(lines[0][1], span, has_owner).diagnostic)
         if has_owner:
             self.declarations[-1:] = _stand_ins(self._file, self._last_lines[0])
         self._is_adrift = has_owner

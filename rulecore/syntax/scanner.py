@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax.tokens import Token, scan_line, too_many_tokens
 
 Line = tuple[int, str]
@@ -94,8 +94,8 @@ def _follow_brackets(brackets: list[Token], tokens: list[Token]) -> None:
                 raise _never_closed(opener)
 
 
-def _never_closed(opener: Token) -> MistakeError:
-    return MistakeError(
+def _never_closed(opener: Token) -> CompileError:
+    return CompileError(
         "syntax",
         opener.span,
         f"this `{opener.value}` is never closed",
@@ -125,7 +125,7 @@ def _relation(file: str, number: int, match: re.Match[str]) -> list[Token]:
 
 def _layout(indents: list[str], indent: str, span: Span) -> list[Token]:
     if len(set(indent + indents[-1])) > 1:
-        raise MistakeError(
+        raise CompileError(
             "indentation",
             span,
             "tabs and spaces are mixed in the indentation here",
@@ -134,7 +134,7 @@ def _layout(indents: list[str], indent: str, span: Span) -> list[Token]:
     if len(indent) > len(indents[-1]):
         indents.append(indent)
         if len(indents) > limits.BLOCK_DEPTH + 1:
-            raise MistakeError(
+            raise CompileError(
                 "limit",
                 span,
                 f"blocks are nested more than {limits.BLOCK_DEPTH} deep",
@@ -142,7 +142,7 @@ def _layout(indents: list[str], indent: str, span: Span) -> list[Token]:
             )
         return [Token("_INDENT", "", span)]
     if indent not in indents:
-        raise MistakeError(
+        raise CompileError(
             "indentation",
             span,
             "this line does not line up with any line above it",

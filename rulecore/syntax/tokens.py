@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Span
+from rulecore.diagnostics import CompileError, Span
 
 # Holes do not nest, but one may hold plain texts.
 HOLE = r'\{(?:[^{}"]++|"[^{}"]*+")*+\}'
@@ -82,43 +82,43 @@ def scan_line(file: str, number: int, text: str, offset: int = 0) -> list[Token]
     return tokens
 
 
-def name_too_long(span: Span) -> MistakeError:
-    return MistakeError("limit", span, f"a name has up to {limits.NAME_LENGTH} letters")
+def name_too_long(span: Span) -> CompileError:
+    return CompileError("limit", span, f"a name has up to {limits.NAME_LENGTH} letters")
 
 
-def text_too_long(span: Span) -> MistakeError:
-    return MistakeError("limit", span, f"a text holds up to {limits.TEXT_LENGTH:,} characters")
+def text_too_long(span: Span) -> CompileError:
+    return CompileError("limit", span, f"a text holds up to {limits.TEXT_LENGTH:,} characters")
 
 
-def number_too_large(span: Span) -> MistakeError:
-    return MistakeError("limit", span, f"numbers go up to {limits.NUMBER:,}")
+def number_too_large(span: Span) -> CompileError:
+    return CompileError("limit", span, f"numbers go up to {limits.NUMBER:,}")
 
 
-def too_many_tokens(span: Span) -> MistakeError:
-    return MistakeError("limit", span, f"a ruleset has up to {limits.TOKENS:,} words and signs")
+def too_many_tokens(span: Span) -> CompileError:
+    return CompileError("limit", span, f"a ruleset has up to {limits.TOKENS:,} words and signs")
 
 
-def grouped_number(written: str, span: Span) -> MistakeError:
+def grouped_number(written: str, span: Span) -> CompileError:
     hint = f"write `{re.sub('[^0-9-]', '_', written)}`"
     if "," in written:
         hint += ", or put a space after the comma between two numbers"
     message = f"`{written}` has a thousands separator that numbers cannot have"
-    return MistakeError("number-format", span, message, hint)
+    return CompileError("number-format", span, message, hint)
 
 
-def stray_character(character: str, span: Span, code: str = "syntax") -> MistakeError:
+def stray_character(character: str, span: Span, code: str = "syntax") -> CompileError:
     if character.isprintable():
         message = f"`{character}` cannot be used here"
-        return MistakeError(code, span, message, _STRAY_HINTS.get(character))
+        return CompileError(code, span, message, _STRAY_HINTS.get(character))
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
-    return MistakeError(code, span, f"there is an invisible character here ({name})", "delete it")
+    return CompileError(code, span, f"there is an invisible character here ({name})", "delete it")
 
 
-def _stray(rest: str, span: Span) -> MistakeError:
+def _stray(rest: str, span: Span) -> CompileError:
     if rest[0] != '"':
         return stray_character(rest[0], span)
     is_curly = any(mark in rest for mark in CURLY_QUOTES)
-    return MistakeError(
+    return CompileError(
         "syntax",
         span._replace(end_column=span.column + len(rest.rstrip())),
         "this text is never closed",
@@ -134,9 +134,9 @@ def _check_number(text: str, begin: int, end: int, span: Span) -> None:
         raise grouped_number(grouped[0], span._replace(end_column=span.column + len(grouped[0])))
     if _FRACTION.match(text, end):
         hint = "multiply and then divide: `n / 2` for a half, and `n * 11 / 10` for 1.1 times"
-        raise MistakeError("number-format", span, "numbers are whole, with no decimal point", hint)
+        raise CompileError("number-format", span, "numbers are whole, with no decimal point", hint)
     if not _DIGITS.fullmatch(written):
-        raise MistakeError(
+        raise CompileError(
             "number-format",
             span,
             f"`{written}` is not a number, and a name cannot start with a digit",

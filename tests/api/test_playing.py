@@ -137,7 +137,7 @@ def test_log_since_gives_the_rest_however_often_the_game_was_cloned():
 
 def test_following_a_game_never_walks_its_whole_history(monkeypatch):
     game = rules_of(DUEL).new_game(3, chance="manual")
-    for name in ("whole_log", "whole_record"):
+    for name in ("whole_log", "whole_history"):
         monkeypatch.delattr(type(game._state), name, raising=False)
     read = 0
     for _ in play_randomly(game, 1):

@@ -192,20 +192,20 @@ def test_a_replacement_waits_for_the_card_and_opens_its_own_window(start):
 @pytest.mark.parametrize(("answer", "last_line"), [("pass", "smashed"), ("juggle", "no effect")])
 def test_a_card_that_left_and_came_back_is_not_the_same_target(start, answer, last_line):
     game = start("""
-        zone shelf of trick
+        zone loader of trick
         card vase in trick
         card smash in trick
           answers gain
-          target victim from shelf
+          target victim from loader
           effect
             log "smashed"
         card juggle in trick
           answers smash
           effect
             put(event.victim, me.hand)
-            put(event.victim, shelf)
+            put(event.victim, loader)
         procedure go
-          fetch(vase, shelf)
+          fetch(vase, loader)
           fetch(smash, players[0].hand)
           fetch(juggle, players[1].hand)
           gain(players[0], 1)

@@ -105,7 +105,7 @@ def test_pausing_cloning_and_piloting_all_agree_with_plain_python(block, seed):
         rules = rulecore.load(path)
     piloted = rules.new_game(1, seed=0)
     result = piloted.play_out(seed).scores[0]
-    choices = [index + 1 for index in piloted._state.whole_record()]
+    choices = [index + 1 for index in piloted._state.whole_history()]
     assert reference(lines, choices) == (result, len(choices))
 
     game = rules.new_game(1, seed=0)

@@ -15,7 +15,7 @@ from support import BUNDLED, play_randomly
 import rulecore
 from rulecore.api.linting import examine
 from rulecore.api.rules import Rules
-from rulecore.link.shelves import DiskShelf
+from rulecore.link.loaders import DiskLoader
 from rulecore.syntax.grammar import terminals
 
 TOKEN = re.compile(r"\w+|[=!<>+-]=|\n *|[^\w\s]")
@@ -58,7 +58,9 @@ def folder(tmp_path_factory):
 
 def survives(ruleset, variants=(), unsaved=None):
     built = examine(ruleset, variants, unsaved=unsaved)
-    lines = {built.shelf.shown_as(key): text.split("\n") for key, text in built.shelf.texts.items()}
+    lines = {
+        built.loader.shown_as(key): text.split("\n") for key, text in built.loader.texts.items()
+    }
     for each in built.report.diagnostics:
         assert not re.search(r"\b(_?(IN|DE)DENT|[LR](PAR|SQB)|__ANON\w+)\b|\$END", each.message)
         assert (each.line, each.column) <= (each.end_line, each.end_column)
@@ -136,9 +138,9 @@ def test_mutants_of_the_corpus(folder, seed):
 @settings(max_examples=12, phases=[Phase.generate])
 @given(SEEDS)
 def test_mutants_of_the_bundled_rulesets(seed):
-    chance, shelf = random.Random(seed), DiskShelf()
+    chance, loader = random.Random(seed), DiskLoader()
     name = chance.choice(BUNDLED)
-    entry = Path(shelf.shown_as(shelf.bundled()[name])).resolve()
+    entry = Path(loader.shown_as(loader.bundled()[name])).resolve()
     files = [entry]
     if entry.name == "game.rules":
         files = sorted([*entry.parent.glob("*.rules"), *entry.parent.glob("*.toml")])

@@ -9,7 +9,7 @@ from support import ROOT, run
 
 from rulecore.frontends import explanations
 
-REPORTERS = {"MistakeError", "Diagnostic", "error", "warning", "warn", "warn_unused"}
+REPORTERS = {"CompileError", "Diagnostic", "error", "warning", "warn", "warn_unused"}
 
 
 def codes_in_source():

@@ -11,27 +11,27 @@ import pytest
 
 from rulecore.api.loading import build_from
 from rulecore.check import symbols as s
-from rulecore.engine.values import LOOKS
+from rulecore.engine.values import APPEARANCE
 from rulecore.link.layers import STANDARD_FOLDER
+from rulecore.link.loaders import DiskLoader
 from rulecore.link.merging import sort_of
-from rulecore.link.shelves import DiskShelf
 from rulecore.syntax import nodes as n
 
 FOLDER = Path(__file__).parent
-SHELF = DiskShelf()
+SHELF = DiskLoader()
 GAMES = [name for name, address in SHELF.bundled().items() if "/variants/" not in address]
 
 
 def world_of(name, scratch):
     """The standard library is read through a game that does nothing but include all of it."""
-    shelf = DiskShelf()
+    loader = DiskLoader()
     if name != "std":
-        return build_from(shelf, [shelf.bundled()[name]], {}).sound().world
-    files = (Path(address).name for address in shelf.matching(STANDARD_FOLDER, "*.rules"))
+        return build_from(loader, [loader.bundled()[name]], {}).sound().world
+    files = (Path(address).name for address in loader.matching(STANDARD_FOLDER, "*.rules"))
     includes = "".join(f'include "std/{file}"\n' for file in files)
     path = scratch / "all.rules"
     path.write_text(f'game "All"\n  players 2\n{includes}procedure main\n  tie("")\n')
-    return build_from(shelf, [shelf.admit(path)], {}).sound().world
+    return build_from(loader, [loader.admit(path)], {}).sound().world
 
 
 def public_names(name, scratch):
@@ -62,7 +62,7 @@ def parts_of(symbol, node):
         if place > 2 or not getattr(callable_part, "is_play", False):
             yield f"argument {place} {parameter.name}"
     if isinstance(symbol, s.EntryType):
-        yield from (f"field {field}" for field in symbol.fields if field not in LOOKS)
+        yield from (f"field {field}" for field in symbol.fields if field not in APPEARANCE)
     yield from (f"option {part.name.text}" for part in n.walk(node) if isinstance(part, n.Option))
 
 

@@ -8,7 +8,7 @@ from support import VARIANTS, bundled
 import rulecore
 from rulecore.diagnostics import Report
 from rulecore.link.linker import link
-from rulecore.link.shelves import DiskShelf
+from rulecore.link.loaders import DiskLoader
 
 EXPANSIONS = ["course-of-life", "game-over", "happiness-over-money", "points-by-players"]
 DANGER_VARIANTS = [
@@ -40,11 +40,11 @@ def test_the_expansions_play_in_every_combination(chosen):
 
 
 def conflicts():
-    shelf, found = DiskShelf(), {}
-    addresses = shelf.bundled()
+    loader, found = DiskLoader(), {}
+    addresses = loader.bundled()
     for pair in combinations(DANGER_VARIANTS, 2):
         report = Report()
-        link(shelf, [addresses[name] for name in pair], {}, report)
+        link(loader, [addresses[name] for name in pair], {}, report)
         if report.diagnostics:
             found[pair] = report.diagnostics
     return found

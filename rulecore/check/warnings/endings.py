@@ -7,7 +7,7 @@ from rulecore.check import symbols as s
 from rulecore.check.warnings.flow import state_of
 from rulecore.check.warnings.reach import Reach
 from rulecore.check.warnings.reporting import Warner
-from rulecore.diagnostics import quoted
+from rulecore.wording import quoted
 
 # Operations whose results change only if state does.
 _READS_NO_PLAY = {

@@ -13,7 +13,7 @@ from rulecore.check.warnings.reach import Reach
 from rulecore.check.warnings.reporting import Warner
 from rulecore.engine import driver
 from rulecore.engine.program import Program
-from rulecore.engine.state import FaultError, State
+from rulecore.engine.state import FaultError, GameState
 
 _LAYOUTS = ("track", "grid")
 
@@ -70,7 +70,9 @@ class _Search:
         return found
 
     def _read_boards(self) -> None:
-        boards = [(i, g) for i, g in enumerate(self._world.gauges) if g.role in _LAYOUTS and g.read]
+        boards = [
+            (i, g) for i, g in enumerate(self._world.readouts) if g.role in _LAYOUTS and g.read
+        ]
         changing = reading_play(self._world) if boards else set()
         movable = set()
         for place, board in boards:
@@ -89,14 +91,16 @@ class _Search:
             del self.laid_out[kind]
 
     def _read_board(self, program: Program, place: int, kind: t.Type) -> None:
-        gauge, state = program.gauges[place], State(program, 0, False, False)
-        for owner in range(gauge.owners) if gauge.per else [None]:
-            self._waiting += _entries(kind, driver.reading(state, gauge.read, owner))
+        readout, state = program.readouts[place], GameState(program, 0, False, False)
+        for owner in range(readout.owners) if readout.per else [None]:
+            self._waiting += _entries(kind, driver.reading(state, readout.read, owner))
 
     def _read_code(self) -> None:
         world = self._world
         # A table's cells count only once their entry is found, and checks only talk about the game.
-        ignored = {gauge.read for gauge in world.gauges if gauge.word in ("check", "invariant")}
+        ignored = {
+            readout.read for readout in world.readouts if readout.word in ("check", "invariant")
+        }
         for kind in world.all(s.EntryType):
             ignored.update(cell for field in kind.fields.values() for cell in field.cells.values())
         for routine, flow in self._reach.flows.items():
@@ -104,9 +108,14 @@ class _Search:
                 self._waiting += self._named(flow.expressions, counts_every=True)
         for kind in (each for one in world.all(s.Setting) for each in _entry_types(one.type)):
             self._waiting += kind.entries
-        for gauge in world.gauges:
-            if gauge.role and gauge.per and gauge.per.of and gauge.per.of not in self.laid_out:
-                self._waiting += gauge.per.of.entries
+        for readout in world.readouts:
+            if (
+                readout.role
+                and readout.per
+                and readout.per.of
+                and readout.per.of not in self.laid_out
+            ):
+                self._waiting += readout.per.of.entries
 
     def _named(self, code: Iterable[object], *, counts_every: bool) -> Iterator[s.Entry]:
         """`every square` does not put a square on the board."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rulecore.check.world import World
 from rulecore.diagnostics import Span
-from rulecore.link.shelves import Shelf
+from rulecore.link.loaders import SourceLoader
 
 _TEXT = r'"(?:[^"\\]|\\.)*"'
 _BEFORE_COMMENT = re.compile(rf"(?:{_TEXT}|[^#])*")
@@ -18,9 +18,9 @@ _ALLOWANCE = re.compile(r"#\s*allow:?\s+([\w-]+(?:\s*,\s*[\w-]+)*)")
 class Warner:
     """`addresses` are the rulesets that were asked about, rather than brought in by `extends`."""
 
-    def __init__(self, world: World, shelf: Shelf, addresses: Sequence[str]) -> None:
+    def __init__(self, world: World, loader: SourceLoader, addresses: Sequence[str]) -> None:
         self._report = world.report
-        self._texts = {shelf.shown_as(address): text for address, text in shelf.texts.items()}
+        self._texts = {loader.shown_as(address): text for address, text in loader.texts.items()}
         self._lines: dict[str, list[str]] = {}
         layers = world.linked.layers[1:]
         named = [layer for layer in layers if layer.address in addresses]

@@ -50,7 +50,7 @@ def warn_of_leaks(reach: Reach, programs: Sequence[Program], warner: Warner) -> 
         return
     showing = (each for each, flow in reach.flows.items() if flow.operations("reveal", "show"))
     revealing = with_callers(world.routines, showing)
-    displays = {gauge.read for gauge in world.gauges if gauge.word == "display"}
+    displays = {readout.read for readout in world.readouts if readout.word == "display"}
     plays = {code: play for play in world.events for code in (play.cost, play.body) if play.targets}
     for routine, flow in reach.flows.items():
         if routine.mode != "procedure" and routine not in displays:

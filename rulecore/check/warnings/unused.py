@@ -25,7 +25,7 @@ def warn_of_unraised_events(reach: Reach, unplayable: set[s.Event], warner: Warn
         *((rule.span, f"`{rule.name}` can never fire", rule.events) for rule in rules),
         *(
             (g.span, f"`{g.name}` has nothing to count", g.tallied)
-            for g in world.gauges
+            for g in world.readouts
             if g.tallied
         ),
         *(
@@ -68,7 +68,7 @@ def warn_of_unread_state(reach: Reach, warner: Warner) -> None:
     variables = world.all(s.StateVariable)
     # With no display hints all state is shown, which is no sign that the author had a use for it.
     places = {variable.span for variable in variables if not variable.label}
-    unasked = {gauge.read for gauge in world.gauges if gauge.span in places}
+    unasked = {readout.read for readout in world.readouts if readout.span in places}
     unread: set[s.StateVariable | None] = set(variables)
     written = set()
     for routine, flow in reach.flows.items():

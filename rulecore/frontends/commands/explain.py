@@ -7,9 +7,9 @@ import textwrap
 
 import click
 
-from rulecore.diagnostics import did_you_mean
 from rulecore.errors import UsageError
 from rulecore.frontends import explanations
+from rulecore.spelling import did_you_mean
 
 _EXAMPLE = re.compile(r"^```\w*\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
 

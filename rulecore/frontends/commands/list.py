@@ -16,7 +16,7 @@ from rulecore.frontends.arguments import ruleset_options
 from rulecore.frontends.glossary import SECTIONS, Term, glossary
 from rulecore.frontends.inert import inert
 from rulecore.frontends.varying import players_in_words
-from rulecore.link.shelves import folder_of
+from rulecore.link.loaders import folder_of
 
 _WIDEST = 100
 _NOTE_COLUMN = 36
@@ -65,7 +65,7 @@ def _introduce(game: dict[str, Any]) -> None:
 def _variants(built: Build) -> list[Term]:
     base = built.sound().world.linked.game
     folder = f"{folder_of(base.address)}/variants/"
-    if not any(address.startswith(folder) for address in built.shelf.bundled().values()):
+    if not any(address.startswith(folder) for address in built.loader.bundled().values()):
         return []
     return [
         Term("Variants", variant["name"], (variant["text"] or variant["title"],))

@@ -94,8 +94,7 @@ def _echo_step(step: Step) -> None:
 
 
 def _standing(game: Game) -> str:
-    from rulecore.diagnostics import in_words
-    from rulecore.engine.values import player_name
+    from rulecore.wording import in_words, player_name
 
     outcome = game.outcome
     if outcome is None:

@@ -18,9 +18,9 @@ from rulecore.diagnostics import Span
 from rulecore.frontends.lsp.meanings import file_name, summary
 from rulecore.frontends.lsp.mending import STAND_IN, declaration_start, is_prose, mended, unclosed
 from rulecore.frontends.lsp.workspace import Workspace
-from rulecore.link.shelves import DiskShelf
+from rulecore.link.loaders import DiskLoader
 from rulecore.syntax import nodes as n
-from rulecore.syntax.complaints import DECLARING
+from rulecore.syntax.syntax_errors import DECLARING
 
 _STATEMENTS = "let if else while for return break continue log cancel replace ask option"
 _SCENARIO_STATEMENTS = "expect set"
@@ -57,7 +57,7 @@ def complete(
     if relation := _RELATION.fullmatch(line[:offset]):
         nearby = [file.stem for file in sorted(path.parent.glob("*.rules")) if file != path]
         return relation.start(1), [
-            *map(Suggestion, dict.fromkeys([*nearby, *DiskShelf().bundled()]))
+            *map(Suggestion, dict.fromkeys([*nearby, *DiskLoader().bundled()]))
         ]
     start = offset
     while start and (line[start - 1].isalnum() or line[start - 1] == "_"):

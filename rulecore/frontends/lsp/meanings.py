@@ -14,7 +14,7 @@ from rulecore.check.world import World
 from rulecore.diagnostics import Span
 from rulecore.frontends.lsp.mending import is_prose
 from rulecore.frontends.lsp.workspace import Workspace, real
-from rulecore.link.shelves import ruleset_name
+from rulecore.link.loaders import ruleset_name
 from rulecore.syntax import nodes as n
 from rulecore.syntax.decoding import normalise
 

@@ -95,4 +95,4 @@ class Workspace:
 
 
 def _files(built: Build) -> set[Path]:
-    return {real(built.shelf.shown_as(address)) for address in built.shelf.texts}
+    return {real(built.loader.shown_as(address)) for address in built.loader.texts}

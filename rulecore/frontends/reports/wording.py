@@ -6,10 +6,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from rulecore.diagnostics import in_words
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate, Interval
 from rulecore.playtest.simulation.figures import Group
+from rulecore.wording import in_words
 
 _MOST_DECIMALS = 4
 _CHANGES_NAMED = 3

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from rulecore.engine.values import Json, player_name
+from rulecore.engine.values import Json
 from rulecore.frontends.rulebook.contents import Contents, Item
 from rulecore.frontends.rulebook.markup import Content, badge, icon, tag, tinted
+from rulecore.wording import player_name
 
 # In squares: what fits across a page, and across half of the space inside that.
 _LOOP_WIDTH = 10

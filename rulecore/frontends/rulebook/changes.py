@@ -37,7 +37,7 @@ def marked_contents(built: Build) -> Contents:
     now = contents(built, built.programs)
     if linked.layers[-1] is linked.game and not built.settings:
         return now
-    plain = build_from(built.shelf, [linked.game.address], {})
+    plain = build_from(built.loader, [linked.game.address], {})
     before = now
     # A game that its variants complete has nothing to be compared with.
     if not plain.report.failed:
@@ -78,7 +78,7 @@ def _differences(item: Item, old: Item) -> dict[str, str]:
 
 
 def amendments(built: Build) -> list[Amendment]:
-    linked, sources = built.sound().world.linked, Sources(built.shelf)
+    linked, sources = built.sound().world.linked, Sources(built.loader)
     found: dict[tuple[Layer, str, str], Amendment] = {}
     for edit, subject, mark in sorted(_edits_of_behaviour(linked), key=lambda e: e[0].node.span):
         span = edit.node.span

@@ -9,13 +9,12 @@ from attrs import Factory, define
 
 from rulecore.api.loading import Build
 from rulecore.check import symbols as s
-from rulecore.check.asking import humanised
-from rulecore.diagnostics import in_words
-from rulecore.engine.program import Program, Shape
-from rulecore.engine.values import LOOKS, Reader
+from rulecore.engine.program import Program, RuntimeType
+from rulecore.engine.values import APPEARANCE, ValueRenderer
 from rulecore.frontends.quoting import Sources
 from rulecore.frontends.varying import by_players, settings_in_words
 from rulecore.syntax import nodes as n
+from rulecore.wording import humanised, in_words
 
 # Columns that no field can be called.
 TIMING = "when played"
@@ -58,8 +57,10 @@ class _Reading:
     def __init__(self, built: Build, programs: Mapping[int, Program]) -> None:
         self._world = built.sound().world
         self._programs = programs
-        self._sources = Sources(built.shelf)
-        self._readers = {players: Reader(program, None) for players, program in programs.items()}
+        self._sources = Sources(built.loader)
+        self._readers = {
+            players: ValueRenderer(program, None) for players, program in programs.items()
+        }
         definitions = self._world.linked.definitions
         self._nodes = {symbol: definitions[key] for key, symbol in self._world.symbols.items()}
         self._standard_files = self._world.linked.layers[0].files
@@ -70,8 +71,8 @@ class _Reading:
         yield from map(self._type, self._world.all(s.EntryType))
         yield from map(self._deck, self._world.all(s.Deck))
 
-    def _each(self, read: Callable[[Reader], str]) -> str:
-        return by_players({players: read(reader) for players, reader in self._readers.items()})
+    def _each(self, read: Callable[[ValueRenderer], str]) -> str:
+        return by_players({players: read(renderer) for players, renderer in self._readers.items()})
 
     def _settings(self) -> Listing:
         values = settings_in_words(self._programs, as_source=False)
@@ -92,7 +93,7 @@ class _Reading:
         return Listing("rules", "", Item("", {"name": "Actions and special rules"}), items)
 
     def _action(self, action: s.Event) -> Item:
-        text = self._each(lambda reader: reader.program.events[action.number].text)
+        text = self._each(lambda renderer: renderer.program.events[action.number].text)
         return Item(action.name, {"name": action.label, "text": text, **self._timing(action)})
 
     def _type(self, owner: s.EntryType) -> Listing:
@@ -101,7 +102,7 @@ class _Reading:
         items = [
             Item(
                 entry.name,
-                {name: self._cell(place, name, entry) for name in (*LOOKS, *fields)},
+                {name: self._cell(place, name, entry) for name in (*APPEARANCE, *fields)},
                 any(clause.key == ("=", "text") for clause in self._clauses(entry)),
             )
             for entry in owner.entries
@@ -113,7 +114,7 @@ class _Reading:
 
     def _deck(self, deck: s.Deck) -> Listing:
         fields = self._own_fields(deck)
-        columns = {name: name for name in (*LOOKS, "copies")}
+        columns = {name: name for name in (*APPEARANCE, "copies")}
         columns |= {name: f"{deck.name}.{name}" for name in fields}
         items = [
             Item(
@@ -124,8 +125,8 @@ class _Reading:
             for card in deck.entries
         ]
 
-        def total(reader: Reader) -> str:
-            copies = reader.program.face_table.columns["copies"].values
+        def total(renderer: ValueRenderer) -> str:
+            copies = renderer.program.face_table.columns["copies"].values
             count = sum(copies[card.number] for card in deck.entries)
             return f"{count:,} card{'s' * (count != 1)}"
 
@@ -136,14 +137,14 @@ class _Reading:
         return [
             name
             for name, field in owner.fields.items()
-            if not (name in LOOKS or name[0] == "_" or field.span.file in self._standard_files)
+            if not (name in APPEARANCE or name[0] == "_" or field.span.file in self._standard_files)
         ]
 
     def _cell(self, place: int | None, name: str, entry: s.Entry) -> str:
-        def read(reader: Reader) -> str:
-            table = reader.program.face_table if place is None else reader.program.tables[place]
+        def read(renderer: ValueRenderer) -> str:
+            table = renderer.program.face_table if place is None else renderer.program.tables[place]
             column = table.columns[name]
-            words = _words(reader, column.shape, column.values[entry.number])
+            words = _words(renderer, column.type, column.values[entry.number])
             return f"×{words}" if place is None and name == "copies" else words
 
         return self._each(read)
@@ -172,9 +173,11 @@ def _capitalised(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def _words(reader: Reader, shape: Shape, value: Any) -> str:
+def _words(renderer: ValueRenderer, value_type: RuntimeType, value: Any) -> str:
     if value is None or value == ():
         return ""
-    if shape.item and shape.item.kind == "number":
-        return " · ".join(f"{item:,}" for item in reader.json(shape, value) if item is not None)
-    return reader.text(shape, value)
+    if value_type.item and value_type.item.kind == "number":
+        return " · ".join(
+            f"{item:,}" for item in renderer.json(value_type, value) if item is not None
+        )
+    return renderer.text(value_type, value)

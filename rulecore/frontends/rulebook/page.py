@@ -8,13 +8,13 @@ from xml.etree.ElementTree import Element, tostring
 
 from rulecore.api.loading import Build
 from rulecore.api.rules import Rules
-from rulecore.check.asking import humanised
 from rulecore.engine.values import Json
 from rulecore.frontends.rulebook.board import Board
 from rulecore.frontends.rulebook.changes import REMOVED, Amendment, amendments, marked_contents
 from rulecore.frontends.rulebook.contents import TIMING, TOTAL, Item, Listing
 from rulecore.frontends.rulebook.markup import Content, badge, cell, icon, tag, tinted
 from rulecore.frontends.varying import players_in_words
+from rulecore.wording import humanised
 
 # A second guard: even if some text did become markup, it could neither run nor fetch anything.
 _POLICY = {

@@ -8,8 +8,9 @@ from typing import Any
 
 from rich.text import Text
 
-from rulecore.engine.values import Json, player_name
+from rulecore.engine.values import Json
 from rulecore.frontends.terminal.ink import Ink, joined, tinted
+from rulecore.wording import player_name
 
 _SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "red", "bright_blue")
 _LIST = "list of "

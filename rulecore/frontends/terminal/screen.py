@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from rulecore.engine.values import Json, player_name
+from rulecore.engine.values import Json
 from rulecore.frontends.terminal import story, tracks, zones
 from rulecore.frontends.terminal.ink import Lines, joined
 from rulecore.frontends.terminal.menu import Menu
 from rulecore.frontends.terminal.rows import rows
 from rulecore.frontends.terminal.scene import Scene, is_blank
 from rulecore.frontends.terminal.standings import standings
+from rulecore.wording import player_name
 
 UNLIMITED = 10_000
 _MOST_NEWS = 300

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from attrs import define
 from rich.text import Text
 
-from rulecore.engine.values import Json, player_name
+from rulecore.engine.values import Json
 from rulecore.frontends.terminal.ink import Lines, joined, widest
 from rulecore.frontends.terminal.scene import Scene, is_blank
 from rulecore.frontends.terminal.zones import is_in_standings, loose_zones, seat_of
+from rulecore.wording import player_name
 
 _SHORT_HEADING = 5
 _SHORT_CELL = 12

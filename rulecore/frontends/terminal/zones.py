@@ -8,10 +8,11 @@ from typing import Literal
 
 from rich.text import Text
 
-from rulecore.engine.values import Json, player_name
+from rulecore.engine.values import Json
 from rulecore.frontends.terminal.ink import Lines, joined, widest
 from rulecore.frontends.terminal.rows import card_name, cards_of, zones_in_rows
 from rulecore.frontends.terminal.scene import Scene
+from rulecore.wording import player_name
 
 Detail = Literal["wrapped", "clipped", "names"]
 

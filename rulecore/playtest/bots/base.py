@@ -10,8 +10,8 @@ from typing import Protocol
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
 from rulecore.errors import UsageError
+from rulecore.playtest.bots.determinization import numbers_offered, worth_weighing
 from rulecore.playtest.bots.shortlists import narrow
-from rulecore.playtest.bots.worlds import numbers_offered, worth_weighing
 
 
 class Bot(Protocol):

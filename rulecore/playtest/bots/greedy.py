@@ -10,9 +10,9 @@ from attrs import frozen
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
 from rulecore.playtest.bots.base import ThinkingBot
+from rulecore.playtest.bots.determinization import Determinization, Meter, Question, is_window
 from rulecore.playtest.bots.judging import LOSS, lead, results, standings
 from rulecore.playtest.bots.shortlists import spread
-from rulecore.playtest.bots.worlds import Meter, Question, World, is_window
 
 # What winning is worth beside the ruleset's score.
 _STAKE = 1e9
@@ -34,7 +34,12 @@ class _Plan:
     is_patient: bool = False
 
     def follow(
-        self, world: World, question: Question | None, index: int, choices: int, lines: int
+        self,
+        world: Determinization,
+        question: Question | None,
+        index: int,
+        choices: int,
+        lines: int,
     ) -> float:
         """Takes the option in this world, plays on until things come to rest, and judges them."""
         is_quiet = not self.is_desperate
@@ -56,7 +61,9 @@ class _Plan:
             world.drift()
         return results(world)[world.seat] * _STAKE + lead(standings(world), world.seat)
 
-    def _choose(self, world: World, question: Question, choices: int, lines: int) -> float:
+    def _choose(
+        self, world: Determinization, question: Question, choices: int, lines: int
+    ) -> float:
         """A later choice is made without knowing the dice that it is then judged by."""
         indexes = spread(range(len(question.options)), lines)
         lines //= len(indexes)
@@ -99,7 +106,7 @@ class GreedyBot(ThinkingBot):
         values: dict[int, list[float]] = {index: [] for index in indexes}
         lines = plan.lines // len(indexes)
         while True:
-            world = World(game, decision.seat, self._random.getrandbits(64), meter)
+            world = Determinization(game, decision.seat, self._random.getrandbits(64), meter)
             budget = self._budget * (1 if world.has_score else _PLAYOUT_BUDGETS)
             for index, found in values.items():
                 found.append(plan.follow(world.fork(), world.question, index, plan.choices, lines))

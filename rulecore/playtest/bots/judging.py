@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rulecore.playtest.bots.worlds import World
+from rulecore.playtest.bots.determinization import Determinization
 
 WIN = 1.0
 LOSS = -1.0
 
 
-def results(world: World) -> list[float]:
+def results(world: Determinization) -> list[float]:
     """By seat: 1 for a win, a share for a shared one, -1 for a loss, 0 for a draw or no end yet."""
     seats = range(world.players)
     if world.is_broken:
@@ -22,7 +22,7 @@ def results(world: World) -> list[float]:
     return [WIN / len(ending[0]) if seat in ending[0] else LOSS for seat in seats]
 
 
-def standings(world: World) -> Sequence[int]:
+def standings(world: Determinization) -> Sequence[int]:
     """By seat, with higher better: the ruleset's estimate, or else its final scores."""
     if not world.is_broken:
         if scores := world.scores():

@@ -17,10 +17,10 @@ from attrs import Factory, define
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
 from rulecore.playtest.bots.base import ThinkingBot
+from rulecore.playtest.bots.determinization import Determinization, Meter, Question, is_window
 from rulecore.playtest.bots.judging import lead, results, standings
 from rulecore.playtest.bots.shortlists import spread
 from rulecore.playtest.bots.solving import soundest
-from rulecore.playtest.bots.worlds import Meter, Question, World, is_window
 
 _EXPLORATION = 0.7
 # An exact answer is worth more work, and its steps are cheap: nothing is scored.
@@ -58,8 +58,8 @@ class SearchBot(ThinkingBot):
     _usual_budget = 2_000
 
     def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int:
-        def sample(meter: Meter) -> World:
-            return World(game, decision.seat, self._random.getrandbits(64), meter)
+        def sample(meter: Meter) -> Determinization:
+            return Determinization(game, decision.seat, self._random.getrandbits(64), meter)
 
         budget = self._budget
         if sound := soundest(sample(Meter()), indexes, budget * _SOLVING_BUDGETS):
@@ -92,7 +92,7 @@ class _Tree:
         self._random = random
         self._before_root = _Edge(0)
 
-    def explore(self, world: World, index: int, root: _Edge) -> float:
+    def explore(self, world: Determinization, index: int, root: _Edge) -> float:
         """Follows one line from an option of the bot's, and credits every choice on the way."""
         path, forced = [root], 0
         # Others cannot answer a sealed choice, so theirs hang from the last open one.
@@ -121,7 +121,7 @@ class _Tree:
         return rewards[root.seat]
 
     def _select(
-        self, world: World, question: Question, indexes: Sequence[int], above: _Edge
+        self, world: Determinization, question: Question, indexes: Sequence[int], above: _Edge
     ) -> tuple[int, _Edge]:
         node = above.nodes.setdefault(world.knowledge(question), {})
         names = [world.name(question, index) for index in indexes]
@@ -138,7 +138,7 @@ class _Tree:
 class _Judge:
     """Turns results and scores into rewards. A few random lines give it the score's scale."""
 
-    def __init__(self, world: World, indexes: Sequence[int]) -> None:
+    def __init__(self, world: Determinization, indexes: Sequence[int]) -> None:
         self._seats = range(world.players)
         samples = []
         for index in islice(cycle(spread(indexes, _SCALE_LINES)), _SCALE_LINES):
@@ -153,7 +153,7 @@ class _Judge:
         gaps = [abs(leads[seat] - self._usual[seat]) for leads in samples for seat in self._seats]
         self._scale = 4 * sum(gaps) / len(gaps) or 1
 
-    def play_on(self, world: World, made: int) -> Rewards:
+    def play_on(self, world: Determinization, made: int) -> Rewards:
         self._run(world, made)
         scores = standings(world)
         weight = _WEIGHT_IN_PLAY if world.question else _WEIGHT_AT_THE_END
@@ -163,7 +163,7 @@ class _Judge:
             for result, gain in zip(results(world), gains, strict=True)
         ]
 
-    def _run(self, world: World, made: int) -> None:
+    def _run(self, world: Determinization, made: int) -> None:
         if not world.has_score:
             world.drift()
             return

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rulecore.playtest.bots.determinization import Determinization
 from rulecore.playtest.bots.judging import LOSS, WIN, results
-from rulecore.playtest.bots.worlds import World
 
 _DEEPEST = 100
 
@@ -14,7 +14,7 @@ class _UnsolvableError(Exception):
     pass
 
 
-def soundest(world: World, indexes: Sequence[int], budget: int) -> Sequence[int] | None:
+def soundest(world: Determinization, indexes: Sequence[int], budget: int) -> Sequence[int] | None:
     """The options with the best result against best play, or None if that is out of reach."""
     if world.has_cards:
         return None
@@ -29,7 +29,9 @@ def soundest(world: World, indexes: Sequence[int], budget: int) -> Sequence[int]
     return [index for index, result in zip(indexes, found, strict=True) if result == best]
 
 
-def _after(world: World, index: int, low: float, high: float, depth: int, budget: int) -> float:
+def _after(
+    world: Determinization, index: int, low: float, high: float, depth: int, budget: int
+) -> float:
     """Alpha-beta: a result outside `low` to `high` is only a bound."""
     child = world.fork()
     if question := child.question:

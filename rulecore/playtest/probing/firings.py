@@ -9,8 +9,8 @@ from rulecore.check import symbols as s
 from rulecore.check.warnings.reach import Reach
 from rulecore.check.warnings.reporting import Warner
 from rulecore.check.world import World
-from rulecore.diagnostics import quoted
 from rulecore.engine.program import Code, Program
+from rulecore.wording import quoted
 
 _MOST_NAMED = 8
 

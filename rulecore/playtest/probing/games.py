@@ -13,10 +13,11 @@ from rulecore.api.game import Game
 from rulecore.api.loading import Build
 from rulecore.api.rules import Rules
 from rulecore.check.warnings.reporting import Warner
-from rulecore.diagnostics import Diagnostic, quoted
+from rulecore.diagnostics import Diagnostic
 from rulecore.errors import RuleError
 from rulecore.playtest.probing.firings import Firings
 from rulecore.playtest.probing.positions import as_diagnostic, flaws
+from rulecore.wording import quoted
 
 DECISIONS = 10_000
 # After this many games that do not end, more would only waste time.
@@ -51,7 +52,7 @@ def probe(built: Build, seeds: Iterable[int]) -> Trial:
     Rules that never fired go straight to the build's report.
     """
     world, rules = built.sound().world, Rules(built)
-    warner = Warner(world, built.shelf, built.addresses)
+    warner = Warner(world, built.loader, built.addresses)
     firings = Firings(world, built.programs.values())
     main = world.named("main")
     span = main.span if main and warner.is_topmost(main.span) else warner.variant_line()

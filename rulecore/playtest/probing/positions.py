@@ -10,8 +10,8 @@ from rulecore.errors import RuleError
 
 def broken_invariants(game: Game) -> list[Diagnostic]:
     return [
-        Diagnostic("broken-invariant", "error", f"{title(gauge)} {how}", *gauge.span)
-        for gauge, how in false_claims(game._built.sound().world, game._state, "invariant")
+        Diagnostic("broken-invariant", "error", f"{title(readout)} {how}", *readout.span)
+        for readout, how in false_claims(game._built.sound().world, game._state, "invariant")
     ]
 
 
@@ -20,10 +20,10 @@ def flaws(game: Game) -> list[Diagnostic]:
     found = broken_invariants(game)
     words = ("display",) if game.pending else ("display", "measure")
     try:
-        for gauge in game._state.program.gauges:
-            if gauge.word in words and not gauge.tallied:
-                for owner in owners(gauge):
-                    game._reading(gauge.read, owner)
+        for readout in game._state.program.readouts:
+            if readout.word in words and not readout.tallied:
+                for owner in owners(readout):
+                    game._reading(readout.read, owner)
         for seat in range(game.players):
             game.score(seat)
     except RuleError as error:

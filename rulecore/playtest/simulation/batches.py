@@ -16,13 +16,13 @@ from rulecore.api.game import Game
 from rulecore.api.loading import Build
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver
-from rulecore.engine.state import State
-from rulecore.engine.values import player_name
+from rulecore.engine.state import GameState
 from rulecore.errors import RuleError, SaveError
 from rulecore.playtest.bots import bot
 from rulecore.playtest.simulation.plans import Plan, Sources
 from rulecore.playtest.simulation.totals import Totals, Trouble
 from rulecore.playtest.simulation.watching import Watcher, listen_for_tallies
+from rulecore.wording import player_name
 
 # A worker on a cluster outlives many runs, and keeps the builds of only the latest.
 _MOST_BUILDS = 8
@@ -64,7 +64,7 @@ def play_batch(plans: Sequence[Plan], numbers: range) -> Batch:
 
 def _play_game(plan: Plan, built: Build, number: int, totals: Totals) -> None:
     seed = plan.seed_for(number, "chance")
-    state = State(built.programs[plan.players], seed, False, False)
+    state = GameState(built.programs[plan.players], seed, False, False)
     watcher = Watcher(state)
     play = _play_out if set(plan.bots) == {"random"} else _play_with_bots
     totals.games += 1
@@ -94,14 +94,14 @@ def _play_game(plan: Plan, built: Build, number: int, totals: Totals) -> None:
 def _play_out(plan: Plan, number: int, game: Game, watcher: Watcher) -> None:
     fraction, look = Random(plan.seed_for(number, "choices")).random, watcher.before_decision
 
-    def pilot() -> float:
+    def rollout_rng() -> float:
         look()
         return fraction()
 
     try:
-        driver.play_out(game._state, pilot, plan.limit)
+        driver.play_out(game._state, rollout_rng, plan.limit)
     except FAULTS as fault:
-        record = game._state.record[:]
+        record = game._state.history[:]
         try:
             game._recover(fault, max(0, len(record) - 1))
         except RuleError as error:

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
-from rulecore.engine.program import PLAYER, EventKind, Gauge, Program, Shape
+from rulecore.engine.program import PLAYER, EventKind, Program, Readout, RuntimeType
 from rulecore.engine.views import label_of
 from rulecore.playtest.simulation.estimates import Estimate, Mean, Median, Rate, Share
 from rulecore.playtest.simulation.measures import Naming, is_number, is_per_player, measures
@@ -64,16 +64,18 @@ class _Grouper:
             figures = [Figure(bot, bot, share) for bot, share in shares.items()]
             yield Group("bots", "Wins by bot", "share", figures)
         declared = measures(self._program)
-        traits = [gauge for gauge in declared if is_per_player(gauge) and not is_number(gauge)]
+        traits = [
+            readout for readout in declared if is_per_player(readout) and not is_number(readout)
+        ]
         yield from map(self._trait, traits)
         yield self._endings()
         scores = {seat: Mean(self._sums(("seats", "score", seat))) for seat in seats}
         yield Group("scores", "Mean score by seat", "number", _figures(self._seats, scores))
         yield self._spread("decisions", "Decisions in a game", ("course", "decisions", None))
         yield self._spread("lead_changes", "Lead changes", ("course", "lead_changes", None))
-        for gauge in declared:
-            if gauge not in traits:
-                yield from self._measure(gauge)
+        for readout in declared:
+            if readout not in traits:
+                yield from self._measure(readout)
         yield from self._cards()
 
     def _sums(self, key: Key) -> Sums:
@@ -108,59 +110,63 @@ class _Grouper:
         figures = [Figure("mean", "mean", mean), Figure("median", "median", median)]
         return Group(name, label, "number", figures, spread=spread)
 
-    def _trait(self, gauge: Gauge) -> Group:
-        values = self._subjects("traits", gauge.name)
-        shares = {value: Share(self._sums(("traits", gauge.name, value))) for value in values}
-        figures = _figures(Naming(self._program, gauge.shape), shares)
-        words = label_of(gauge)
+    def _trait(self, readout: Readout) -> Group:
+        values = self._subjects("traits", readout.name)
+        shares = {value: Share(self._sums(("traits", readout.name, value))) for value in values}
+        figures = _figures(Naming(self._program, readout.type), shares)
+        words = label_of(readout)
         label = f"Wins by {words.lower() if words[1:].islower() else words}"
         is_cut = len(values) >= MOST_VALUES
-        return Group(f"trait:{gauge.name}", label, "share", figures, is_cut_short=is_cut)
+        return Group(f"trait:{readout.name}", label, "share", figures, is_cut_short=is_cut)
 
-    def _measure(self, gauge: Gauge) -> Iterator[Group]:
-        name, label, overall = f"measure:{gauge.name}", label_of(gauge), ("means", gauge.name, None)
-        if not is_number(gauge):
-            if not gauge.tallied:
-                yield self._outcomes(gauge)
-        elif not (gauge.per or gauge.tallied):
+    def _measure(self, readout: Readout) -> Iterator[Group]:
+        name, label, overall = (
+            f"measure:{readout.name}",
+            label_of(readout),
+            ("means", readout.name, None),
+        )
+        if not is_number(readout):
+            if not readout.tallied:
+                yield self._outcomes(readout)
+        elif not (readout.per or readout.tallied):
             yield self._spread(name, label, overall)
         elif overall in self._totals.sums:
             figures = [Figure("mean", "mean", Mean(self._sums(overall)))]
-            if gauge.per:
-                owners = self._subjects("owners", gauge.name)
-                means = {each: Mean(self._sums(("owners", gauge.name, each))) for each in owners}
-                figures += _figures(Naming(self._program, gauge.per), means)
+            if readout.per:
+                owners = self._subjects("owners", readout.name)
+                means = {each: Mean(self._sums(("owners", readout.name, each))) for each in owners}
+                figures += _figures(Naming(self._program, readout.per), means)
             yield Group(name, label, "number", figures)
-        if gauge.tallied:
-            yield self._tally(gauge)
+        if readout.tallied:
+            yield self._tally(readout)
 
-    def _tally(self, gauge: Gauge) -> Group:
-        naming, seen = Naming(self._program, gauge.shape), self._subjects("tallies", gauge.name)
+    def _tally(self, readout: Readout) -> Group:
+        naming, seen = Naming(self._program, readout.type), self._subjects("tallies", readout.name)
         is_cut = len(seen) >= MOST_VALUES
         values = seen if is_cut else naming.every_value() or seen
-        rates = {each: Rate(self._in_all_games(("tallies", gauge.name, each))) for each in values}
+        rates = {each: Rate(self._in_all_games(("tallies", readout.name, each))) for each in values}
         figures, unlisted = _figures(naming, rates), None if is_cut else Rate(self._never)
-        name = f"tally:{gauge.name}"
-        return Group(name, label_of(gauge), "rate", figures, unlisted, is_cut_short=is_cut)
+        name = f"tally:{readout.name}"
+        return Group(name, label_of(readout), "rate", figures, unlisted, is_cut_short=is_cut)
 
-    def _outcomes(self, gauge: Gauge) -> Group:
+    def _outcomes(self, readout: Readout) -> Group:
         """The share of games that ended with each value."""
-        values = Naming(self._program, gauge.shape)
-        owners = gauge.per and Naming(self._program, gauge.per)
-        subjects, figures = self._subjects("outcomes", gauge.name), []
+        values = Naming(self._program, readout.type)
+        owners = readout.per and Naming(self._program, readout.per)
+        subjects, figures = self._subjects("outcomes", readout.name), []
         for owner, value in subjects:
             name, label = values.id(value), values.label(value)
             if owners:
                 name, label = f"{owners.id(owner)}:{name}", f"{owners.label(owner)}: {label}"
-            share = Share(self._in_all_games(("outcomes", gauge.name, (owner, value))))
+            share = Share(self._in_all_games(("outcomes", readout.name, (owner, value))))
             figures.append(Figure(name, label, share))
         is_cut = len(subjects) >= MOST_VALUES
-        name, unlisted = f"outcome:{gauge.name}", None if is_cut else Share(self._never)
-        return Group(name, label_of(gauge), "share", figures, unlisted, is_cut_short=is_cut)
+        name, unlisted = f"outcome:{readout.name}", None if is_cut else Share(self._never)
+        return Group(name, label_of(readout), "share", figures, unlisted, is_cut_short=is_cut)
 
     def _cards(self) -> Iterator[Group]:
         program, table = self._program, self._program.face_table
-        naming = Naming(program, Shape("face", table=table))
+        naming = Naming(program, RuntimeType("face", table=table))
         faces = {table.ids[face]: naming.label(face) for face in sorted(set(program.faces))}
         plays = {
             kind.name: faces.get(kind.name, kind.label)

@@ -7,59 +7,63 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulecore.engine.options import value_id
-from rulecore.engine.program import Gauge, Program, Shape
-from rulecore.engine.state import EVERYONE, State
-from rulecore.engine.values import Reader, freeze
+from rulecore.engine.program import Program, Readout, RuntimeType
+from rulecore.engine.state import EVERYONE, GameState
+from rulecore.engine.values import ValueRenderer, freeze
 
 _COUNTABLE = ("number", "bool", "player", "entry", "face", "zone")
 
 
-def measures(program: Program) -> list[Gauge]:
-    return [gauge for gauge in program.gauges if gauge.word == "measure"]
+def measures(program: Program) -> list[Readout]:
+    return [readout for readout in program.readouts if readout.word == "measure"]
 
 
-def is_number(gauge: Gauge) -> bool:
-    return gauge.shape.kind == "number"
+def is_number(readout: Readout) -> bool:
+    return readout.type.kind == "number"
 
 
-def is_per_player(gauge: Gauge) -> bool:
-    return gauge.per is not None and gauge.per.kind == "player"
+def is_per_player(readout: Readout) -> bool:
+    return readout.per is not None and readout.per.kind == "player"
 
 
-def values_of(state: State, shape: Shape, value: Any) -> Iterator[int | str]:
+def values_of(state: GameState, value_type: RuntimeType, value: Any) -> Iterator[int | str]:
     """What a reading counts as: each item of a list, a card as its face, and `none` as nothing."""
     if value is None:
         return
-    if shape.item:
+    if value_type.item:
         for item in value:
-            yield from values_of(state, shape.item, item)
-    elif shape.kind == "card":
+            yield from values_of(state, value_type.item, item)
+    elif value_type.kind == "card":
         yield state.faces[value]
-    elif shape.kind in _COUNTABLE:
+    elif value_type.kind in _COUNTABLE:
         yield int(value)
     else:
-        reader = Reader(state.program, None)
-        reader.bit = EVERYONE
-        yield reader.text(shape, freeze(state, shape, value))
+        renderer = ValueRenderer(state.program, None)
+        renderer.bit = EVERYONE
+        yield renderer.text(value_type, freeze(state, value_type, value))
 
 
 class Naming:
-    """Gives the values of one shape their ids, which outlast a variant, and their labels."""
+    """Gives the values of one type their ids, which outlast a variant, and their labels."""
 
-    def __init__(self, program: Program, shape: Shape) -> None:
-        while shape.item:
-            shape = shape.item
+    def __init__(self, program: Program, value_type: RuntimeType) -> None:
+        while value_type.item:
+            value_type = value_type.item
         self._program = program
-        self._shape = Shape("face", table=program.face_table) if shape.kind == "card" else shape
+        self._shape = (
+            RuntimeType("face", table=program.face_table)
+            if value_type.kind == "card"
+            else value_type
+        )
         table = self._shape.table
         self._uses = Counter(table.columns["name"].values if table else ())
 
     def every_value(self) -> range:
         """Those worth listing even if they never came up."""
-        shape = self._shape
-        if shape.table and shape.kind == "entry":
-            return range(len(shape.table.ids))
-        return range({"player": self._program.players, "bool": 2}.get(shape.kind, 0))
+        value_type = self._shape
+        if value_type.table and value_type.kind == "entry":
+            return range(len(value_type.table.ids))
+        return range({"player": self._program.players, "bool": 2}.get(value_type.kind, 0))
 
     def id(self, value: int | str) -> str:
         return value if isinstance(value, str) else value_id(self._program, self._shape, value)
@@ -67,5 +71,5 @@ class Naming:
     def label(self, value: int | str) -> str:
         if isinstance(value, str):
             return value
-        name = Reader(self._program, None).text(self._shape, value)
+        name = ValueRenderer(self._program, None).text(self._shape, value)
         return f"{name} ({self.id(value)})" if self._uses[name] > 1 else name

@@ -9,7 +9,7 @@ from typing import Any
 from attrs import field, frozen
 
 from rulecore.api.loading import Build, build_from
-from rulecore.link.shelves import SavedShelf
+from rulecore.link.loaders import MemoryLoader
 
 
 @frozen
@@ -21,15 +21,15 @@ class Sources:
 
     @classmethod
     def of(cls, built: Build) -> Sources:
-        shelf = built.shelf
-        files = tuple((each, shelf.shown_as(each), text) for each, text in shelf.texts.items())
+        loader = built.loader
+        files = tuple((each, loader.shown_as(each), text) for each, text in loader.texts.items())
         return cls(files, tuple(built.addresses), tuple(built.settings.items()))
 
     def build(self) -> Build:
-        return build_from(_SentShelf(self.files), self.addresses, dict(self.settings))
+        return build_from(_NamedLoader(self.files), self.addresses, dict(self.settings))
 
 
-class _SentShelf(SavedShelf):
+class _NamedLoader(MemoryLoader):
     """Calls each file what the sender does, so that a fault reads the same from any worker."""
 
     def __init__(self, files: Sequence[tuple[str, str, str]]) -> None:

@@ -8,33 +8,33 @@ from functools import partial
 from typing import Any
 
 from rulecore.engine import driver
-from rulecore.engine.program import Code, Gauge, Program, Rule
-from rulecore.engine.state import State
+from rulecore.engine.program import Code, Program, Readout, Rule
+from rulecore.engine.state import GameState
 from rulecore.playtest.simulation.measures import is_number, is_per_player, measures, values_of
 from rulecore.playtest.simulation.totals import Key, Totals
 
 
 def listen_for_tallies(program: Program) -> None:
     """Has the program's tallied events tell the onlooker. A bot's look-ahead has none to tell."""
-    for gauge in measures(program):
-        for kind in gauge.tallied:
-            kind.after = (Rule(gauge.name, None, 0, partial(_tell, gauge), None), *kind.after)
+    for readout in measures(program):
+        for kind in readout.tallied:
+            kind.after = (Rule(readout.name, None, 0, partial(_tell, readout), None), *kind.after)
 
 
-def _tell(gauge: Gauge, state: State, handle: int) -> bool:
+def _tell(readout: Readout, state: GameState, handle: int) -> bool:
     if state.onlooker:
-        state.onlooker("tallied", (gauge, gauge.read(state, handle)))
+        state.onlooker("tallied", (readout, readout.read(state, handle)))
     return False
 
 
 def standing_of(program: Program) -> Code | None:
     """What the lead is judged by: the score that tables show, or else the one that bots use."""
-    shown = (gauge.read for gauge in program.gauges if gauge.role == "score")
+    shown = (readout.read for readout in program.readouts if readout.role == "score")
     return next(shown, program.score)
 
 
 class Watcher:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: GameState) -> None:
         self._state = state
         self._seats = range(state.program.players)
         self._standing = standing_of(state.program)
@@ -50,11 +50,11 @@ class Watcher:
     def _notice(self, what: str, subject: Any) -> None:
         state = self._state
         if what == "tallied":
-            gauge, reading = subject
-            for value in values_of(state, gauge.shape, reading):
-                self._counts["tallies", gauge.name, value] += 1
-                if is_number(gauge):
-                    self._add_ratio(("means", gauge.name, None), reading)
+            readout, reading = subject
+            for value in values_of(state, readout.type, reading):
+                self._counts["tallies", readout.name, value] += 1
+                if is_number(readout):
+                    self._add_ratio(("means", readout.name, None), reading)
         elif what != "drawn":
             self._counts["cards", what, subject.name] += 1
         else:
@@ -74,7 +74,7 @@ class Watcher:
             if standings and standings.count(best := max(standings)) == 1:
                 self._lead_is(standings.index(best))
 
-    def _read_standings(self, state: State) -> list[int]:
+    def _read_standings(self, state: GameState) -> list[int]:
         assert self._standing is not None
         standings = [self._standing(state, seat) for seat in self._seats]
         return [] if None in standings else standings
@@ -89,9 +89,9 @@ class Watcher:
         state = self._state
         assert state.ending is not None
         winners, scores, _ = state.ending
-        for gauge in measures(state.program):
-            if not gauge.tallied:
-                self._measure(gauge, winners)
+        for readout in measures(state.program):
+            if not readout.tallied:
+                self._measure(readout, winners)
         for seat in self._seats:
             self._add_ratio(("bots", "wins", bots[seat]), seat in winners)
             totals.add(("seats", "score", seat), scores[seat])
@@ -112,13 +112,13 @@ class Watcher:
             totals.add_with_spread(key, number)
         totals.finished += 1
 
-    def _measure(self, gauge: Gauge, winners: Sequence[int]) -> None:
-        state, name = self._state, gauge.name
-        for owner in range(gauge.owners) if gauge.per else [None]:
-            reading = driver.reading(state, gauge.read, owner)
-            if not is_number(gauge):
-                for value in set(values_of(state, gauge.shape, reading)):
-                    if is_per_player(gauge):
+    def _measure(self, readout: Readout, winners: Sequence[int]) -> None:
+        state, name = self._state, readout.name
+        for owner in range(readout.owners) if readout.per else [None]:
+            reading = driver.reading(state, readout.read, owner)
+            if not is_number(readout):
+                for value in set(values_of(state, readout.type, reading)):
+                    if is_per_player(readout):
                         self._add_ratio(("traits", name, value), owner in winners)
                     else:
                         self._counts["outcomes", name, (owner, value)] = 1

@@ -1,6 +1,6 @@
 """An event in progress is a list: five slots for the pipeline, then the event's own fields.
 
-Its handle is its place in `State.events`. The event beneath it is its cause.
+Its handle is its place in `GameState.events`. The event beneath it is its cause.
 """
 
 from __future__ import annotations
@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Any, Final, NoReturn
 
 from rulecore.engine.program import Phrase
-from rulecore.engine.state import FaultError, State
+from rulecore.engine.state import FaultError, GameState
 from rulecore.engine.values import freeze
 
 KIND: Final = 0
@@ -33,15 +33,15 @@ _STEPS_PER_LINE: Final = 20
 COST, PAID, BEFORE, WINDOW, ANSWERED, BODY, DONE, AFTER, CANCELLED, REPLACED = range(10)
 
 
-def frozen_fields(state: State, event: list[Any]) -> list[Any]:
+def frozen_fields(state: GameState, event: list[Any]) -> list[Any]:
     copy = event[:]
-    for place, (_, shape) in enumerate(event[KIND].fields, FIELDS):
-        if shape.has_cards:
-            copy[place] = freeze(state, shape, event[place])
+    for place, (_, value_type) in enumerate(event[KIND].fields, FIELDS):
+        if value_type.has_cards:
+            copy[place] = freeze(state, value_type, event[place])
     return copy
 
 
-def log(state: State, phrase: Phrase) -> None:
+def log(state: GameState, phrase: Phrase) -> None:
     """Logs a line, with the innermost event as it now stands and that event's cause."""
     events = state.events
     state.fuel -= _STEPS_PER_LINE
@@ -58,12 +58,12 @@ def _place_of(event: list[Any], name: str) -> int | None:
     return next((place for place, field in fields if field[0] == name), None)
 
 
-def target_of(state: State, handle: int, name: str) -> Any:
+def target_of(state: GameState, handle: int, name: str) -> Any:
     place = _place_of(state.events[handle], name)
     return place and state.events[handle][place]
 
 
-def retarget(state: State, handle: int, name: str, value: Any) -> None:
+def retarget(state: GameState, handle: int, name: str, value: Any) -> None:
     event = state.events[handle]
     place = _place_of(event, name)
     if place is None:
@@ -71,7 +71,7 @@ def retarget(state: State, handle: int, name: str, value: Any) -> None:
     changeable(state, handle)[place] = value
 
 
-def changeable(state: State, handle: int) -> list[Any]:
+def changeable(state: GameState, handle: int) -> list[Any]:
     event = state.events[handle]
     if event[PHASE] == AFTER:
         raise FaultError(f"`{event[KIND].name}` has already happened, so it cannot be changed")
@@ -82,11 +82,11 @@ def not_chosen(name: str) -> NoReturn:
     raise FaultError(f"the target `{name}` has not been chosen yet")
 
 
-def pending(state: State) -> tuple[int, ...]:
+def pending(state: GameState) -> tuple[int, ...]:
     return tuple([handle for handle, event in enumerate(state.events) if event[PHASE] < BODY])
 
 
-def innermost(state: State, kinds: frozenset[int]) -> int | None:
+def innermost(state: GameState, kinds: frozenset[int]) -> int | None:
     handle = len(state.events)
     while handle:
         handle -= 1

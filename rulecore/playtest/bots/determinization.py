@@ -16,14 +16,14 @@ from rulecore.api.game import Game
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver
 from rulecore.engine.chance import SEED_MASK
+from rulecore.engine.event_stack import KIND, pending
 from rulecore.engine.events import REACTION
 from rulecore.engine.program import Program
-from rulecore.engine.records import KIND, pending
-from rulecore.engine.state import Question, State
+from rulecore.engine.state import GameState, Question
 from rulecore.errors import RuleError
 from rulecore.limits import STEPS
 
-__all__ = ["Meter", "Question", "World", "is_window", "numbers_offered", "worth_weighing"]
+__all__ = ["Determinization", "Meter", "Question", "is_window", "numbers_offered", "worth_weighing"]
 
 # One unit of work is a decision made, a position scored, or this many steps of the rules.
 _STEPS_PER_UNIT = 200
@@ -42,21 +42,21 @@ class Meter:
 
 def is_window(question: Question) -> bool:
     """In a window, the last option passes."""
-    return question.site is REACTION
+    return question.point is REACTION
 
 
 def numbers_offered(decision: Decision) -> Sequence[int | None] | None:
     """The options as numbers, if that is what they are. None among them declines."""
     question = decision._question
-    shape = question.site.shape
-    return question.options if shape and shape.kind == "number" else None
+    value_type = question.point.type
+    return question.options if value_type and value_type.kind == "number" else None
 
 
 def worth_weighing(game: Game, decision: Decision) -> Sequence[int]:
     return _worth_weighing(game._state, decision._question)
 
 
-def _worth_weighing(state: State, question: Question) -> Sequence[int]:
+def _worth_weighing(state: GameState, question: Question) -> Sequence[int]:
     """The options' indexes, without the plays that can just as well wait for the next `stop`."""
     everything = range(len(question.options))
     if not is_window(question) or question.stop or state.slots[question.seat] % _GLANCE_EVERY == 0:
@@ -85,7 +85,7 @@ class _Start:
     is_answering: bool
 
 
-class World:
+class Determinization:
     """A game with every secret filled in. Forks of one world roll the same dice."""
 
     __slots__ = ("_luck", "_root", "_start", "_state", "is_broken", "meter", "seat")
@@ -111,15 +111,15 @@ class World:
         # The event that the bot was asked about, or else inside.
         self._root = state.events[depth] if state.events else None
 
-    def fork(self) -> World:
-        twin = World.__new__(World)
+    def fork(self) -> Determinization:
+        twin = Determinization.__new__(Determinization)
         twin.seat, twin.meter, twin.is_broken = self.seat, self.meter, self.is_broken
         twin._start, twin._luck = self._start, self._luck
         twin._state = self._state.clone()
         twin._root = twin._state.events[self._start.depth] if self._is_root_open() else self._root
         return twin
 
-    def with_other_luck(self) -> World:
+    def with_other_luck(self) -> Determinization:
         twin = self.fork()
         twin._state.rng = _scrambled(twin._state.rng)
         twin._luck = _scrambled(~twin._luck)
@@ -210,7 +210,7 @@ class World:
         cards = zip(state.where, state.faces, state.seen, strict=True)
         return (
             question.seat,
-            question.site,
+            question.point,
             tuple(state.slots[min(shared) :]) if shared else (),
             tuple(sorted([(zone, face) for zone, face, seen in cards if seen & bit])),
         )
@@ -222,7 +222,7 @@ class World:
             return None
         if is_window(question):
             return option[0].name  # type: ignore[no-any-return]
-        if question.site.shape and question.site.shape.kind == "card":
+        if question.point.type and question.point.type.kind == "card":
             is_seen = state.seen[option] >> question.seat & 1
             return state.where[option], state.faces[option] if is_seen else ~index
         return option  # type: ignore[no-any-return]
@@ -255,12 +255,12 @@ class World:
             return
         state.program = self._start.program
         self._luck = _scrambled(self._luck)
-        before = len(state.record)
+        before = len(state.history)
         try:
             driver.play_out(state, Random(self._luck).random, _LONGEST_DRIFT)
         except FAULTS:
             self.is_broken = True
-        self.meter.spent += len(state.record) - before
+        self.meter.spent += len(state.history) - before
         self._charge()
 
     def _charge(self) -> None:

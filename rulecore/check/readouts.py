@@ -9,61 +9,68 @@ from rulecore.check.asking import Asking
 from rulecore.check.roles import ROLES
 from rulecore.check.scope import local
 from rulecore.check.world import World, real
-from rulecore.diagnostics import MistakeError, did_you_mean, quoted
+from rulecore.diagnostics import CompileError
+from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
+from rulecore.wording import quoted
 
 
 def owner_type(world: World, name: n.Name, kinds: tuple[str, ...] = ("player", "entry")) -> t.Type:
     kind = world.named_type(name)
     if kind.kind not in kinds or kind is t.CARD:
         allowed = "`player`, a type or a deck" if "card" in kinds else "`player` or a type"
-        raise MistakeError("type-mismatch", name.span, f"after `per` comes {allowed}")
+        raise CompileError("type-mismatch", name.span, f"after `per` comes {allowed}")
     return kind
 
 
-def check_gauge(world: World, gauge: s.Gauge, node: n.Gauge) -> None:
-    gauge.word, gauge.label = node.word, routines.plain_text(world, node.label)
+def check_readout(world: World, readout: s.Readout, node: n.Readout) -> None:
+    readout.word, readout.label = node.word, routines.plain_text(world, node.label)
     surplus = [
         *node.per[1:],
         node.role if node.word != "display" else None,
         node.tally if node.word != "measure" or node.per else None,
     ]
     for name in filter(None, surplus):
-        raise MistakeError(
+        raise CompileError(
             "bad-clause", name.span, f"this {node.word} cannot have `{name.text}` here"
         )
-    gauge.per = owner_type(world, node.per[0]) if node.per else None
+    readout.per = owner_type(world, node.per[0]) if node.per else None
     tallied = world.trigger(node.tally) if node.tally else frozenset()
-    gauge.tallied = real(tallied)
+    readout.tallied = real(tallied)
 
     def bind(code: Asking) -> None:
         if node.tally:
             code.parameter("event", world.event_type(tallied))
         else:
-            code.parameter(node.per[0].text if node.per else "<owner>", gauge.per or t.NONE)
+            code.parameter(node.per[0].text if node.per else "<owner>", readout.per or t.NONE)
 
     wanted = t.BOOL if node.word in ("check", "invariant") else None
-    gauge.read = routines.formula(
-        world, gauge.name, node.span, "function", bind, lambda code: code.value(node.value, wanted)
+    readout.read = routines.formula(
+        world,
+        readout.name,
+        node.span,
+        "function",
+        bind,
+        lambda code: code.value(node.value, wanted),
     )
-    world.gauges.append(gauge)
-    if gauge.read.result.mentions("event", "result"):
-        raise MistakeError(
+    world.readouts.append(readout)
+    if readout.read.result.mentions("event", "result"):
+        raise CompileError(
             "type-mismatch", node.value.span, "an event cannot be shown; use its fields"
         )
     if node.role:
-        gauge.role = _role(node.role, gauge.per, gauge.read.result.present)
+        readout.role = _role(node.role, readout.per, readout.read.result.present)
 
 
 def _role(name: n.Name, per: t.Type | None, kind: t.Type) -> str:
     if name.text not in ROLES:
         hint = did_you_mean(name.text, ROLES) or f"the roles are {quoted(ROLES)}"
-        raise MistakeError("unknown-name", name.span, f"no role is called `{name.text}`", hint)
+        raise CompileError("unknown-name", name.span, f"no role is called `{name.text}`", hint)
     role = ROLES[name.text]
     if not kind.mentions("unknown") and not (
         (per and per.kind) in role.pers and role.accepts(kind)
     ):
-        raise MistakeError("type-mismatch", name.span, f"a `{name.text}` display is {role.form}")
+        raise CompileError("type-mismatch", name.span, f"a `{name.text}` display is {role.form}")
     return name.text
 
 
@@ -86,4 +93,6 @@ def display_state(world: World, variable: s.StateVariable) -> None:
         return ir.Query(t.list_of(variable.type), span, "list", key, keys, None, value)
 
     reader = routines.formula(world, variable.name, span, "function", None, read)
-    world.gauges.append(s.Gauge(variable.name, span, label=variable.label, per=per, read=reader))
+    world.readouts.append(
+        s.Readout(variable.name, span, label=variable.label, per=per, read=reader)
+    )

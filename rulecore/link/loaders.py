@@ -15,15 +15,18 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from rulecore import limits
-from rulecore.diagnostics import MistakeError, Span, nearest, suggesting
+from rulecore.diagnostics import CompileError, Span
 from rulecore.resources import bundled_folder
+from rulecore.spelling import nearest, suggesting
 from rulecore.syntax.decoding import decode, normalise
 
 BUNDLED = "rulesets"
 ENTRY_FILE = "game.rules"
 
 
-class Shelf(ABC):
+class SourceLoader(ABC):
+    """Reads files by address within the limits. `texts` holds every file read so far."""
+
     def __init__(self) -> None:
         self.texts: dict[str, str] = {}
         self._bytes = 0
@@ -45,12 +48,12 @@ class Shelf(ABC):
     def read(self, address: str, wanted_at: Span) -> str:
         if address not in self.texts:
             if len(self.texts) >= limits.FILES:
-                raise MistakeError("limit", wanted_at, f"a ruleset has up to {limits.FILES} files")
+                raise CompileError("limit", wanted_at, f"a ruleset has up to {limits.FILES} files")
             text = self._fetch(address, wanted_at)
             self._bytes += len(text.encode(errors="replace"))
             if self._bytes > limits.RULESET_BYTES:
                 message = f"a ruleset's files hold up to {limits.RULESET_BYTES:,} bytes in all"
-                raise MistakeError("limit", wanted_at, message)
+                raise CompileError("limit", wanted_at, message)
             self.texts[address] = text
         return self.texts[address]
 
@@ -77,8 +80,8 @@ def ruleset_name(address: str) -> str:
     return path.parent.name if path.name == ENTRY_FILE else path.stem
 
 
-def _too_large(file: str) -> MistakeError:
-    return MistakeError("limit", Span(file), f"a file holds up to {limits.FILE_BYTES:,} bytes")
+def _too_large(file: str) -> CompileError:
+    return CompileError("limit", Span(file), f"a file holds up to {limits.FILE_BYTES:,} bytes")
 
 
 def _as_stored(path: Path) -> Path:
@@ -107,7 +110,7 @@ def _near_file(path: Path) -> str | None:
     return suggesting(path.name, by_stem[guess]) if guess else None
 
 
-class SavedShelf(Shelf):
+class MemoryLoader(SourceLoader):
     def __init__(self, sources: Mapping[str, str]) -> None:
         super().__init__()
         self._sources = sources
@@ -128,13 +131,13 @@ class SavedShelf(Shelf):
 
     def _fetch(self, address: str, wanted_at: Span) -> str:
         if address not in self._sources:
-            raise MistakeError("missing-file", wanted_at, f"the save holds no file `{address}`")
+            raise CompileError("missing-file", wanted_at, f"the save holds no file `{address}`")
         if len(self._sources[address]) > limits.FILE_BYTES:
             raise _too_large(address)
         return normalise(self._sources[address])
 
 
-class DiskShelf(Shelf):
+class DiskLoader(SourceLoader):
     """`unsaved` holds an editor's texts by absolute path, to be read in place of the files."""
 
     def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:
@@ -151,18 +154,18 @@ class DiskShelf(Shelf):
             if not (path / ENTRY_FILE).exists():
                 message = f"this folder has no `{ENTRY_FILE}`"
                 hint = _near_file(path / ENTRY_FILE) or "name one of its `.rules` files instead"
-                raise MistakeError("missing-file", Span(str(path)), message, hint)
+                raise CompileError("missing-file", Span(str(path)), message, hint)
             path /= ENTRY_FILE
         if path.is_symlink() and not path.exists():
             message = "cannot read this link, which leads to no file"
-            raise MistakeError("missing-file", Span(str(path)), message)
+            raise CompileError("missing-file", Span(str(path)), message)
         real = path.resolve()
         if not (real in self._unsaved or path.is_file()):
             message = "this is not an ordinary file" if path.exists() else "there is no such file"
-            raise MistakeError("missing-file", Span(str(path)), message, _near_file(path))
+            raise CompileError("missing-file", Span(str(path)), message, _near_file(path))
         if real.suffix.lower() == ".toml":
             hint = "name the `.rules` file that uses it"
-            raise MistakeError("table", Span(str(path)), "this is TOML, not a ruleset", hint)
+            raise CompileError("table", Span(str(path)), "this is TOML, not a ruleset", hint)
         for root, folder in self._roots.items():
             if real.is_relative_to(folder.resolve()):
                 return f"{root}/{real.relative_to(folder.resolve()).as_posix()}"
@@ -208,7 +211,7 @@ class DiskShelf(Shelf):
         name = PurePosixPath(address).name
         try:
             if located is None or not located[1].resolve().is_relative_to(located[0].resolve()):
-                raise MistakeError(
+                raise CompileError(
                     "outside-folder", wanted_at, f"`{name}` lies outside this ruleset's folder"
                 )
             path = located[1]
@@ -217,15 +220,15 @@ class DiskShelf(Shelf):
                     raise _too_large(str(path))
                 return normalise(self._unsaved[path.resolve()])
             if path.is_dir():
-                raise MistakeError("missing-file", wanted_at, f"`{name}` is a folder, not a file")
+                raise CompileError("missing-file", wanted_at, f"`{name}` is a folder, not a file")
             if not path.is_file():
                 message = f"there is no file `{name}` here"
-                raise MistakeError("missing-file", wanted_at, message, _near_file(path))
+                raise CompileError("missing-file", wanted_at, message, _near_file(path))
             with path.open("rb") as file:
                 data = file.read(limits.FILE_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or error
-            raise MistakeError(
+            raise CompileError(
                 "missing-file", wanted_at, f"cannot read `{name}`: {reason}"
             ) from None
         if len(data) > limits.FILE_BYTES:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from rulecore.diagnostics import MistakeError, Span, in_words, nearest
+from rulecore.diagnostics import CompileError, Span
+from rulecore.spelling import nearest
 from rulecore.syntax import nodes as n
-from rulecore.syntax.automaton import RESERVED, StuckError, parse_declaration
+from rulecore.syntax.automaton import RESERVED, ParseError, parse_declaration
 from rulecore.syntax.grammar import terminals
 from rulecore.syntax.hints import hint_for, line_start
 from rulecore.syntax.tokens import Token
+from rulecore.wording import in_words
 
 LINKING = ("extends", "requires", "excludes", "overrides")
 # The words that start a line on the margin, and those that start an indented one.
@@ -48,13 +50,13 @@ _FOREIGN_WORDS = {
 _MOST_TOKENS_TO_RETRY = 2_000
 
 
-def explain(stuck: StuckError) -> tuple[MistakeError, list[n.Node] | None]:
+def explain(stuck: ParseError) -> tuple[CompileError, list[n.Node] | None]:
     """The mistake, and the declaration as it was meant, if one slip of a keyword explains all."""
     tokens, index = stuck.tokens, stuck.index
     first = line_start(tokens, index)
     if hint := _FOREIGN_WORDS.get(tokens[first].value) or _FOREIGN_WORDS.get(tokens[0].value):
         word = tokens[first if tokens[first].value in _FOREIGN_WORDS else 0]
-        return MistakeError("syntax", word.span, f"`{word.value}` is not a keyword", hint), None
+        return CompileError("syntax", word.span, f"`{word.value}` is not a keyword", hint), None
     if len(tokens) <= _MOST_TOKENS_TO_RETRY:
         for place, keyword in _likely_slips(stuck):
             explains, mended = _retry(stuck, place, keyword)
@@ -65,14 +67,14 @@ def explain(stuck: StuckError) -> tuple[MistakeError, list[n.Node] | None]:
     return _indentation(stuck) or _unexpected(stuck), None
 
 
-def not_a_keyword(word: str, span: Span, keyword: str) -> MistakeError:
+def not_a_keyword(word: str, span: Span, keyword: str) -> CompileError:
     hint = f"did you mean `{keyword}`?"
     if keyword == word.lower():
         hint += " Keywords are written in small letters"
-    return MistakeError("syntax", span, f"`{word}` is not a keyword", hint)
+    return CompileError("syntax", span, f"`{word}` is not a keyword", hint)
 
 
-def stray_line(line: str, span: Span, has_owner: bool) -> MistakeError:
+def stray_line(line: str, span: Span, has_owner: bool) -> CompileError:
     hints = ["indent it under the declaration above"] if has_owner else []
     if assigned := re.match(r"\s*(\w{1,100})\s*[=:]", line):
         hints.append(f"write `set {assigned[1]} = ...` to change a setting")
@@ -80,7 +82,7 @@ def stray_line(line: str, span: Span, has_owner: bool) -> MistakeError:
         hints = [PLAYERS_HINT]
     if line.lstrip().startswith("for "):
         hints.append("list many alike cards or entries in a `table`; no loop can declare them")
-    return MistakeError(
+    return CompileError(
         "indentation",
         span,
         "this line is on the left margin, where only declarations start",
@@ -88,7 +90,7 @@ def stray_line(line: str, span: Span, has_owner: bool) -> MistakeError:
     )
 
 
-def _likely_slips(stuck: StuckError) -> Iterator[tuple[int, str]]:
+def _likely_slips(stuck: ParseError) -> Iterator[tuple[int, str]]:
     """A misspelt keyword reads as a name, so the parser may only trip a little further on."""
     tokens, index = stuck.tokens, stuck.index
     here = [word for word, name in terminals().items() if name in stuck.acceptable]
@@ -108,27 +110,27 @@ def _likely_slips(stuck: StuckError) -> Iterator[tuple[int, str]]:
                 yield place, guess
 
 
-def _retry(stuck: StuckError, place: int, keyword: str) -> tuple[bool, list[n.Node] | None]:
+def _retry(stuck: ParseError, place: int, keyword: str) -> tuple[bool, list[n.Node] | None]:
     """Whether this keyword gets the parser past the line where it stuck, and what it then read."""
     tokens = list(stuck.tokens)
     tokens[place] = Token("NAME", keyword, tokens[place].span)
     try:
         return True, parse_declaration(tokens)[0]
-    except StuckError as again:
+    except ParseError as again:
         is_later = again.tokens is not tokens or line_start(tokens, again.index) > stuck.index
         return is_later, None
-    except MistakeError:
+    except CompileError:
         return False, None
 
 
-def _indentation(stuck: StuckError) -> MistakeError | None:
+def _indentation(stuck: ParseError) -> CompileError | None:
     token = stuck.tokens[stuck.index]
     if token.type == "_INDENT":
         above = stuck.tokens[line_start(stuck.tokens, stuck.index - 1)]
         if above.value == "otherwise":
-            return MistakeError("syntax", above.span, "`otherwise` starts no block", "write `else`")
+            return CompileError("syntax", above.span, "`otherwise` starts no block", "write `else`")
         is_secret = above.value == "state" and stuck.tokens[stuck.index + 1].value == "seen"
-        return MistakeError(
+        return CompileError(
             "indentation",
             token.span,
             "this line is indented, but the line above does not start a block",
@@ -138,7 +140,7 @@ def _indentation(stuck: StuckError) -> MistakeError | None:
         )
     if stuck.acceptable == {"_INDENT"}:
         above = next(t for t in reversed(stuck.tokens[: stuck.index + 1]) if t.type == "NL")
-        return MistakeError(
+        return CompileError(
             "indentation",
             above.span,
             "this line needs an indented block under it",
@@ -147,7 +149,7 @@ def _indentation(stuck: StuckError) -> MistakeError | None:
     return None
 
 
-def _unexpected(stuck: StuckError) -> MistakeError:
+def _unexpected(stuck: ParseError) -> CompileError:
     token = stuck.tokens[stuck.index]
     span = token.span
     shown = token.value if len(token.value) <= 40 else f"{token.value[:37]}..."
@@ -156,7 +158,7 @@ def _unexpected(stuck: StuckError) -> MistakeError:
         span = span._replace(line=span.end_line, column=span.end_column)
     wanted = _wanted(stuck.acceptable)
     message = f"expected {wanted}, but found {found}" if wanted else f"did not expect {found} here"
-    return MistakeError("syntax", span, message, hint_for(stuck))
+    return CompileError("syntax", span, message, hint_for(stuck))
 
 
 def _wanted(acceptable: set[str]) -> str:
