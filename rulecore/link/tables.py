@@ -16,14 +16,15 @@ from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.toml_errors import explain
 from rulecore.syntax import nodes as n
 from rulecore.syntax import tokens
-from rulecore.syntax.tokens import GROUPED_DIGITS, NAME
+from rulecore.syntax.grammar import grammar
+from rulecore.syntax.tokens import GROUPED_DIGITS, WORD
 
 # Texts and comments are matched only to be stepped over.
 _TEXTS = r'''"""(?s:.)*?"""|\'\'\'(?s:.)*?\'\'\'|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#.*'''
 _BARE_KEY = re.compile(rf"{_TEXTS}|(?P<key>[\w-]++)(?P<ends>[ \t]*[=\].])?")
 _DOTTED_KEY = re.compile(rf"{_TEXTS}|(?P<dot>\.)|(?P<ends>[\n=,])")
-_HEADER = re.compile(rf'^[ \t]*+\[++[ \t]*+"?({NAME})[^,\n#]*+(?:#.*)?$', re.MULTILINE)
-_FIELD = re.compile(rf'^[ \t]*+"?({NAME})"?[ \t]*+=', re.MULTILINE)
+_HEADER = re.compile(rf'^[ \t]*+\[++[ \t]*+"?({WORD})[^,\n#]*+(?:#.*)?$', re.MULTILINE)
+_FIELD = re.compile(rf'^[ \t]*+"?({WORD})"?[ \t]*+=', re.MULTILINE)
 
 
 class TableReader:
@@ -185,7 +186,7 @@ def _check_entry(name: n.Name, row: object) -> None:
         raise CompileError("table", name.span, f"`{name.text}` is not inside an entry", hint)
     if len(name.text) > limits.NAME_LENGTH:
         raise tokens.name_too_long(name.span)
-    if not re.fullmatch(NAME, name.text):
+    if not grammar().patterns["NAME"].fullmatch(name.text):
         hint = "use letters, digits and `_`, starting with a letter"
         raise CompileError("table", name.span, f"`{name.text}` cannot be a name", hint)
 

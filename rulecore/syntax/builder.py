@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
-from rulecore.syntax.tokens import Token
+
+if TYPE_CHECKING:
+    from rulecore.syntax.tokens import Token
 
 Clauses = tuple[n.Clause, ...]
 Parameters = tuple[n.Parameter, ...] | None
@@ -38,7 +40,14 @@ def _binding(expr: n.Expr) -> tuple[n.Name, n.Expr]:
 
 
 class Builder:
-    """Names and texts arrive as nodes; other kept tokens, as `Token`s."""
+    """Names and texts reach a rule's method as nodes; other kept tokens, as `Token`s."""
+
+    def NAME(self, token: Token) -> n.Node:  # noqa: N802 - named for its terminal
+        return n.Name(token.span, token.value)
+
+    def TEXT(self, text: Any) -> n.Node:  # noqa: N802
+        node: n.Node = text.node
+        return node
 
     def _word(self, token: Token) -> str:
         return token.value

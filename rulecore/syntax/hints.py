@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulecore.syntax.automaton import RESERVED, ParseError
+from rulecore.syntax.feeding import RESERVED, ParseError
 from rulecore.syntax.tokens import Token
 
 _LAYOUT = ("NL", "_INDENT", "_DEDENT")

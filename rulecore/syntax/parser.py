@@ -12,13 +12,14 @@ from rulecore.diagnostics import CompileError, Diagnostic, Span
 from rulecore.spelling import nearest
 from rulecore.syntax import nodes as n
 from rulecore.syntax import syntax_errors
-from rulecore.syntax.automaton import ParseError, parse_declaration
-from rulecore.syntax.scanner import Line, scan_declaration, split_declarations
+from rulecore.syntax.feeding import ParseError, parse_declaration
+from rulecore.syntax.scanner import Line, doubtful_join, scan_declaration, split_declarations
 from rulecore.syntax.syntax_errors import DECLARING, INNER, LINKING
-from rulecore.syntax.tokens import NAME
+from rulecore.syntax.tokens import WORD
 
-_WORD = re.compile(NAME)
-_ACTS_ON_A_NAME = re.compile(rf"\s*{NAME}\s*(?:[-+]?=|[.(:])|\s*\W")
+_WORD = re.compile(WORD)
+_ACTS_ON_A_NAME = re.compile(rf"\s*{WORD}\s*(?:[-+]?=|[.(:])|\s*\W")
+_MOST_DOUBTFUL_JOINS = 8
 _TAKES_A_BLOCK = (n.Composite, n.Routine, n.Rule, n.Scenario, n.Change, n.Replace, n.Header)
 
 
@@ -35,18 +36,18 @@ def parse_file(file: str, text: str) -> ParsedFile:
 
 
 def _parse(file: str, text: str) -> ParsedFile:
-    reader = _Reader(file)
+    parser = _FileParser(file)
     for lines in split_declarations(text):
-        reader.read(lines)
-        if reader.size > limits.TOKENS or len(reader.diagnostics) > limits.ERRORS:
+        parser.read(lines)
+        if parser.size > limits.TOKENS or len(parser.diagnostics) > limits.ERRORS:
             break
-    return ParsedFile(tuple(reader.declarations), tuple(reader.diagnostics), reader.size)
+    return ParsedFile(tuple(parser.declarations), tuple(parser.diagnostics), parser.size)
 
 
 _remembered = lru_cache(maxsize=128)(_parse)
 
 
-class _Reader:
+class _FileParser:
     def __init__(self, file: str) -> None:
         self._file = file
         self.declarations: list[n.Node] = []
@@ -61,15 +62,15 @@ class _Reader:
             return
         self._last_lines, self._is_adrift = lines, True
         try:
-            found, size = parse_declaration(scan_declaration(self._file, lines))
+            found, size = _parse_lines(self._file, lines)
             self._is_adrift = False
         except (CompileError, ParseError) as failure:
-            mistake, mended = (
+            error, mended = (
                 syntax_errors.explain(failure)
                 if isinstance(failure, ParseError)
                 else (failure, None)
             )
-            self.diagnostics.append(mistake.diagnostic)
+            self.diagnostics.append(error.diagnostic)
             found = mended or _stand_ins(self._file, lines[0])
             size = min(sum(len(text) for _, text in lines) // 4, limits.TOKENS)
         self.declarations += found
@@ -97,9 +98,29 @@ class _Reader:
         self._is_adrift = has_owner
 
 
+def _parse_lines(file: str, lines: list[Line]) -> tuple[list[n.Node], int]:
+    """Where a joined line does not parse, it is tried again as a line of its own."""
+    unjoined: list[int] = []
+    failure: ParseError | None = None
+    while True:
+        try:
+            return parse_declaration(scan_declaration(file, lines, unjoined))
+        except CompileError:
+            if failure is None:
+                raise
+            raise failure from None
+        except ParseError as error:
+            if failure and error.tokens[error.index].span.end_line <= unjoined[-1]:
+                raise failure from None
+            failure, line = error, doubtful_join(error.tokens, error.index)
+            if line is None or len(unjoined) == _MOST_DOUBTFUL_JOINS:
+                raise
+            unjoined.append(line)
+
+
 def _is_entry_like(word: str, line: str) -> bool:
     """A type may be called `target` or `option`, and `target bull "Bull"` is then its entry."""
-    entry = rf'\s*\w+\s+{NAME}\s*(?:".*")?\s*(?:(?:before|after)\s+\w+\s*)?(?:#.*)?'
+    entry = rf'\s*\w+\s+{WORD}\s*(?:".*")?\s*(?:(?:before|after)\s+\w+\s*)?(?:#.*)?'
     return word not in ("if", "else") and re.fullmatch(entry, line[:1_000]) is not None
 
 

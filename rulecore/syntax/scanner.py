@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Span
+from rulecore.syntax.grammar import grammar
 from rulecore.syntax.tokens import Token, scan_line, too_many_tokens
 
 Line = tuple[int, str]
 
-_RELATION = re.compile(
-    r"""[ \t]*+(extends|requires|excludes|overrides)[ \t]++"""
-    r"""(?:"([^"]+)"|([\w.][^\s"#]*))"""
-)
+_RELATION = re.compile(r"[ \t]*+(extends|requires|excludes|overrides)[ \t]++")
 _JOINS_PREVIOUS = frozenset(
     ["and", "or", "where", "otherwise", "then", "as", "by", "when", "with", "+", "-"]
 )
 _JOINS_A_RULE = frozenset(["before", "after", "forbids"])
 _JOINS_NEXT = frozenset(["=", ",", "and", "or", "+"])
+_FOLLOWS_A_NAME = frozenset(["=", ":", "+=", "-=", "."])
 _PROSE_WORDS = frozenset(["text", "log", "says"])
 _CLOSERS = {"(": ")", "[": "]"}
 
@@ -42,11 +41,14 @@ def split_declarations(text: str) -> Iterator[list[Line]]:
         yield group
 
 
-def scan_declaration(file: str, lines: list[Line]) -> list[Token]:
-    """Each logical line ends with an NL token whose span is the whole line."""
+def scan_declaration(file: str, lines: list[Line], unjoined: Container[int] = ()) -> list[Token]:
+    """Each logical line ends with an NL token whose span is the whole line.
+
+    The lines numbered in `unjoined` start a logical line, whatever their first word.
+    """
     tokens: list[Token] = []
     indents: list[str] = []
-    for indent, line in _logical_lines(file, lines):
+    for indent, line in _logical_lines(file, lines, unjoined):
         if not indents:
             indents.append(indent)
         elif indent != indents[-1]:
@@ -56,18 +58,19 @@ def scan_declaration(file: str, lines: list[Line]) -> list[Token]:
     return tokens + [Token("_DEDENT", "", tokens[-1].span)] * (len(indents) - 1)
 
 
-def _logical_lines(file: str, lines: list[Line]) -> Iterator[tuple[str, list[Token]]]:
+def _logical_lines(
+    file: str, lines: list[Line], unjoined: Container[int]
+) -> Iterator[tuple[str, list[Token]]]:
     current: list[Token] = []
     current_indent = ""
     brackets: list[Token] = []
     count = 0
     for number, text in lines:
         indent = text[: len(text) - len(text.lstrip(" \t"))]
-        relation = None if current else _RELATION.match(text)
-        tokens = _relation(file, number, relation) if relation else scan_line(file, number, text)
+        tokens = (not current and _relation(file, number, text)) or scan_line(file, number, text)
         if (count := count + len(tokens)) > limits.TOKENS:
             raise too_many_tokens(tokens[-1].span)
-        deeper = len(indent) > len(current_indent)
+        deeper = len(indent) > len(current_indent) and number not in unjoined
         if current and (brackets or (deeper and _continues(current, tokens))):
             is_prose = current[-1].type == "TEXT" and current[0].value in _PROSE_WORDS
             if tokens[0].type == "TEXT" and (is_prose or current[-1].type == "MORE_TEXT"):
@@ -105,22 +108,45 @@ def _never_closed(opener: Token) -> CompileError:
 
 def _continues(line: list[Token], following: list[Token]) -> bool:
     first = following[0]
-    is_assignment = len(following) > 1 and following[1].value in ("=", ":")
+    is_name = first.type == "NAME" and len(following) > 1 and following[1].value in _FOLLOWS_A_NAME
+    joins_a_rule = line[0].value in ("rule", "replace") and first.value in _JOINS_A_RULE
     return (
         line[-1].value in _JOINS_NEXT
         or first.type == "TEXT"
-        or (line[0].value in ("rule", "replace") and first.value in _JOINS_A_RULE)
-        or (first.value in _JOINS_PREVIOUS and not is_assignment)
+        or ((joins_a_rule or first.value in _JOINS_PREVIOUS) and not is_name)
     )
 
 
-def _relation(file: str, number: int, match: re.Match[str]) -> list[Token]:
+def doubtful_join(tokens: list[Token], index: int) -> int | None:
+    """The nearest line up to this token that was joined on for a word that may be a name.
+
+    `when(x)` continues a rule's first line, but under `effect` it calls a procedure called `when`.
+    """
+    for place in range(min(index, len(tokens) - 2), 0, -1):
+        before, word, after = tokens[place - 1 : place + 2]
+        if before.type == "NL" and word.type not in ("_INDENT", "_DEDENT"):
+            break
+        is_joined = word.span.line > before.span.line and before.type not in ("_INDENT", "_DEDENT")
+        is_call = after.value in ("(", "[") and after.span.column == word.span.end_column
+        may_be_name = is_call or after.value == "picks" or after.span.line != word.span.line
+        if is_joined and word.type == "NAME" and (may_be_name or after.type == "NL"):
+            return word.span.line
+    return None
+
+
+def _relation(file: str, number: int, text: str) -> list[Token] | None:
+    """A line like `extends danger-game`, where `-` is part of the name."""
+    keyword = _RELATION.match(text)
+    name = keyword and grammar().patterns["REFERENCE"].match(text, keyword.end())
+    if not (keyword and name):
+        return None
+    quotes = name[0].startswith('"')
+    places = {"NAME": keyword.span(1), "REFERENCE": (name.start() + quotes, name.end() - quotes)}
     tokens = [
-        Token(kind, match[group], Span(file, number, start + 1, number, end + 1))
-        for kind, group in (("NAME", 1), ("REFERENCE", 2 if match[2] else 3))
-        for start, end in [match.span(group)]
+        Token(kind, text[start:end], Span(file, number, start + 1, number, end + 1))
+        for kind, (start, end) in places.items()
     ]
-    return tokens + scan_line(file, number, match.string[match.end() :], match.end())
+    return tokens + scan_line(file, number, text[name.end() :], name.end())
 
 
 def _layout(indents: list[str], indent: str, span: Span) -> list[Token]:

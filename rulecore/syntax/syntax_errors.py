@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from rulecore.diagnostics import CompileError, Span
 from rulecore.spelling import nearest
 from rulecore.syntax import nodes as n
-from rulecore.syntax.automaton import RESERVED, ParseError, parse_declaration
-from rulecore.syntax.grammar import terminals
+from rulecore.syntax.feeding import RESERVED, ParseError, parse_declaration
+from rulecore.syntax.grammar import grammar
 from rulecore.syntax.hints import hint_for, line_start
 from rulecore.syntax.tokens import Token
 from rulecore.wording import in_words
@@ -93,7 +93,7 @@ def stray_line(line: str, span: Span, has_owner: bool) -> CompileError:
 def _likely_slips(stuck: ParseError) -> Iterator[tuple[int, str]]:
     """A misspelt keyword reads as a name, so the parser may only trip a little further on."""
     tokens, index = stuck.tokens, stuck.index
-    here = [word for word, name in terminals().items() if name in stuck.acceptable]
+    here = [word for word, name in grammar().terminals.items() if name in stuck.acceptable]
     starts = (*INNER, "replace", "set")
     is_block = tokens[index].type == "_INDENT"
     suspects: list[tuple[int, Iterable[str]]] = [
@@ -168,7 +168,7 @@ def _wanted(acceptable: set[str]) -> str:
         return "a declaration, such as `setting`, `card` or `rule`"
     if "PLAYABLE" in acceptable:
         return "a field like `price = 5`, or a clause like `text` or `effect`"
-    words = [word for word, name in terminals().items() if name in acceptable]
+    words = [word for word, name in grammar().terminals.items() if name in acceptable]
     if "+" in words:
         # After a value the tables allow whatever can follow a value anywhere, which is no help.
         return ""

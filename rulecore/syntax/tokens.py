@@ -4,31 +4,21 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cache
 
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Span
+from rulecore.syntax.grammar import grammar
 
-# Holes do not nest, but one may hold plain texts.
-HOLE = r'\{(?:[^{}"]++|"[^{}"]*+")*+\}'
-NAME = r"[^\W\d]\w*+"
+# What looks like a name, for guessing at lines that could not be scanned.
+WORD = r"[^\W\d]\w*+"
 GROUPED_DIGITS = re.compile(
     r"(?:[0-9]{1,3}(?:[,.'’ ][0-9]{3})++|[0-9]++(?:,0[0-9]{2})++)(?![0-9_])"
 )
 CURLY_QUOTES = "“”„‟«»″＂"
 CURLY_HINT = 'curly quotes do not mark text; type a straight quote: "'
 
-_TOKEN = re.compile(
-    rf"""[ \t]*+(?:
-        (?P<NAME>{NAME})
-      | (?P<MARK>[=!<>+\-]=|[=<>+\-*/.,:?()\[\]])
-      | (?P<NUMBER>[0-9]\w*)
-      | (?P<TEXT>"(?:[^"\\{{]++|\\.|{HOLE}|\{{)*+")
-      | (?P<END>\#|$)
-      | (?P<OTHER>.)
-    )""",
-    re.VERBOSE,
-)
-_DIGITS = re.compile(r"[0-9]++(?:_[0-9]++)*+")
+_HOLE_IN_A_HOLE = re.compile(r'\{(?:[^{}"]++|"[^{}"]*+")*+"[^{}"]*+\{')
 _FRACTION = re.compile(r"\.[0-9]")
 _STRAY_HINTS = {
     **dict.fromkeys(CURLY_QUOTES, CURLY_HINT),
@@ -60,17 +50,33 @@ class Token:
         self.span = span
 
 
+@cache
+def _token_pattern() -> re.Pattern[str]:
+    """A number takes in any letters after it, so that `2x` is reported whole."""
+    name, number, text, space, comment = (
+        grammar().patterns[terminal].pattern
+        for terminal in ("NAME", "NUMBER", "TEXT", "SPACE", "COMMENT")
+    )
+    marks = sorted((mark for mark in grammar().terminals if not mark.isalpha()), key=len)
+    return re.compile(
+        f"(?:{space})?+(?:(?P<NAME>{name})|(?P<MARK>{'|'.join(map(re.escape, marks[::-1]))})"
+        rf"|(?P<NUMBER>(?:{number})\w*)|(?P<TEXT>{text})|(?P<END>{comment}|$)|(?P<OTHER>.))"
+    )
+
+
 def scan_line(file: str, number: int, text: str, offset: int = 0) -> list[Token]:
     """`offset` is how many characters of the line come before `text`."""
     tokens = []
-    column = offset + 1
-    for match in _TOKEN.finditer(text):
+    column, terminals = offset + 1, grammar().terminals
+    for match in _token_pattern().finditer(text):
         kind = match.lastgroup or "END"
         if kind == "END":
             break
         begin, end = match.span(kind)
         span = _new_span(Span, (file, number, begin + column, number, end + column))
-        if kind == "NUMBER":
+        if kind == "MARK":
+            kind = terminals[text[begin:end]]
+        elif kind == "NUMBER":
             _check_number(text, begin, end, span)
         elif kind == "OTHER":
             raise _stray(text[begin:], span)
@@ -114,9 +120,27 @@ def stray_character(character: str, span: Span, code: str = "syntax") -> Compile
     return CompileError(code, span, f"there is an invisible character here ({name})", "delete it")
 
 
+def unfilled_hole(span: Span) -> CompileError:
+    message = "a `{` in text needs a value and a `}` after it"
+    return CompileError("syntax", span, message, "write `\\{` for the bracket itself")
+
+
+def _nested_hole(span: Span) -> CompileError:
+    message = "a text inside `{...}` cannot have a `{...}` of its own"
+    hint = "give the inner text a name first, with `let` or `function`, and use that name here"
+    return CompileError("syntax", span, message, hint)
+
+
 def _stray(rest: str, span: Span) -> CompileError:
     if rest[0] != '"':
         return stray_character(rest[0], span)
+    # The pattern without its closing quote matches as far as the text is sound.
+    sound = re.match(grammar().patterns["TEXT"].pattern.removesuffix('"'), rest)
+    if sound and rest.startswith("{", place := sound.end()):
+        nested = _HOLE_IN_A_HOLE.match(rest, place)
+        column = span.column + (nested.end() - 1 if nested else place)
+        brace = span._replace(column=column, end_column=column + 1)
+        return _nested_hole(brace) if nested else unfilled_hole(brace)
     is_curly = any(mark in rest for mark in CURLY_QUOTES)
     return CompileError(
         "syntax",
@@ -135,7 +159,7 @@ def _check_number(text: str, begin: int, end: int, span: Span) -> None:
     if _FRACTION.match(text, end):
         hint = "multiply and then divide: `n / 2` for a half, and `n * 11 / 10` for 1.1 times"
         raise CompileError("number-format", span, "numbers are whole, with no decimal point", hint)
-    if not _DIGITS.fullmatch(written):
+    if not grammar().patterns["NUMBER"].fullmatch(written):
         raise CompileError(
             "number-format",
             span,

@@ -1,7 +1,6 @@
 """A file means the same however it was saved, or the message names the cause."""
 
 import codecs
-import functools
 import os
 import re
 import unicodedata
@@ -10,7 +9,7 @@ import pytest
 from support import ROOT, run
 
 import rulecore
-from rulecore.syntax import analysis, grammar
+from rulecore.syntax import grammar
 
 RULES = """\
 game "Hættuspil"
@@ -218,11 +217,12 @@ def test_a_callers_setting(value, code, words, write):
     assert "`goal`" in rulecore.lint(path, settings={"gaol": 1})[0].hint
 
 
-def test_a_damaged_grammar_cache_is_made_again(tmp_path, monkeypatch):
-    expected = grammar.terminals()
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(analysis, "analyse", functools.cache(analysis.analyse))
-    grammar.tables.__wrapped__()
-    (file,) = (tmp_path / "rulecore").iterdir()
-    file.write_bytes(file.read_bytes().replace(b"procedure", b"procedura"))
-    assert grammar.tables.__wrapped__().terminals == expected
+def test_a_damaged_grammar_cache_is_made_again_where_only_the_user_writes(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda *_, **__: tmp_path)
+    expected = grammar.grammar.__wrapped__().terminals
+    (file,) = (tmp_path / "parser").iterdir()
+    whole = file.read_bytes()
+    file.write_bytes(whole[: len(whole) // 2])
+    assert grammar.grammar.__wrapped__().terminals == expected
+    assert file.stat().st_size > len(whole) * 0.9
+    assert os.name == "nt" or not file.parent.stat().st_mode & 0o077

@@ -16,10 +16,24 @@ import rulecore
 from rulecore.api.linting import examine
 from rulecore.api.rules import Rules
 from rulecore.link.loaders import DiskLoader
-from rulecore.syntax.grammar import terminals
+from rulecore.syntax.grammar import grammar
 
 TOKEN = re.compile(r"\w+|[=!<>+-]=|\n *|[^\w\s]")
-WORDS = [*terminals(), "x", "me", "player", "players", "1", "x2", '"', '"a"', '"{', '}"', "\\", "#"]
+WORDS = [
+    *grammar().terminals,
+    "x",
+    "me",
+    "player",
+    "players",
+    "1",
+    "x2",
+    '"',
+    '"a"',
+    '"{',
+    '}"',
+    "\\",
+    "#",
+]
 LAYOUT = ["\n", "\n  ", "\n    ", "\n\t", " ", " ", " "]
 TOML_WORDS = [
     "[",

@@ -3,7 +3,7 @@ import re
 
 from support import ROOT
 
-from rulecore.syntax.grammar import terminals
+from rulecore.syntax.grammar import grammar
 
 FOLDER = ROOT / "grammar"
 HIGHLIGHTING = json.loads((FOLDER / "rules.tmLanguage.json").read_text(encoding="utf-8"))
@@ -20,7 +20,7 @@ def values_of(key, part):
 def test_the_highlighted_words_are_the_grammars_keywords():
     lists = re.findall(r"\(([a-z_|]+)\)", " ".join(values_of("match", HIGHLIGHTING)))
     highlighted = {word for listed in lists for word in listed.split("|")}
-    keywords = {word for word in terminals() if word.isalpha()}
+    keywords = {word for word in grammar().terminals if word.isalpha()}
     assert highlighted - {"me", "player_count"} == keywords
 
 

@@ -1,22 +1,21 @@
-"""Runs the grammar's LALR tables over tokens, and decides which words are keywords."""
+"""Feeds tokens to Lark's parser. Its state decides which words are keywords."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Container
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Span
 from rulecore.syntax import nodes as n
-from rulecore.syntax.grammar import Tables, tables, terminals
-from rulecore.syntax.tokens import HOLE, Token, scan_line, text_too_long
+from rulecore.syntax.grammar import grammar
+from rulecore.syntax.tokens import Token, scan_line, text_too_long, unfilled_hole
 
 RESERVED = frozenset(["and", "or", "not", "if", "else", "in", "is", "true", "false", "none"])
 _MARKS_A_NAME = frozenset(["=", "+=", "-=", ".", ":"])
 _NEEDS_A_WORD_NEXT = frozenset(["every", "can", "optional", "type"])
-_COPIES = re.compile(r"x[0-9]{1,15}")
-_ESCAPE_OR_HOLE = re.compile(rf"\\.|{HOLE}|\{{")
+_ESCAPE_OR_HOLE = re.compile(r"\\.|\{[^}]*\}")
 
 
 class ParseError(Exception):
@@ -25,13 +24,13 @@ class ParseError(Exception):
     def __init__(self, tokens: list[Token], index: int, acceptable: set[str]) -> None:
         super().__init__()
         self.tokens = tokens
-        self.index = min(index, len(tokens) - 1)
+        self.index = index
         self.acceptable = acceptable
 
 
 def parse_declaration(tokens: list[Token]) -> tuple[list[n.Node], int]:
     """The nodes of one declaration, and how many tokens it has, those in its texts included."""
-    run = _Run(tables())
+    run = _Feeder()
     parsed = run.parse(tokens, "start")
     found = parsed if isinstance(parsed, list) else [parsed]
     # A tree is never deeper than its tokens are many.
@@ -40,47 +39,45 @@ def parse_declaration(tokens: list[Token]) -> tuple[list[n.Node], int]:
     return found, run.size
 
 
-class _Run:
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+class _ParsedText(NamedTuple):
+    """A text as the parser is given it: its lines joined, and its holes parsed already."""
+
+    node: n.Text
+    type: str = "TEXT"
+
+
+class _Feeder:
+    """`size` counts the tokens that it has fed."""
+
+    def __init__(self) -> None:
         self.size = 0
 
     def parse(self, tokens: list[Token], start: str) -> Any:
-        # Lark's own loop would do, but it spends most of its time on rules that build nothing.
-        self.size += len(tokens)
-        keywords = self._tables.terminals
-        states: list[Any] = [self._tables.starts[start]]
-        values: list[Any] = []
-        value: Any
-        for index, token in enumerate([*tokens, Token("$END", "", tokens[-1].span)]):
-            kind, value, state = token.type, token, states[-1]
-            if kind == "NAME":
-                if token.value in keywords or "COPIES" in state:
-                    kind = _word_kind(tokens, index, state)
-                if kind == "NAME":
-                    value = n.Name(token.span, token.value)
-            elif kind == "MARK":
-                kind = keywords[token.value]
-            elif kind == "MORE_TEXT":
-                continue
-            while type(action := state.get(kind)) is tuple:
-                size, origin, build = action
-                if build is None:
-                    state = states[-1] = states[-2][origin]
-                    continue
-                first = len(values) - size
-                values[first:] = (build(values[first:]),)
-                state = states[first][origin]
-                states[first + 1 :] = (state,)
-            if action is None:
-                if kind == "$END" and state is self._tables.ends[start]:
-                    break
-                raise ParseError(tokens, index, set(filter(str.isupper, state)))
-            states.append(action)
-            values.append(self._text(tokens, index) if kind == "TEXT" else value)
-        return values[-1]
+        from lark import UnexpectedToken
 
-    def _text(self, tokens: list[Token], index: int) -> n.Text:
+        self.size += len(tokens)
+        terminals, copies = grammar().terminals, grammar().patterns["COPIES"].fullmatch
+        parser: Any = grammar().parser.parse_interactive(start=start)
+        feed = parser.feed_token
+        index = 0
+        try:
+            for index, token in enumerate(tokens):
+                kind = token.type
+                if kind == "NAME" and token.value in terminals:
+                    feed(
+                        Token(_word_kind(tokens, index, parser.choices()), token.value, token.span)
+                    )
+                elif kind == "NAME" and copies(token.value) and "COPIES" in parser.choices():
+                    feed(Token("COPIES", token.value, token.span))
+                elif kind == "TEXT":
+                    feed(self._text(tokens, index) if "TEXT" in parser.choices() else token)
+                elif kind != "MORE_TEXT":
+                    feed(token)
+            return feed(Token("$END", "", tokens[-1].span))
+        except UnexpectedToken as error:
+            raise ParseError(tokens, index, error.expected) from None
+
+    def _text(self, tokens: list[Token], index: int) -> _ParsedText:
         """Splits the text at `index`, and any lines that continue it, into pieces and holes."""
         pieces: list[list[str]] = [[]]
         holes: list[n.Expr] = []
@@ -93,7 +90,7 @@ class _Run:
         span, joined = tokens[index].span.to(tokens[last].span), tuple(map("".join, pieces))
         if sum(map(len, joined)) + len(holes) > limits.TEXT_LENGTH:
             raise text_too_long(span)
-        return n.Text(span, joined, tuple(holes))
+        return _ParsedText(n.Text(span, joined, tuple(holes)))
 
     def _split_text(self, token: Token, pieces: list[list[str]], holes: list[n.Expr]) -> None:
         file, number, column = token.span[:3]
@@ -118,8 +115,7 @@ class _Run:
     def _hole(self, written: str, span: Span) -> n.Expr:
         inside = scan_line(span.file, span.line, written, span.column)
         if not inside:
-            message = "a `{` in text needs a value and a `}` after it"
-            raise CompileError("syntax", span, message, "write `\\{` for the bracket itself")
+            raise unfilled_hole(span)
         line = Token("NL", "}", inside[-1].span)
         hole: n.Expr = self.parse([*inside, line], "hole")
         if len(inside) > limits.TREE_DEPTH:
@@ -128,10 +124,9 @@ class _Run:
 
 
 def _word_kind(tokens: list[Token], index: int, acceptable: Container[str]) -> str:
+    """The terminal for a word that may be a keyword. Where both fit, the next token decides."""
     token = tokens[index]
-    keyword = terminals().get(token.value)
-    if keyword is None:
-        return "COPIES" if _COPIES.fullmatch(token.value) else "NAME"
+    keyword = grammar().terminals[token.value]
     if token.value in RESERVED:
         return keyword
     if keyword not in acceptable:
@@ -142,10 +137,20 @@ def _word_kind(tokens: list[Token], index: int, acceptable: Container[str]) -> s
     if token.value in _NEEDS_A_WORD_NEXT:
         return keyword if following.type in ("NAME", "NUMBER") or following.value == "(" else "NAME"
     is_call = following.value in ("(", "[") and following.span.column == token.span.end_column
-    is_name = following.value in _MARKS_A_NAME or (
-        is_call and token.value not in ("return", "while", "expect")
+    is_name = (
+        following.value in _MARKS_A_NAME
+        or _picks(tokens, index + 1)
+        or (is_call and token.value not in ("return", "while", "expect"))
     )
     return "NAME" if is_name else keyword
+
+
+def _picks(tokens: list[Token], index: int) -> bool:
+    """Whether this is the verb of `seat picks option`, and not a value called `picks`."""
+    if tokens[index].value != "picks":
+        return False
+    option = tokens[index + 1]
+    return option.type in ("NAME", "NUMBER", "TEXT") and option.value not in grammar().terminals
 
 
 def _may_be_deep(tokens: list[Token]) -> bool:
