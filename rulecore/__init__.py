@@ -5,6 +5,7 @@ from rulecore.api.describing import catalog
 from rulecore.api.game import Game, restore
 from rulecore.api.linting import lint
 from rulecore.api.rules import Rules, load
+from rulecore.api.types import Description, LogEntry, Option, Seat, View
 from rulecore.diagnostics import Diagnostic
 from rulecore.engine.state import CHANCE
 from rulecore.errors import (
@@ -21,16 +22,21 @@ __all__ = [
     "CHANCE",
     "Bot",
     "Decision",
+    "Description",
     "Diagnostic",
     "Game",
     "IllegalChoice",
+    "LogEntry",
+    "Option",
     "Outcome",
     "RuleError",
     "RulecoreError",
     "Rules",
     "RulesetError",
     "SaveError",
+    "Seat",
     "UsageError",
+    "View",
     "bot",
     "catalog",
     "lint",

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple, NoReturn
 
-from attrs import astuple, frozen
+from attrs import frozen
 
 from rulecore import limits
 
@@ -23,6 +24,10 @@ class Span(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
+
+
+# The place of what no file declares.
+BUILT_IN = Span("<built in>")
 
 
 @frozen
@@ -45,6 +50,10 @@ class Diagnostic:
         return f"{place}: {self.severity}[{self.code}]: {self.message}{hint}"
 
 
+def span_of(found: Diagnostic) -> Span:
+    return Span(found.file, found.line, found.column, found.end_line, found.end_column)
+
+
 class CompileError(Exception):
     """Abandons a piece of work whose caller reports the mistake and carries on."""
 
@@ -60,9 +69,9 @@ class GiveUpError(Exception):
 class Report:
     """Collects the diagnostics of one run, each once."""
 
-    def __init__(self) -> None:
-        self._found: dict[Diagnostic, None] = {}
-        self._errors = 0
+    def __init__(self, earlier: Iterable[Diagnostic] = ()) -> None:
+        self._found = dict.fromkeys(earlier)
+        self._errors = sum(each.severity == "error" for each in self._found)
         self._muted: set[str] = set()
 
     def mute(self, *codes: str) -> None:
@@ -75,7 +84,7 @@ class Report:
         self._errors += diagnostic.severity == "error"
         if self._errors > limits.ERRORS:
             message = f"checking stopped here, after {limits.ERRORS} errors"
-            self.give_up(Span(*astuple(diagnostic)[3:8]), message, "mend those first")
+            self.give_up(span_of(diagnostic), message, "mend those first")
         self._found[diagnostic] = None
 
     def give_up(self, span: Span, message: str, hint: str) -> NoReturn:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 _MOST_LISTED = 20
@@ -31,3 +32,8 @@ def humanised(name: str) -> str:
 
 def player_name(seat: int) -> str:
     return f"Player {seat + 1}"
+
+
+def text_as_source(text: str) -> str:
+    escaped = re.sub(r'["{\\]', r"\\\g<0>", " ".join(text.splitlines()))
+    return f'"{escaped}"'

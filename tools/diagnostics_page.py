@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from rulecore.frontends import explanations
+from rulecore.api import explanations
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "diagnostics.md"
 
 _OPENING = """\
-<!-- Written by tools/diagnostics_page.py from rulecore/frontends/explanations/. Edit those. -->
+<!-- Written by tools/diagnostics_page.py from the .md files under rulecore/. Edit those. -->
 
 # Errors and warnings
 

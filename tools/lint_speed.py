@@ -1,6 +1,6 @@
 """Measures how long `rulecore lint` takes, as ratios of CPU time within one run.
 
-    python tools/lint_speed.py [--rounds 9]
+    python tools/lint_speed.py [--rounds 9] [--against REVISION]
 
 Each figure is the median of its rounds, which alternate so that a busy machine slows all alike.
 Bytecode and the parse tables are cached first, as they are after installing and one use.
@@ -16,6 +16,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from revisions import ROOT, export
+
 from rulecore.api.loading import build
 from rulecore.syntax import nodes as n
 from rulecore.syntax.parser import parse_file
@@ -30,12 +32,21 @@ errors = [each for each in rulecore.lint(sys.argv[1]) if each.severity == "error
 print(time.process_time() - start)
 sys.exit(errors[0] if errors else 0)
 """
+# Prints the CPU times of linting a variant in a new process, and of linting it again after an edit.
+EDITED_LINT = """
+import pathlib, sys, time, rulecore
+for points in (15, 16):
+    pathlib.Path(sys.argv[1]).write_text(f"extends danger-game\\nset target_points = {points}")
+    start = time.process_time()
+    rulecore.lint(sys.argv[1])
+    print(time.process_time() - start)
+"""
 
 
 def multiply(folder, copies):
     """Writes a game of so many copies of every file, each copy with names of its own."""
     built = build(GAME, scenarios="all")
-    standard, game = built.world.linked.layers
+    standard, game = built.linked.layers
     texts = {built.loader.shown_as(address): text for address, text in built.loader.texts.items()}
     # The game adds fields to the types of std/tracks.rules, so each copy needs its own.
     files = [*(file for file in standard.files if file.endswith("tracks.rules")), *game.files]
@@ -87,32 +98,41 @@ def run(command, environment):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--rounds", type=int, default=9)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--against", metavar="REVISION", help="also time that commit's lint")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         environment = {**os.environ, "PYTHONPYCACHEPREFIX": f"{scratch}/bytecode"}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         once, tenfold = multiply(Path(scratch, "once"), 1), multiply(Path(scratch, "tenfold"), 10)
-        python = sys.executable
+
+        def printed(script, path):
+            return [*map(float, run([sys.executable, "-c", script, path], environment)[1].split())]
+
+        def whole_process(tree):
+            command = [sys.executable, "-P", "-m", "rulecore", "lint", GAME]
+            return [run(command, {**environment, "PYTHONPATH": str(tree)})[0]]
+
         trials = {
-            "import lark, cattrs": lambda: run([python, "-c", "import lark, cattrs"], environment)[
-                0
-            ],
-            f"rulecore lint {GAME}": lambda: run(
-                [python, "-m", "rulecore", "lint", GAME], environment
-            )[0],
-            "one copy, start-up aside": lambda: float(
-                run([python, "-c", TIMED_LINT, once], environment)[1]
-            ),
-            "ten copies, start-up aside": lambda: float(
-                run([python, "-c", TIMED_LINT, tenfold], environment)[1]
-            ),
+            ("whole process",): lambda: whole_process(ROOT),
+            ("first lint", "second lint"): lambda: printed(EDITED_LINT, f"{scratch}/mine.rules"),
+            ("one copy",): lambda: printed(TIMED_LINT, once),
+            ("ten copies",): lambda: printed(TIMED_LINT, tenfold),
         }
-        times = [[trial() for trial in trials.values()] for _ in range(rounds + 1)][1:]
-    middle = [statistics.median(column) for column in zip(*times, strict=True)]
-    for name, seconds in zip(trials, middle, strict=True):
+        ratios = [("second lint", "first lint"), ("ten copies", "one copy")]
+        if arguments.against:
+            other = export(arguments.against, Path(scratch, "other"))
+            trials[arguments.against,] = lambda: whole_process(other)
+            ratios.append(("whole process", arguments.against))
+        rounds = [
+            [seconds for trial in trials.values() for seconds in trial()]
+            for _ in range(arguments.rounds + 1)
+        ]
+    medians = map(statistics.median, zip(*rounds[1:], strict=True))
+    times = dict(zip((name for names in trials for name in names), medians, strict=True))
+    for name, seconds in times.items():
         print(f"{seconds * 1000:7.0f} ms  {name}")
-    print(f"whole process: {middle[1] / middle[0]:.1f} times the imports (at most 5)")
-    print(f"ten times the rules: {middle[3] / middle[2]:.1f} times as long (at most 12)")
+    for top, bottom in ratios:
+        print(f"{top} against {bottom}: {times[top] / times[bottom]:.2f} times as long")
 
 
 if __name__ == "__main__":

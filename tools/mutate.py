@@ -98,14 +98,14 @@ def all_uses():
         built = build(ruleset, scenarios="all")
         if built.report.failed:
             sys.exit(f"{ruleset} has errors already: {built.report.diagnostics[0]}")
-        layers = built.world.linked.layers
+        layers = built.linked.layers
         texts = {built.loader.shown_as(key): text for key, text in built.loader.texts.items()}
         roots = [node for layer in layers for node in layer.declarations]
         for file, text in texts.items():
             roots += parse_file(file, text).declarations if file.endswith(".rules") else ()
         lines = {file: text.split("\n") for file, text in texts.items()}
         for root in roots:
-            if isinstance(root, n.Scenario) and root not in built.world.linked.scenarios:
+            if isinstance(root, n.Scenario) and root not in built.linked.scenarios:
                 continue
             # An enum's entries point back at the place where its name is introduced.
             is_enum = lines[root.span.file][root.span.line - 1].startswith("enum ")

@@ -19,9 +19,10 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from revisions import ROOT, export
+
 import rulecore
 
-ROOT = Path(__file__).resolve().parent.parent
 MODES = list(itertools.product(("auto", "manual"), ("holders", "everyone")))
 DECISIONS = 400
 # Reading every seat's view at every decision would take most of the time.
@@ -65,8 +66,7 @@ def main() -> None:
         print(*record(arguments.record, arguments.games), sep="\n")
         return
     with tempfile.TemporaryDirectory() as other:
-        archive = subprocess.check_output(["git", "archive", arguments.revision], cwd=ROOT)
-        subprocess.run(["tar", "-x", "-C", other], input=archive, check=True)
+        export(arguments.revision, Path(other))
         command = [sys.executable, __file__, *sys.argv[1:], "--record", f"{other}/rulesets"]
         sides = [
             subprocess.Popen(

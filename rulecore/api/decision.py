@@ -6,12 +6,11 @@ from typing import Any, NoReturn
 
 from rulecore.api.arguments import shown
 from rulecore.engine import options
+from rulecore.engine import view_types as v
 from rulecore.engine.program import Phrase, Program
+from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import CHANCE, GameState, Question
-from rulecore.engine.values import Json, ValueRenderer
 from rulecore.errors import UsageError
-
-Seat = int | str
 
 
 class Outcome:
@@ -95,7 +94,7 @@ class Decision:
         return f"{self.seat}.{self._number}"
 
     @property
-    def kind(self) -> str:
+    def kind(self) -> v.DecisionKind:
         return self._question.kind
 
     @property
@@ -112,7 +111,7 @@ class Decision:
     def prompt(self) -> str:
         return self._renderer().sentence(self._question.prompt) if self._question.prompt else ""
 
-    def describe(self, option: str) -> Json:
+    def describe(self, option: str) -> v.Option:
         """The option's `label`, its `text`, what it `refers_to`, and a reaction's `timing`."""
         if not isinstance(option, str) or option not in self.options:
             raise UsageError(f"{shown(option)} is not one of this decision's options")
@@ -121,11 +120,10 @@ class Decision:
     def _renderer(self) -> ValueRenderer:
         return ValueRenderer(self._program, None if self.seat is CHANCE else self.seat)
 
-    def _option(self, renderer: ValueRenderer, index: int) -> Json:
-        described = options.describe(renderer, self._question, index, self._cards)
-        return {"id": self.options[index], **described}
+    def _option(self, renderer: ValueRenderer, index: int) -> v.Option:
+        return options.describe(renderer, self._question, index, self._cards, self._options[index])
 
-    def _as_json(self, renderer: ValueRenderer) -> Json:
+    def _as_json(self, renderer: ValueRenderer) -> v.Decision:
         question = self._question
         return {
             "id": self.id,

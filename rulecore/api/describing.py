@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import cast
+
+from rulecore.api.types import CatalogGame, CatalogVariant, Description, Face, Heading
 from rulecore.diagnostics import Report
-from rulecore.engine.values import Json, ValueRenderer, is_public
+from rulecore.engine.rendering import ValueRenderer, is_public
 from rulecore.engine.views import display_heading, label_of, type_name
 from rulecore.link.layers import Layer
 from rulecore.link.linker import Linked, link
@@ -11,7 +14,7 @@ from rulecore.link.loaders import DiskLoader
 from rulecore.syntax import nodes as n
 
 
-def _heading(layer: Layer) -> Json:
+def _heading(layer: Layer) -> Heading:
     header = layer.header
     texts = [c.value for c in header.clauses if isinstance(c.value, n.Text)] if header else []
     return {
@@ -21,7 +24,7 @@ def _heading(layer: Layer) -> Json:
     }
 
 
-def describe(linked: Linked, renderer: ValueRenderer) -> Json:
+def describe(linked: Linked, renderer: ValueRenderer) -> Description:
     program = renderer.program
     copies = program.face_table.columns["copies"].values
     return {
@@ -50,7 +53,7 @@ def describe(linked: Linked, renderer: ValueRenderer) -> Json:
                 "label": deck.label,
                 "back": deck.back,
                 "cards": [
-                    {**renderer.face(face), "copies": copies[face]}
+                    cast("Face", {**renderer.face(face), "copies": copies[face]})
                     for face, its_deck in enumerate(program.face_decks)
                     if its_deck is deck
                 ],
@@ -68,13 +71,16 @@ def describe(linked: Linked, renderer: ValueRenderer) -> Json:
     }
 
 
-def catalog() -> list[Json]:
+def catalog() -> list[CatalogGame]:
     """The bundled games, each with its variants."""
     loader = DiskLoader()
-    games: dict[str, Json] = {}
+    games: dict[str, CatalogGame] = {}
     for address in loader.bundled().values():
         if linked := link(loader, [address], {}, Report()):
-            entry = {**_heading(linked.layers[-1]), "players": list(linked.player_counts)}
+            entry: CatalogVariant = {
+                **_heading(linked.layers[-1]),
+                "players": list(linked.player_counts),
+            }
             if linked.layers[-1] is linked.game:
                 games[linked.game.name] = {**entry, "variants": []}
             else:

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from rulecore.api.loading import Build
 from rulecore.compile.faults import rule_error
+from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import FaultError, GameState
-from rulecore.engine.values import ValueRenderer
 from rulecore.errors import RuleError
 
 
 def error_from(built: Build, fault: Exception, state: GameState) -> RuleError:
     """A fault that no line of the rules raised is laid at `main`."""
-    world = built.sound().world
-    return rule_error(fault, state, (world.named("main") or world.linked.game).span)
+    return rule_error(fault, state, built.sound().ruleset.main_span)
 
 
 def require_room(built: Build, renderer: ValueRenderer) -> None:

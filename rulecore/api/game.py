@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from rulecore.api import refusals, saves
 from rulecore.api.arguments import as_count, as_seat, as_seed, is_word
-from rulecore.api.decision import Decision, Outcome, Seat
+from rulecore.api.decision import Decision, Outcome
 from rulecore.api.faults import error_from, require_room
 from rulecore.api.loading import Build
+from rulecore.api.types import LogEntry, Seat, View
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, views
+from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import CHANCE, GameState
-from rulecore.engine.values import Json, ValueRenderer
 from rulecore.errors import RuleError, SaveError, UsageError
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class _Origin(NamedTuple):
 class Game:
     """Made by `Rules.new_game`, `restore`, `clone` or `resample`.
 
-    Going back, to undo or after a fault, replays the record from the start. That keeps the
+    Going back, to undo or after a fault, replays the choices from the start. That keeps the
     usual path free of snapshots.
     """
 
@@ -90,7 +91,7 @@ class Game:
         ending = self._state.ending
         return ending and Outcome(ending[0], ending[1], ending[2], self._state.program)
 
-    def choose(self, seat: Seat, option: str) -> None:
+    def choose(self, seat: int | str, option: str) -> None:
         """Runs to the next decision. On any error, the game is left as it was."""
         state = self._state
         for decision in self._pending or self.pending:
@@ -108,11 +109,11 @@ class Game:
 
     def undo(self) -> None:
         """Takes back the last choice. A player who may do this can learn secrets by it."""
-        record = self._state.whole_history()
-        if len(record) <= self._first_step():
+        history = self._state.whole_history()
+        if len(history) <= self._first_step():
             raise UsageError("there is no choice to take back")
         try:
-            self._rewind(record[:-1])
+            self._rewind(history[:-1])
         except FAULTS as fault:
             # `play_out` words no prompts, so a fault in one may show only now.
             raise self._rule_error(fault, self._state) from None
@@ -161,19 +162,16 @@ class Game:
         estimate, seat = self._state.program.score, as_seat(seat, self.players)
         return self._reading(estimate, seat) if estimate else 0
 
-    def view(self, seat: Seat | None) -> Json:
+    def view(self, seat: int | str | None) -> View:
         """All that the seat may know of the present. None is a spectator."""
         seat, renderer = self._viewer(seat)
         decision = next((each for each in self.pending if each.seat == seat), None)
-        view = {
-            "seat": seat,
-            **self._reading(views.view, renderer),
-            "decision": decision._as_json(renderer) if decision else None,
-        }
+        asked = decision._as_json(renderer) if decision else None
+        view: View = self._reading(views.view, renderer, seat, asked)
         require_room(self._built, renderer)
         return view
 
-    def log(self, seat: Seat | None, *, since: int = 0) -> list[Json]:
+    def log(self, seat: int | str | None, *, since: int = 0) -> list[LogEntry]:
         """What the seat has seen happen, without the first `since` entries."""
         seat, renderer = self._viewer(seat)
         entries = self._state.log_since(self._log_start(seat) + as_count("since", since))
@@ -228,7 +226,7 @@ class Game:
         return len(self._origin.state.whole_history()) if self._origin else 0
 
     def _recover(self, fault: BaseException, steps: int) -> NoReturn:
-        """Goes back to when the state's own record had that many steps, and reports the fault."""
+        """Goes back to when the state's own history had that many steps, and reports the fault."""
         broken = self._state
         while self._state is broken:
             try:
@@ -241,10 +239,10 @@ class Game:
             raise self._rule_error(fault, broken) from None
         raise fault
 
-    def _rewind(self, record: list[Any]) -> None:
+    def _rewind(self, history: list[Any]) -> None:
         origin = self._origin
         state = origin.state.clone() if origin else driver.restart(self._state, self._seed)
-        for step in record[self._first_step() :]:
+        for step in history[self._first_step() :]:
             driver.answer(state, *driver.recorded_question(state, step))
         self._pending = None
         self._state = state

@@ -5,16 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from rulecore.api.claims import false_claims, title
-from rulecore.api.loading import Build, Ruleset, build, collector_paused
-from rulecore.check import symbols as s
-from rulecore.check.warnings import find_warnings
-from rulecore.check.warnings.reporting import Warner
-from rulecore.check.world import World
+from rulecore.api.loading import Build, Ruleset, build
+from rulecore.collector import collector_paused
 from rulecore.diagnostics import Diagnostic
-from rulecore.engine.program import Program
-from rulecore.engine.state import GameState
-from rulecore.wording import in_words
+from rulecore.lint.linter import find_warnings
+from rulecore.lint.reporter import Reporter
+from rulecore.lint.subject import Subject
 
 
 def lint(
@@ -37,26 +33,13 @@ def examine(
 ) -> Build:
     """A build whose report has the warnings too."""
     built = build(ruleset, variants, settings, scenarios="unaltered", unsaved=unsaved)
-    if built.world and not built.report.failed:
-        warner = Warner(built.world, built.loader, built.addresses)
-        programs = list(built.programs.values())
-        find_warnings(built.world, programs, warner)
-        _warn_of_failed_checks(built.world, programs, warner)
+    if built.stages:
+        find_warnings(subject_of(built))
     return built
 
 
-def _warn_of_failed_checks(world: World, programs: list[Program], warner: Warner) -> None:
-    failures: dict[s.Readout, dict[int, str]] = {}
-    for program in programs:
-        for check, how in false_claims(world, GameState(program, 0, False, False), "check"):
-            failures.setdefault(check, {})[program.players] = how
-    for check, ways in failures.items():
-        message = f"{title(check)} {ways[min(ways)]}"
-        if len(ways) < len(programs):
-            message += f" with {in_words([*map(str, ways)], 'or')} players"
-        if warner.is_topmost(check.span):
-            warner.warn("check-failed", check.span, message, "mend the rules, or the check")
-        # A private check is about its own game alone.
-        elif not (check.name.startswith("_") or warner.is_silenced("check-failed", check.span)):
-            hint = f"it is at {check.span}; if that is meant, add `remove {check.name}`"
-            warner.warn("check-failed", warner.variant_line(), message, hint)
+def subject_of(built: Build) -> Subject:
+    """Warnings about it go to the build's report."""
+    linked, _, compiled, assemblies = built.sound()
+    reporter = Reporter(built.report, linked, built.loader, built.addresses)
+    return Subject(linked, compiled, assemblies, reporter)

@@ -2,26 +2,52 @@
 
 from __future__ import annotations
 
-import gc
+import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory, define, field, frozen
 
-from rulecore.check.checker import check
-from rulecore.check.world import World
-from rulecore.compile.assembly import assemble
-from rulecore.compile.compiler import Compiled, compile_world
-from rulecore.diagnostics import CompileError, GiveUpError, Report, Span
+from rulecore.check.checker import Checked, check
+from rulecore.collector import collector_paused
+from rulecore.compile.assembly import Assembly
+from rulecore.compile.compiler import Compiled
+from rulecore.diagnostics import CompileError, Diagnostic, GiveUpError, Report, Span
 from rulecore.engine.program import Program
 from rulecore.errors import RulesetError, UsageError
-from rulecore.link.linker import Scenarios, link
+from rulecore.ir.ruleset import CheckedRuleset
+from rulecore.link.linker import Linked, Scenarios, link
 from rulecore.link.loaders import DiskLoader, SourceLoader
+from rulecore.semantics import LATEST, Semantics
 from rulecore.spelling import did_you_mean
 
 Ruleset = str | os.PathLike[str]
+
+# How many builds are kept for reuse, and the most source that one of them may have.
+_BUILDS_KEPT = 8
+_MOST_CHARACTERS_KEPT = 300_000
+
+
+class Stages(NamedTuple):
+    """What each stage made of a ruleset with no errors. Builds of the same files share it."""
+
+    linked: Linked
+    checked: Checked
+    compiled: Compiled
+    # By the number of players.
+    assemblies: dict[int, Assembly]
+
+    @property
+    def ruleset(self) -> CheckedRuleset:
+        return self.checked.ruleset
+
+    @property
+    def constants(self) -> dict[int, Program]:
+        return {players: assembly.constants for players, assembly in self.assemblies.items()}
 
 
 @define
@@ -31,17 +57,19 @@ class Build:
     loader: SourceLoader
     addresses: Sequence[str]
     settings: dict[str, object]
+    semantics: Semantics = LATEST
     report: Report = Factory(Report)
-    world: World | None = None
-    compiled: Compiled | None = None
-    programs: dict[int, Program] = Factory(dict)
+    linked: Linked | None = None
+    checked: Checked | None = None
+    stages: Stages | None = None
 
-    def sound(self) -> Compiled:
-        if self.compiled is None or self.report.failed:
-            raise RulesetError(
-                [each for each in self.report.diagnostics if each.severity == "error"]
-            )
-        return self.compiled
+    def sound(self) -> Stages:
+        if self.stages is None:
+            raise RulesetError([x for x in self.report.diagnostics if x.severity == "error"])
+        return self.stages
+
+    def program(self, players: int) -> Program:
+        return self.sound().assemblies[players].program
 
 
 def build(
@@ -70,44 +98,77 @@ def build(
     return build_from(loader, addresses, settings or {}, scenarios=scenarios)
 
 
+@collector_paused()
 def build_from(
     loader: SourceLoader,
     addresses: Sequence[str],
     settings: Mapping[str, object],
     *,
     scenarios: Scenarios = "none",
+    semantics: Semantics = LATEST,
 ) -> Build:
-    built = Build(loader, addresses, dict(settings))
-    with collector_paused(), suppress(GiveUpError):
-        _run_stages(built, scenarios)
+    """The files are always read and linked. The rest is reused if they say what they did before."""
+    built = Build(loader, addresses, dict(settings), semantics)
+    with suppress(GiveUpError):
+        built.linked = link(loader, addresses, built.settings, built.report, scenarios=scenarios)
+    if built.linked is None:
+        return built
+    if built.report.failed or sum(map(len, loader.texts.values())) > _MOST_CHARACTERS_KEPT:
+        result = _translate(built.linked, semantics, built.report)
+    else:
+        result = _remembered(_Sources(_fingerprint(built, scenarios), built.linked), semantics)
+        built.report = Report(result.diagnostics)
+    built.linked, built.checked, built.stages, _ = result
+    if built.stages:
+        # Saves hold the settings as they are now, whatever the caller does to its lists later.
+        built.settings = json.loads(_spelt(built.settings))
     return built
 
 
-def _run_stages(built: Build, scenarios: Scenarios) -> None:
-    linked = link(built.loader, built.addresses, built.settings, built.report, scenarios=scenarios)
-    if linked is None:
-        return
-    built.world = check(linked, built.report)
-    if built.report.failed:
-        return
-    try:
-        built.compiled = compile_world(built.world)
-        for players in linked.player_counts:
-            built.programs[players] = assemble(built.compiled, players).program
-    except CompileError as error:
-        built.report.add(error.diagnostic)
+class _Translation(NamedTuple):
+    linked: Linked
+    checked: Checked | None
+    stages: Stages | None
+    diagnostics: list[Diagnostic]
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Nearly all that loading makes is kept, so looking through it for garbage only costs time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+def _translate(linked: Linked, semantics: Semantics, report: Report) -> _Translation:
+    checked = stages = None
+    with suppress(GiveUpError):
+        checked = check(linked, report)
+        try:
+            if not report.failed:
+                compiled = Compiled(checked.ruleset, semantics)
+                assemblies = {count: Assembly(compiled, count) for count in linked.player_counts}
+                stages = Stages(linked, checked, compiled, assemblies)
+        except CompileError as error:
+            report.add(error.diagnostic)
+    return _Translation(linked, checked, stages, report.diagnostics)
+
+
+@frozen
+class _Sources:
+    fingerprint: tuple[object, ...]
+    linked: Linked = field(eq=False)
+
+
+@lru_cache(maxsize=_BUILDS_KEPT)
+def _remembered(sources: _Sources, semantics: Semantics) -> _Translation:
+    return _translate(sources.linked, semantics, Report())
+
+
+def _fingerprint(built: Build, scenarios: Scenarios) -> tuple[object, ...]:
+    """All that a linked ruleset follows from."""
+    assert built.linked is not None
+    layers = (
+        (layer.address, *layer.files, *(base.address for base in layer.builds_on))
+        for layer in built.linked.layers
+    )
+    return *layers, *built.loader.texts.items(), *built.addresses, _spelt(built.settings), scenarios
+
+
+def _spelt(settings: Mapping[str, object]) -> str:
+    return json.dumps({str(name): value for name, value in settings.items()})
 
 
 def _address(loader: DiskLoader, ruleset: Ruleset) -> str:

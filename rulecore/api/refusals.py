@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from rulecore import kinds as k
 from rulecore.api.arguments import as_seat, is_word, shown
 from rulecore.api.decision import Decision
 from rulecore.compile.faults import FAULTS
-from rulecore.engine import driver, legality, options
+from rulecore.engine import driver, legality
 from rulecore.engine.event_stack import KIND, TARGETS
 from rulecore.engine.program import EventKind, Rule, RuntimeType
 from rulecore.engine.state import CHANCE, GameState, Question, out_of_steps
+from rulecore.engine.values import PASS, value_id
 from rulecore.errors import IllegalChoice, UsageError
 from rulecore.spelling import nearest
 
 _MOST_LISTED = 12
-_WORLDS = 4
+_RESAMPLES = 4
 
 
 def permitted(
@@ -52,7 +54,7 @@ def _not_asked(state: GameState, seat: int | str) -> str:
 
 def _not_offered(state: GameState, decision: Decision, option: str) -> str:
     question = decision._question
-    if option == options.PASS:
+    if option == PASS:
         return "is not an option: this choice cannot be declined"
     if option in question.point.names:
         return "is not on offer now"
@@ -68,13 +70,13 @@ def _not_offered(state: GameState, decision: Decision, option: str) -> str:
 def _agreed_reason(state: GameState, question: Question, option: str) -> str | None:
     """Conditions may read hidden cards, so they are never tried on the real ones.
 
-    They are tried on several worlds that look the same to the seat, which must all agree.
+    They are tried on several resampled games that look the same to the seat, which must all agree.
     """
     reasons = set()
-    for seed in range(_WORLDS):
+    for seed in range(_RESAMPLES):
         try:
-            world = driver.reading(state, driver.resample, question.seat, seed)
-            reasons.add(driver.reading(world, _reason, question, option))
+            resampled = driver.reading(state, driver.resample, question.seat, seed)
+            reasons.add(driver.reading(resampled, _reason, question, option))
         except FAULTS:
             return None
     return reasons.pop() if len(reasons) == 1 else None
@@ -85,7 +87,7 @@ def _reason(state: GameState, question: Question, option: str) -> str | None:
         return _bad_target(state, question, option)
     value_type = question.point.type
     is_window = value_type is None and not question.point.names
-    if not (is_window or (value_type and value_type.kind == "card")):
+    if not (is_window or (value_type and value_type.kind is k.CARD)):
         return None
     kind = next((k for k in state.program.events if k.is_play and k.name == option), None)
     if kind is None:
@@ -107,7 +109,7 @@ def _held(state: GameState, seat: int, kind: EventKind, is_window: bool) -> list
     own = [
         slot
         for slot, zone in enumerate(program.zones)
-        if zone and zone.owner == seat and zone.owner_type.kind == "player"
+        if zone and zone.owner == seat and zone.owner_type.kind is k.PLAYER
     ]
     return [
         card
@@ -154,8 +156,8 @@ def _bad_target(state: GameState, question: Question, option: str) -> str | None
 
 
 def _known_id(state: GameState, seat: int, value_type: RuntimeType, value: int) -> str | None:
-    if value_type.kind != "card":
-        return options.value_id(state.program, value_type, value)
+    if value_type.kind is not k.CARD:
+        return value_id(state.program, value_type, value)
     face = state.program.face_table.ids[state.faces[value]]
     return face if state.seen[value] >> seat & 1 else None
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterable, Mapping
 from typing import Literal, NoReturn
@@ -12,9 +11,10 @@ from rulecore.api.describing import describe
 from rulecore.api.faults import require_room
 from rulecore.api.game import Game
 from rulecore.api.loading import Build, Ruleset, build
-from rulecore.engine.program import Program
+from rulecore.api.types import Description
+from rulecore.compile.assembly import Assembly
+from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import GameState
-from rulecore.engine.values import Json, ValueRenderer
 from rulecore.errors import UsageError
 from rulecore.wording import in_words
 
@@ -22,19 +22,19 @@ from rulecore.wording import in_words
 class Rules:
     """A game with its variants and settings applied. It never changes, so it can be shared."""
 
-    __slots__ = ("_built", "_linked", "_programs")
+    __slots__ = ("_assemblies", "_built", "_linked")
 
     def __init__(self, built: Build) -> None:
         if type(built) is not Build:
             raise UsageError("rules are made by `load`")
-        self._linked = built.sound().world.linked
+        self._linked = built.sound().linked
         self._built = built
-        self._programs = built.programs
+        self._assemblies = built.sound().assemblies
 
-    def describe(self, players: int | None = None) -> Json:
+    def describe(self, players: int | None = None) -> Description:
         """The title, settings, entries and cards, as they are for that many players."""
         count = self._linked.player_counts[0] if players is None else players
-        renderer = ValueRenderer(self._program(count), None)
+        renderer = ValueRenderer(self._assembly(count).program, None)
         description = describe(self._linked, renderer)
         require_room(self._built, renderer)
         return description
@@ -48,7 +48,7 @@ class Rules:
         windows: Literal["holders", "everyone"] = "holders",
     ) -> Game:
         """Starts a game and runs it to its first decision."""
-        program = self._program(players)
+        program = self._assembly(players).program
         seed = int.from_bytes(os.urandom(8)) if seed is None else as_seed(seed)
         is_manual = is_second("chance", chance, "auto", "manual")
         state = GameState(
@@ -65,10 +65,10 @@ class Rules:
     def __reduce__(self) -> NoReturn:
         raise UsageError("rules cannot be pickled; `load` them in each process")
 
-    def _program(self, players: object) -> Program:
+    def _assembly(self, players: object) -> Assembly:
         count = players if type(players) is int else as_whole(players)
-        if count in self._programs:
-            return self._programs[count]
+        if count in self._assemblies:
+            return self._assemblies[count]
         counts = self._linked.player_counts
         is_range = len(counts) > 2 and len(counts) == counts[-1] - counts[0] + 1
         allowed = (
@@ -85,8 +85,4 @@ def load(
     settings: Mapping[str, object] | None = None,
 ) -> Rules:
     """Loads a bundled game or variant by name, or any ruleset by path. Raises RulesetError."""
-    built = build(ruleset, variants, settings)
-    rules = Rules(built)
-    # Saves hold the settings as they are now, whatever the caller does to its lists later.
-    built.settings = json.loads(json.dumps({str(k): v for k, v in built.settings.items()}))
-    return rules
+    return Rules(build(ruleset, variants, settings))

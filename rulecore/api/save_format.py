@@ -13,10 +13,9 @@ from attrs import asdict, frozen
 from rulecore.api.arguments import shown
 from rulecore.engine.chance import SEED_MASK
 from rulecore.errors import SaveError
+from rulecore.semantics import LATEST
 
 FORMAT = 1
-# Raised whenever a change to the engine makes the same rules and choices play differently.
-SEMANTICS = 1
 MOST_CHARACTERS = 8_000_000
 
 _STRING_OR_COMMENT = re.compile(
@@ -84,7 +83,7 @@ def dumps(save: Save) -> str:
 
 def loads(text: str) -> Save:
     data = _table(text)
-    for key, newest in (("format", FORMAT), ("semantics", SEMANTICS)):
+    for key, newest in (("format", FORMAT), ("semantics", LATEST.number)):
         if type(data.get(key)) is not int or data[key] < 1:
             raise SaveError(f"this is not a whole saved game: it has no `{key}` number")
         if data[key] > newest:

@@ -10,14 +10,17 @@ from rulecore.api import save_format
 from rulecore.api.arguments import shown
 from rulecore.api.faults import error_from
 from rulecore.api.loading import Build, build_from
-from rulecore.api.save_format import FORMAT, SEMANTICS, Save
+from rulecore.api.save_format import FORMAT, Save
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, options
-from rulecore.engine.program import ChoicePoint, RuntimeType, Variable
-from rulecore.engine.state import FaultError, GameState, Question
+from rulecore.engine.observer import Observer
+from rulecore.engine.program import ChoicePoint, Variable
+from rulecore.engine.state import GameState, Question
+from rulecore.engine.values import IDS, true_id
 from rulecore.errors import SaveError
 from rulecore.limits import STEPS
 from rulecore.link.loaders import MemoryLoader
+from rulecore.semantics import Semantics
 
 # The rules' own budget starts afresh at each choice, so a replay needs one for the whole game.
 REPLAY_STEPS = 5_000_000
@@ -27,14 +30,14 @@ _CARDS_PER_STEP = 8
 _STEPS_PER_OUTCOME = 5
 
 
-class _Replay:
+class _Replay(Observer):
     """Plays a game from its start within a budget, noting what chance gives."""
 
     def __init__(self, state: GameState) -> None:
         self.state = state
         self.outcomes: list[str] = []
         self._steps = 0
-        state.witness = self._witness
+        state.observer = self
         driver.begin(state, state.program.start)
         self._spend(STEPS - state.fuel)
 
@@ -48,9 +51,9 @@ class _Replay:
         driver.answer(self.state, question, index)
         self._spend(_STEPS_PER_CHOICE + STEPS - self.state.fuel)
 
-    def _witness(self, point: ChoicePoint, outcome: Any) -> None:
+    def chance_gave(self, state: GameState, point: ChoicePoint, outcome: Any) -> None:
         assert point.type is not None
-        self.outcomes.append(_spelt(self.state, point.type, outcome))
+        self.outcomes.append(true_id(state, point.type, outcome))
         self._spend(_STEPS_PER_OUTCOME)
 
     def _spend(self, steps: int) -> None:
@@ -62,29 +65,10 @@ class _Replay:
             )
 
 
-def _spelt(state: GameState, value_type: RuntimeType, value: Any) -> str:
-    if value_type.kind == "card":
-        return state.program.face_table.ids[state.faces[int(value)]]
-    return options.value_id(state.program, value_type, value)
-
-
-def _named(state: GameState, value_type: RuntimeType, value: Any) -> Any:
-    # Lists may share their items, so a value that is small in play can be vast when spelt out.
-    state.fuel -= 1 + (len(value) // 16 if isinstance(value, str) else 0)
-    if state.fuel < 0:
-        raise FaultError("its state is too large")
-    if value is None or not (value_type.item or value_type.fields):
-        return None if value is None else _spelt(state, value_type, value)
-    return [
-        _named(state, value_type.item or value_type.fields[i][1], item)
-        for i, item in enumerate(value)
-    ]
-
-
 def _values(state: GameState, variable: Variable) -> list[Any]:
     offsets = [range(0, count * stride, stride) for _, count, stride in variable.keys]
     slots = (variable.slot + sum(each) for each in product(*offsets))
-    return [_named(state, variable.type, state.slots[slot]) for slot in slots]
+    return [IDS.of(state, variable.type, state.slots[slot]) for slot in slots]
 
 
 def _digest(state: GameState) -> str:
@@ -125,7 +109,7 @@ def write(built: Build, seed: int, state: GameState) -> str:
 
 def write_unstarted(built: Build, players: int, seed: int) -> str:
     """For rules that go wrong before their first decision. Restoring it reports that fault."""
-    return _text(built, seed, GameState(built.programs[players], seed, False, False), [], [], "")
+    return _text(built, seed, GameState(built.program(players), seed, False, False), [], [], "")
 
 
 def _text(
@@ -133,7 +117,7 @@ def _text(
 ) -> str:
     save = Save(
         format=FORMAT,
-        semantics=SEMANTICS,
+        semantics=built.semantics.number,
         rulesets=list(built.addresses),
         players=state.program.players,
         chance="manual" if state.manual else "auto",
@@ -151,15 +135,17 @@ def _text(
 def read(text: str) -> tuple[Build, int, GameState]:
     save = save_format.loads(text)
     settings = {name: save_format.unstored(value) for name, value in save.settings.items()}
-    built = build_from(MemoryLoader(save.sources), save.rulesets, settings)
+    built = build_from(
+        MemoryLoader(save.sources), save.rulesets, settings, semantics=Semantics(save.semantics)
+    )
     for diagnostic in built.report.diagnostics:
         if diagnostic.severity == "error":
             raise SaveError(f"the rules in this save do not load: {diagnostic}")
-    if save.players not in built.programs:
+    if save.players not in built.sound().assemblies:
         raise SaveError(f"this save's rules are not for {shown(save.players)} players")
     seed = int(save.seed)
     state = GameState(
-        built.programs[save.players], seed, save.chance == "manual", save.windows == "everyone"
+        built.program(save.players), seed, save.chance == "manual", save.windows == "everyone"
     )
     try:
         replay = _Replay(state)
@@ -169,7 +155,7 @@ def read(text: str) -> tuple[Build, int, GameState]:
     except FAULTS as fault:
         error = error_from(built, fault, state)
         raise SaveError(f"this save's rules go wrong when it is replayed: {error}") from None
-    state.witness = None
+    state.observer = None
     if replay.outcomes != save.chance_outcomes or digest != save.digest:
         raise SaveError("replaying this save does not give the game that was saved")
     return built, seed, state

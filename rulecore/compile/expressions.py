@@ -1,447 +1,265 @@
-"""Compiles expressions. None of them can pause or change the game.
-
-In compiled code `g` is the game's state, `S` its slots and `E` its stack of events.
-"""
+"""Compiles expressions. None of them can pause or change the game."""
 
 from __future__ import annotations
 
 import ast
-from typing import Any
+from collections.abc import Callable
+from typing import assert_never
 
+from rulecore import kinds as k
 from rulecore import limits
-from rulecore.check import ir
-from rulecore.check import symbols as s
-from rulecore.check.types import Type
-from rulecore.compile import runtime
-from rulecore.compile.unit import Unit
-from rulecore.engine.event_stack import BEFORE, FIELDS, KIND
+from rulecore.compile import event_fields, inline, runtime
+from rulecore.compile.frame import Frame
+from rulecore.compile.instance import Instance
+from rulecore.engine.event_stack import BEFORE, FIELDS
+from rulecore.ir import costs
+from rulecore.ir import nodes as ir
+from rulecore.ir import operations as ops
+from rulecore.ir import symbols as s
+from rulecore.ir.flow import free_variables
+from rulecore.ir.signatures import FAULTS, Cost, Operation
 
-# One step of the budget is about this many operations.
-OPERATIONS_PER_STEP = 32
-# Code that takes no more operations than this runs uncharged; its callers answer for it.
-FREE_OPERATIONS = 600
-
-_ARITHMETIC = {"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.FloorDiv, "mod": ast.Mod}
-_COMPARISONS = {
-    "<": ast.Lt,
-    "<=": ast.LtE,
-    ">": ast.Gt,
-    ">=": ast.GtE,
-    "==": ast.Eq,
-    "!=": ast.NotEq,
-}
-_MAY_FAULT = frozenset(["call", "[]", "/", "mod", "*", "to", "join", "min_of", "max_of"])
-_STATE_ALIASES = {"S": "slots", "E": "events"}
-_QUERY_START = {"count": 0, "sum": 0, "any": False, "all": True, "first": None}
+# A number past the limit does no harm as an operand of these: it cannot get into the result, or the
+# result is held to the limit itself.
+_CONTAINS_OVERFLOW = {*ops.COMPARISONS, ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.INDEX}
+_QUERY_START = {ops.COUNT: 0, ops.SUM: 0, ops.ANY_OF: False, ops.ALL_OF: True, ops.FIRST: None}
 
 
-class Expressions:
-    """Compiles the expressions of one Python function."""
+def value(frame: Frame, expr: ir.Expr, *, may_overflow: bool = False) -> ast.expr:
+    py = frame.py
+    if isinstance(expr, ir.Local):
+        return py.name(frame.local(expr.variable))
+    if isinstance(expr, ir.Const):
+        return py.const(expr.value)
+    if isinstance(expr, ir.Query):
+        return _weighed(frame, _query(frame, expr), expr)
+    outer_line, operation = py.line, expr.operation
+    if FAULTS in operation.effects:
+        py.move_to(expr.span, frame.routine_name)
+    compiled = _applied(frame, expr, arguments(frame, expr))
+    if operation.cost is Cost.BUILDS:
+        compiled = _weighed(frame, compiled, expr)
+    elif _must_be_limited(frame, expr, may_overflow):
+        compiled = limited(frame, compiled)
+    py.line = outer_line
+    return compiled
 
-    def __init__(self, unit: Unit, routine_name: str, parameters: list[ir.Variable]) -> None:
-        self.unit = unit
-        self.py = unit.tree
-        self.routine_name = routine_name
-        self.locals: dict[object, str] = {}
-        self.parameters = [self.local(variable) for variable in parameters]
-        self.cost = 1
-        self._aliases: dict[str, None] = {}
-        self._temporaries = 0
 
-    def local(self, variable: object) -> str:
-        return self.locals.setdefault(variable, f"v{len(self.locals)}")
+def arguments(frame: Frame, applied: ir.Applied) -> list[ast.expr]:
+    operation, scanned, given = applied.operation, costs.scanned(applied), []
+    for place, argument in enumerate(applied.arguments):
+        may_overflow = operation in _CONTAINS_OVERFLOW or (operation is ops.REMAINDER and not place)
+        compiled = value(frame, argument, may_overflow=may_overflow)
+        given.append(_scanned(frame, compiled, argument) if argument in scanned else compiled)
+    return given
 
-    def game(self, attribute: str | None = None) -> ast.expr:
-        return self.py.attribute(self.py.name("g"), attribute) if attribute else self.py.name("g")
 
-    def _alias(self, name: str) -> ast.expr:
-        self._aliases[name] = None
-        return self.py.name(name)
+def runtime_call(frame: Frame, operation: Operation, *given: ast.expr) -> ast.expr:
+    if operation.in_scenarios_only:
+        assert operation.runtime is not None
+        return frame.py.call(frame.py.attribute(frame.py.name("runner"), operation.runtime), *given)
+    function = runtime.FUNCTIONS[operation]
+    return frame.py.call(function.name, *[frame.game()] * function.takes_state, *given)
 
-    def prologue(self) -> list[ast.stmt]:
-        return [self.py.assign(name, self.game(_STATE_ALIASES[name])) for name in self._aliases]
 
-    def _temporary(self, value: ast.expr) -> tuple[ast.expr, ast.expr]:
-        """The expression that first computes the value, and one that reads it again."""
-        if isinstance(value, ast.Name):
-            return value, value
-        self._temporaries += 1
-        name = f"t{self._temporaries}"
-        return self.py.naming(name, value), self.py.name(name)
+def _applied(frame: Frame, expr: ir.Applied, given: list[ast.expr]) -> ast.expr:
+    py, unit, layout = frame.py, frame.unit, frame.compiled.layout
+    match expr:
+        case ir.Op() if expr.operation.runtime:
+            return runtime_call(frame, expr.operation, *given)
+        case ir.Op():
+            return inline.EMITTERS[expr.operation](frame, expr, given)
+        case ir.EventField():
+            return event_fields.read(frame, expr, *given)
+        case ir.State():
+            return frame.slot(_place(frame, expr.subject, given, layout.strides(expr.subject)))
+        case ir.Zone():
+            return _place(frame, expr.subject, given, [1])
+        case ir.Call():
+            return _call(frame, expr, given)
+        case ir.Setting():
+            return py.item(unit.refer(Instance.column, expr.subject), 0)
+        case ir.Field():
+            return py.item(unit.refer(Instance.column, expr.subject), *given)
+        case ir.Phrase():
+            return _phrase(frame, expr, given)
+        case ir.Part():
+            is_event = expr.arguments[0].type.kind is k.RESULT
+            return py.item(given[0], expr.subject + FIELDS * is_event)
+        case ir.EveryCard():
+            return unit.refer(Instance.cards, expr.subject)
+        case ir.IsCard():
+            return _is_among(frame, expr, given[0], _face_of, expr.subject)
+        case ir.AmongEvents():
+            numbers = frozenset(event.number for event in expr.subject)
+            if expr.operation is ops.IS_EVENT:
+                return _is_among(frame, expr, given[0], event_fields.number_of, numbers)
+            return runtime_call(frame, expr.operation, py.const(numbers))
+        case ir.NewEvent():
+            return new_event(frame, expr, given)
+        case ir.Menu():
+            return _menu(frame, expr, given)
+        case ir.TypeOf():
+            return unit.refer(Instance.runtime_type, expr.subject)
+        case ir.Perform() | ir.Choose():
+            raise AssertionError("an action is compiled as a statement")
+        case _:
+            assert_never(expr)
 
-    def charge(self, steps: ast.expr) -> list[ast.stmt]:
-        py = self.py
-        is_spent = py.compare(self.game("fuel"), ast.Lt(), py.const(0))
-        return [
-            py.update(self.game("fuel"), ast.Sub(), steps),
-            py.when(is_spent, [py.do(py.call("steps_exhausted"))]),
-        ]
 
-    def charge_loop(self, source: ir.Expr, items: str, cost_before: int) -> list[ast.stmt]:
-        """Charges for a loop whose body has just been compiled, unless it is plainly short."""
-        each, self.cost = self.cost - cost_before + 1, cost_before
-        rounds = FREE_OPERATIONS + 1
-        if isinstance(source, ir.Const):
-            rounds = len(source.value)
-        elif isinstance(source, ir.Op) and source.name == "players":
-            rounds = self.unit.layout.seats
-        if rounds * each <= FREE_OPERATIONS:
-            self.cost += rounds * each
-            return []
-        steps = self.py.call("len", self.py.name(items))
-        if each >= OPERATIONS_PER_STEP:
-            steps = self.py.binary(
-                steps, ast.Mult(), self.py.const(1 + each // OPERATIONS_PER_STEP)
-            )
-        return self.charge(steps)
+# ---- Limits
 
-    def value(self, expr: ir.Expr) -> ast.expr:
-        self.cost += 1
-        if isinstance(expr, ir.Local):
-            return self.py.name(self.local(expr.variable))
-        if isinstance(expr, ir.Const):
-            return self.py.const(expr.value)
-        if isinstance(expr, ir.Query):
-            return self._weighed(self._query(expr), expr.type)
-        assert isinstance(expr, ir.Op)
-        outer_line = self.py.line
-        if expr.name in _MAY_FAULT:
-            self.py.move_to(expr.span, self.routine_name)
-        compiled = self._operation(expr)
-        if expr.name in ("tuple", "join"):
-            compiled = self._weighed(compiled, expr.type)
-        self.py.line = outer_line
+
+def _must_be_limited(frame: Frame, expr: ir.Applied, may_overflow: bool) -> bool:
+    """Adding a literal cannot run away, so such a sum is tested only where it could be kept."""
+    if expr.operation is not ops.ADD and expr.operation is not ops.SUBTRACT:
+        return expr.operation is ops.MULTIPLY
+    if not any(isinstance(operand, ir.Const) for operand in expr.arguments):
+        return True
+    return frame.compiled.semantics.limits_every_sum and not may_overflow
+
+
+def limited(frame: Frame, number: ast.expr) -> ast.expr:
+    py = frame.py
+    computed, again = frame.temporary(number)
+    ends = [computed, py.const(limits.NUMBER)]
+    is_within = py.node(ast.Compare, py.const(-limits.NUMBER), [ast.LtE(), ast.LtE()], ends)
+    return py.choice(is_within, again, py.call("number_too_large"))
+
+
+def _weighed(frame: Frame, compiled: ast.expr, expr: ir.Expr) -> ast.expr:
+    """Charges for a value with lists in it."""
+    if not expr.type.holds_lists:
         return compiled
+    return frame.py.call("spend_deeply", frame.game(), compiled)
 
-    def _weighed(self, value: ast.expr, kind: Type) -> ast.expr:
-        if not _holds_lists(kind):
-            return value
-        return self.py.call("spend_deeply", self.game(), value)
 
-    def values(self, expr: ir.Op) -> list[ast.expr]:
-        return [self.value(argument) for argument in expr.arguments]
-
-    def _operation(self, op: ir.Op) -> ast.expr:
-        py, name = self.py, op.name
-        if name in _ARITHMETIC:
-            result = py.binary(
-                self.value(op.arguments[0]), _ARITHMETIC[name](), self.value(op.arguments[1])
-            )
-            # Adding a literal cannot run away, so it is checked only when the sum is stored.
-            is_tame = name != "*" and any(isinstance(each, ir.Const) for each in op.arguments)
-            return result if is_tame or name in ("/", "mod") else self.bounded(result)
-        if name == "[]":
-            return self._item(op)
-        if name in _COMPARISONS:
-            return self._comparison(op)
-        if name in ("and", "or"):
-            return py.node(ast.BoolOp, ast.And() if name == "and" else ast.Or(), self.values(op))
-        if name in runtime.WITH_STATE:
-            return py.call(runtime.WITH_STATE[name].__name__, self.game(), *self.values(op))
-        if name in runtime.WITHOUT_STATE:
-            return py.call(runtime.WITHOUT_STATE[name].__name__, *self.values(op))
-        if name in runtime.OVER_A_LIST:
-            rest = map(self.value, op.arguments[1:])
-            return py.call(
-                runtime.OVER_A_LIST[name].__name__, self._scanned(op.arguments[0]), *rest
-            )
-        compiled: ast.expr = getattr(self, f"_{name}")(op)
+def _scanned(frame: Frame, compiled: ast.expr, items: ir.Expr) -> ast.expr:
+    """Charges for a pass over a list, unless making the list has paid for one."""
+    if items.type.present.holds_lists:
+        return frame.py.call("spend_deeply", frame.game(), compiled)
+    if isinstance(items, ir.Const | ir.Query):
         return compiled
-
-    def bounded(self, number: ast.expr) -> ast.expr:
-        py = self.py
-        computed, again = self._temporary(number)
-        ends = [computed, py.const(limits.NUMBER)]
-        is_within = py.node(ast.Compare, py.const(-limits.NUMBER), [ast.LtE(), ast.LtE()], ends)
-        return py.choice(is_within, again, py.call("number_too_large"))
-
-    def _scanned(self, items: ir.Expr) -> ast.expr:
-        if _holds_lists(items.type.present):
-            return self._weighed(self.value(items), items.type.present)
-        if isinstance(items, ir.Const):
-            self.cost += len(items.value)
-        if isinstance(items, ir.Const | ir.Query):
-            return self.value(items)
-        return self.py.call("spend", self.game(), self.value(items))
-
-    def _comparison(self, op: ir.Op) -> ast.expr:
-        left, right = op.arguments
-        operator: ast.cmpop = _COMPARISONS[op.name]()
-        # Python warns of `is` with what it can fold to a literal.
-        may_be_none = isinstance(left, ir.Local) or (
-            isinstance(left, ir.Op) and left.type.kind == "optional" and left.name != "if"
-        )
-        if may_be_none and isinstance(right, ir.Const) and right.value is None:
-            operator = ast.Is() if op.name == "==" else ast.IsNot()
-        is_long = left.type.kind == "list" or _holds_lists(left.type.present)
-        first = self._scanned(left) if is_long else self.value(left)
-        return self.py.compare(first, operator, self.value(right))
-
-    def _item(self, op: ir.Op) -> ast.expr:
-        py = self.py
-        computed_items, items = self._temporary(self.value(op.arguments[0]))
-        computed_place, place = self._temporary(self.value(op.arguments[1]))
-        length = py.call("len", computed_items)
-        fits = py.node(ast.Compare, length, [ast.Gt(), ast.GtE()], [computed_place, py.const(0)])
-        return py.choice(fits, py.item(items, place), py.call("no_such_item", items, place))
-
-    def _in(self, op: ir.Op) -> ast.expr:
-        return self.py.compare(
-            self.value(op.arguments[0]), ast.In(), self._scanned(op.arguments[1])
-        )
-
-    def _not(self, op: ir.Op) -> ast.expr:
-        return self.py.negation(*self.values(op))
-
-    def _negate(self, op: ir.Op) -> ast.expr:
-        return self.py.node(ast.UnaryOp, ast.USub(), *self.values(op))
-
-    def _if(self, op: ir.Op) -> ast.expr:
-        return self.py.choice(*self.values(op))
-
-    def _is_present(self, value: ast.expr) -> ast.expr:
-        if isinstance(value, ast.Constant):
-            return self.py.const(value.value is not None)
-        return self.py.compare(value, ast.IsNot(), self.py.const(None))
-
-    def _otherwise(self, op: ir.Op) -> ast.expr:
-        computed, again = self._temporary(self.value(op.arguments[0]))
-        return self.py.choice(self._is_present(computed), again, self.value(op.arguments[1]))
-
-    def _same(self, op: ir.Op) -> ast.expr:
-        return self.value(op.arguments[0])
-
-    def _tuple(self, op: ir.Op) -> ast.expr:
-        return self.py.tuple(self.values(op))
-
-    def _part(self, op: ir.Op) -> ast.expr:
-        place, is_event = op.subject
-        return self.py.item(self.value(op.arguments[0]), place + FIELDS * is_event)
-
-    def _players(self, op: ir.Op) -> ast.expr:
-        return self.unit.global_for(op.name, None)
-
-    _player_count = _players
-
-    def _every_card(self, op: ir.Op) -> ast.expr:
-        return self.unit.global_for(op.name, op.subject)
-
-    _shape = _every_card
-
-    def _setting(self, op: ir.Op) -> ast.expr:
-        return self.py.item(self.unit.global_for("column", op.subject), 0)
-
-    def _field(self, op: ir.Op) -> ast.expr:
-        return self.py.item(self.unit.global_for("column", op.subject), self.value(op.arguments[0]))
-
-    def _call(self, op: ir.Op) -> ast.expr:
-        py, unit, callee = self.py, self.unit, op.subject
-        arguments = self.values(op)
-        if unit.is_tabulated(callee):
-            return py.item(unit.global_for("results", callee), arguments[0] if arguments else 0)
-        names = [each.id for each in arguments if isinstance(each, ast.Name)]
-        if len(names) == len(arguments) and (formula := unit.inlined(callee)):
-            outer, self.locals = self.locals, dict(zip(callee.variables, names, strict=True))
-            inlined, self.locals = self.value(formula), outer
-            return inlined
-        self.cost += unit.costs.get(callee, 1)
-        if callee in unit.recursive:
-            return py.call("recurse", self.game(), py.name(unit.names[callee]), *arguments)
-        return py.call(unit.names[callee], self.game(), *arguments)
-
-    def _slot(self, symbol: s.Symbol, keys: tuple[ir.Expr, ...], strides: list[int]) -> ast.expr:
-        py = self.py
-        slot = py.const(self.unit.layout.slot[symbol])
-        for key, stride in zip(keys, strides, strict=False):
-            offset = self.value(key)
-            slot = py.binary(
-                slot,
-                ast.Add(),
-                offset if stride == 1 else py.binary(offset, ast.Mult(), py.const(stride)),
-            )
-        return slot
-
-    def _state(self, op: ir.Op) -> ast.expr:
-        slot = self._slot(op.subject, op.arguments, self.unit.layout.strides(op.subject))
-        return self.py.item(self._alias("S"), slot)
-
-    def _zone(self, op: ir.Op) -> ast.expr:
-        return self._slot(op.subject, op.arguments, [1])
-
-    def _cards(self, op: ir.Op) -> ast.expr:
-        return self.py.item(self._alias("S"), *self.values(op))
-
-    def _face(self, op: ir.Op) -> ast.expr:
-        return self.py.item(self.game("faces"), *self.values(op))
-
-    def _zone_of(self, op: ir.Op) -> ast.expr:
-        return self.py.item(self.game("where"), *self.values(op))
-
-    def _discards(self, op: ir.Op) -> ast.expr:
-        py = self.py
-        zone = py.item(py.attribute(self.game("program"), "zones"), *self.values(op))
-        return py.attribute(py.attribute(zone, "deck"), op.name)
-
-    _pile = _in_play = _discards
-
-    def _is_among(self, op: ir.Op, key: Any, members: frozenset[int]) -> ast.expr:
-        py, subject = self.py, op.arguments[0]
-        if subject.type.kind != "optional":
-            return py.compare(key(self.value(subject)), ast.In(), py.const(members))
-        computed, again = self._temporary(self.value(subject))
-        tests = [self._is_present(computed), py.compare(key(again), ast.In(), py.const(members))]
-        return py.node(ast.BoolOp, ast.And(), tests)
-
-    def _is_card(self, op: ir.Op) -> ast.expr:
-        return self._is_among(
-            op, lambda card: self.py.item(self.game("faces"), card), op.subject.faces
-        )
-
-    def _kind_number(self, handle: ast.expr) -> ast.expr:
-        return self.py.attribute(
-            self.py.item(self.py.item(self._alias("E"), handle), KIND), "number"
-        )
-
-    def _is_event(self, op: ir.Op) -> ast.expr:
-        return self._is_among(op, self._kind_number, _numbers(op.subject))
-
-    def _current(self, op: ir.Op) -> ast.expr:
-        return self.py.call("innermost", self.game(), self.py.const(_numbers(op.subject)))
-
-    def _beneath(self, op: ir.Op) -> ast.expr:
-        return self.py.binary(self.value(op.arguments[0]), ast.Sub(), self.py.const(1))
-
-    def _cause(self, op: ir.Op) -> ast.expr:
-        py = self.py
-        computed, again = self._temporary(self.value(op.arguments[0]))
-        return py.choice(computed, py.binary(again, ast.Sub(), py.const(1)), py.const(None))
-
-    def _event_field(self, op: ir.Op) -> ast.expr:
-        py, event = self.py, op.arguments[0]
-        if _is_partial(op):
-            return py.call("target_of", self.game(), self.value(event), py.const(op.subject))
-        handle, again = self._temporary(self.value(event))
-        field = self._field_of(op, py.item(self._alias("E"), handle), again)
-        is_target = op.subject not in ("player", "card") and any(k.is_play for k in event.type.of)
-        if not is_target or op.type.kind == "optional":
-            return field
-        # While a play is only being considered, rules can see it before its targets are chosen.
-        computed, target = self._temporary(field)
-        missing = py.call("not_chosen", py.const(op.subject))
-        return py.choice(self._is_present(computed), target, missing)
-
-    def _field_of(self, op: ir.Op, record: ast.expr, handle: ast.expr) -> ast.expr:
-        py, places = self.py, _field_places(op)
-        if len(set(places.values())) == 1:
-            return py.item(record, max(places.values()))
-        by_kind = tuple(places.get(number) for number in range(max(places) + 1))
-        return py.item(record, py.item(py.const(by_kind), self._kind_number(handle)))
-
-    def store(self, target: ir.Expr, value: ast.expr) -> ast.stmt:
-        py = self.py
-        if not isinstance(target, ir.Op) or target.name != "event_field":
-            return py.assign(self.value(target), value)
-        handle, again = self._temporary(self.value(target.arguments[0]))
-        if _is_partial(target):
-            return py.do(py.call("retarget", self.game(), handle, py.const(target.subject), value))
-        record = py.call("changeable", self.game(), handle)
-        return py.assign(self._field_of(target, record, again), value)
-
-    def _event(self, op: ir.Op) -> ast.expr:
-        header = [
-            self.unit.global_for("kind", op.subject),
-            *map(self.py.const, (BEFORE, 0, 0, None)),
-        ]
-        return self.py.node(ast.List, [*header, *self.values(op)], ast.Load())
-
-    def _phrase(self, op: ir.Op) -> ast.expr:
-        holes = [self._frozen(hole) for hole in op.arguments]
-        wording = (op.subject, tuple(hole.type for hole in op.arguments))
-        return self.py.tuple([self.unit.global_for("template", wording), *holes])
-
-    def _frozen(self, hole: ir.Expr) -> ast.expr:
-        if not hole.type.mentions("card"):
-            return self._scanned(hole) if hole.type.kind == "list" else self.value(hole)
-        return self.py.call(
-            "freeze", self.game(), self.unit.global_for("shape", hole.type), self.value(hole)
-        )
-
-    def _menu(self, op: ir.Op) -> ast.expr:
-        """The numbers of the options on offer. To be able only to decline is to have no choice."""
-        py, declined = self.py, op.subject
-        offered: ast.expr | None = None
-        for place, condition in enumerate(op.arguments):
-            option = py.const((place,))
-            if not (isinstance(condition, ir.Const) and condition.value):
-                option = py.choice(self.value(condition), option, py.const(()))
-            offered = py.binary(offered, ast.Add(), option) if offered else option
-        assert offered is not None
-        if declined is None:
-            return offered
-        computed, again = self._temporary(offered)
-        return py.choice(
-            py.compare(computed, ast.NotEq(), py.const((declined,))), again, py.const(())
-        )
-
-    def _script(self, op: ir.Op) -> ast.expr:
-        runner, *arguments = self.values(op)
-        return self.py.call(self.py.attribute(runner, op.subject), *arguments)
-
-    def _query(self, query: ir.Query) -> ast.expr:
-        """A query becomes a function of its own, with a plain loop that can stop early."""
-        py, unit = self.py, self.unit
-        captured = ir.free_variables([query.condition, query.value], query.variable)
-        inner = Expressions(unit, self.routine_name, captured)
-        step = inner._query_step(query)
-        if query.condition:
-            step = py.when(inner.value(query.condition), [step])
-        loop = py.node(
-            ast.For, py.target(inner.local(query.variable)), py.name("items"), [step], []
-        )
-        charge = inner.charge_loop(query.source, "items", 1)
-        start = (
-            py.node(ast.List, [], ast.Load())
-            if query.gives == "list"
-            else py.const(_QUERY_START[query.gives])
-        )
-        result = py.name("result")
-        finish = {"list": py.call("tuple", result), "sum": inner.bounded(result)}.get(
-            query.gives, result
-        )
-        body = [*inner.prologue(), *charge, py.assign("result", start), loop, py.give(finish)]
-        name = f"q{len(unit.functions)}"
-        unit.functions.append(py.function(name, ["g", "items", *inner.parameters], [], body))
-        self.cost += inner.cost
-        arguments = [py.name(self.local(variable)) for variable in captured]
-        return py.call(name, self.game(), self.value(query.source), *arguments)
-
-    def _query_step(self, query: ir.Query) -> ast.stmt:
-        py, value = self.py, self.value(query.value)
-        if query.gives == "list":
-            return py.do(py.call(py.attribute(py.name("result"), "append"), value))
-        if query.gives == "first":
-            return py.give(value)
-        if query.gives in ("count", "sum"):
-            return py.update(
-                py.name("result"), ast.Add(), value if query.gives == "sum" else py.const(1)
-            )
-        is_decided = value if query.gives == "any" else py.negation(value)
-        return py.when(is_decided, [py.give(py.const(query.gives == "any"))])
+    return frame.py.call("spend", frame.game(), compiled)
 
 
-def _field_places(op: ir.Op) -> dict[int, int]:
-    fields = {kind: kind.field(op.subject) for kind in op.arguments[0].type.of}
-    return {kind.number: FIELDS + kind.parameters.index(f) for kind, f in fields.items() if f}
+# ---- Nodes that hold more than their arguments
 
 
-def _is_partial(op: ir.Op) -> bool:
-    """Whether this is a target that only some of the possible plays have."""
-    return len(_field_places(op)) < len(op.arguments[0].type.of)
+def _place(frame: Frame, symbol: s.Symbol, keys: list[ast.expr], strides: list[int]) -> ast.expr:
+    py = frame.py
+    place = py.const(frame.compiled.layout.slot[symbol])
+    for key, stride in zip(keys, strides, strict=False):
+        offset = key if stride == 1 else py.binary(key, ast.Mult(), py.const(stride))
+        place = py.binary(place, ast.Add(), offset)
+    return place
 
 
-def _holds_lists(kind: Type) -> bool:
-    return kind.item.mentions("list") if kind.kind == "list" else kind.mentions("list")
+def _call(frame: Frame, call: ir.Call, given: list[ast.expr]) -> ast.expr:
+    py, compiled, callee = frame.py, frame.compiled, call.subject
+    if compiled.effects.is_memoized(callee):
+        free, memo = (frame.unit.refer(x, callee) for x in (Instance.free_results, Instance.memo))
+        computed, key = frame.temporary(given[0] if given else py.const(0))
+        recalled = py.call("recall", frame.game(), memo, key)
+        return py.choice(py.compare(computed, ast.In(), free), py.item(free, key), recalled)
+    if formula := compiled.effects.inlined(call):
+        names = [name.id for name in given if isinstance(name, ast.Name)]
+        outer, frame.locals = frame.locals, dict(zip(callee.variables, names, strict=True))
+        inlined, frame.locals = value(frame, formula), outer
+        return inlined
+    if callee in compiled.effects.recursive:
+        return py.call("recurse", frame.game(), py.name(compiled.names[callee]), *given)
+    return py.call(compiled.names[callee], frame.game(), *given)
 
 
-def _numbers(events: frozenset[s.Event]) -> frozenset[int]:
-    return frozenset(event.number for event in events)
+def _face_of(frame: Frame, card: ast.expr) -> ast.expr:
+    return frame.py.item(frame.game("faces"), card)
+
+
+def _is_among(
+    frame: Frame,
+    test: ir.Applied,
+    tested: ast.expr,
+    key: Callable[[Frame, ast.expr], ast.expr],
+    members: frozenset[int],
+) -> ast.expr:
+    py = frame.py
+    if test.arguments[0].type.kind is not k.OPTIONAL:
+        return py.compare(key(frame, tested), ast.In(), py.const(members))
+    computed, again = frame.temporary(tested)
+    is_member = py.compare(key(frame, again), ast.In(), py.const(members))
+    return py.node(ast.BoolOp, ast.And(), [py.is_present(computed), is_member])
+
+
+def new_event(frame: Frame, event: ir.NewEvent, fields: list[ast.expr]) -> ast.expr:
+    py = frame.py
+    header = [frame.unit.refer(Instance.kind, event.subject), *map(py.const, (BEFORE, 0, 0, None))]
+    return py.node(ast.List, [*header, *fields], ast.Load())
+
+
+def _phrase(frame: Frame, phrase: ir.Phrase, holes: list[ast.expr]) -> ast.expr:
+    types = tuple(hole.type for hole in phrase.arguments)
+    for place, hole in enumerate(types):
+        if hole.mentions(k.CARD):
+            runtime_type = frame.unit.refer(Instance.runtime_type, hole)
+            holes[place] = frame.py.call("snapshot", frame.game(), runtime_type, holes[place])
+    return frame.py.tuple([frame.unit.refer(Instance.template, (phrase.subject, types)), *holes])
+
+
+def _menu(frame: Frame, menu: ir.Menu, conditions: list[ast.expr]) -> ast.expr:
+    """The numbers of the options on offer. To be able only to decline is to have no choice."""
+    py, offered = frame.py, None
+    for place, condition in enumerate(conditions):
+        option = py.const((place,))
+        if not costs.is_always_offered(menu.arguments[place]):
+            option = py.choice(condition, option, py.const(()))
+        offered = py.binary(offered, ast.Add(), option) if offered else option
+    assert offered is not None
+    if menu.subject is None:
+        return offered
+    computed, again = frame.temporary(offered)
+    has_more = py.compare(computed, ast.NotEq(), py.const((menu.subject,)))
+    return py.choice(has_more, again, py.const(()))
+
+
+# ---- Queries
+
+
+def _query(frame: Frame, query: ir.Query) -> ast.expr:
+    """A query becomes a function of its own, with a plain loop that can stop early."""
+    py, unit = frame.py, frame.unit
+    captured = free_variables([query.condition, query.value], query.variable)
+    inner = Frame(unit, frame.routine_name, captured)
+    step = _query_step(inner, query)
+    if query.condition:
+        step = py.when(value(inner, query.condition), [step])
+    loop = py.node(ast.For, py.target(inner.local(query.variable)), py.name("items"), [step], [])
+    start: ast.expr
+    result = py.name("result")
+    if query.summary is None:
+        start, result = py.node(ast.List, [], ast.Load()), py.call("tuple", result)
+    else:
+        start = py.const(_QUERY_START[query.summary])
+        result = limited(inner, result) if query.summary is ops.SUM else result
+    body = [*inner.charge_for_rounds(query, "items"), py.assign("result", start), loop]
+    name, parameters = unit.new_name("q"), ["g", "items", *inner.parameters]
+    unit.functions.append(
+        py.function(name, parameters, [], [*inner.prologue(), *body, py.give(result)])
+    )
+    given = [py.name(frame.local(variable)) for variable in captured]
+    return py.call(name, frame.game(), value(frame, query.source), *given)
+
+
+def _query_step(frame: Frame, query: ir.Query) -> ast.stmt:
+    py, each = frame.py, value(frame, query.value)
+    match query.summary:
+        case None:
+            return py.do(py.call(py.attribute(py.name("result"), "append"), each))
+        case ops.FIRST:
+            return py.give(each)
+        case ops.COUNT:
+            return py.update(py.name("result"), ast.Add(), py.const(1))
+        case ops.SUM:
+            return py.update(py.name("result"), ast.Add(), each)
+    is_any = query.summary is ops.ANY_OF
+    return py.when(each if is_any else py.negation(each), [py.give(py.const(is_any))])

@@ -6,9 +6,9 @@ from itertools import groupby
 from traceback import walk_tb
 from types import FrameType
 
-from rulecore.compile.pytree import Source
 from rulecore.diagnostics import Span
 from rulecore.engine.event_stack import KIND
+from rulecore.engine.observer import Source
 from rulecore.engine.state import FaultError, GameState, too_deep
 from rulecore.errors import RuleError
 
@@ -17,7 +17,7 @@ SOURCES = "sources"
 _MOST_CAUSES = 8
 
 
-def source_of(frame: FrameType, line: int) -> Source | None:
+def _source_of(frame: FrameType, line: int) -> Source | None:
     """The span and routine name behind a frame of compiled code; None for any other frame."""
     if frame.f_code.co_filename != "<rules>":
         return None
@@ -26,7 +26,7 @@ def source_of(frame: FrameType, line: int) -> Source | None:
 
 
 def rule_error(fault: Exception, state: GameState, fallback: Span) -> RuleError:
-    frames = (source_of(frame, line) for frame, line in walk_tb(fault.__traceback__))
+    frames = (_source_of(frame, line) for frame, line in walk_tb(fault.__traceback__))
     trail = list(dict.fromkeys(reversed([source for source in frames if source])))
     causes = [f"in `{name}` at {span}" for span, name in trail[:_MOST_CAUSES]]
     events = [name for name, _ in groupby(event[KIND].name for event in reversed(state.events))]
@@ -35,5 +35,5 @@ def rule_error(fault: Exception, state: GameState, fallback: Span) -> RuleError:
         message = "a number was divided by 0"
     else:
         message = str(too_deep() if isinstance(fault, RecursionError) else fault)
-    span = trail[0][0] if trail else fallback
+    span = trail[0].span if trail else fallback
     return RuleError(message, span.file, span.line, span.column, causes)

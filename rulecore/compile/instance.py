@@ -1,23 +1,27 @@
-"""Runs the compiled code in its own namespace, with the constants for one number of players."""
+"""Compiled code running in its own namespace, with the objects for one number of players."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-from rulecore import limits
-from rulecore.check import ir
-from rulecore.check import symbols as s
-from rulecore.check import types as t
+from rulecore import kinds as k
 from rulecore.compile import runtime
-from rulecore.compile.compiler import Compiled
 from rulecore.compile.faults import SOURCES
 from rulecore.engine import program as p
-from rulecore.engine.options import PASS
+from rulecore.engine.memo import Memo
 from rulecore.engine.state import FaultError, GameState
+from rulecore.engine.values import PASS
+from rulecore.ir import nodes as ir
+from rulecore.ir import symbols as s
+from rulecore.ir import types as t
+from rulecore.ir.ruleset import Overrides
+
+if TYPE_CHECKING:
+    from rulecore.compile.compiler import Compiled, Module
 
 
-class OnDemand(dict[int, Any]):
+class _OnDemand(dict[int, Any]):
     """Works out each value when first wanted, so constants may use each other in any order."""
 
     def __init__(self, work_out: Callable[[int], Any]) -> None:
@@ -34,78 +38,105 @@ def _no_effect(state: GameState, player: int) -> None:
 
 
 class Instance:
-    def __init__(
-        self, compiled: Compiled, program: p.Program, overrides: Mapping[s.Setting, s.Routine]
-    ) -> None:
+    def __init__(self, compiled: Compiled, players: int, overrides: Overrides) -> None:
         self.compiled = compiled
-        self.program = program
+        self.ruleset = compiled.ruleset
+        self.program = p.Program(players, memo_steps=compiled.setup_steps)
         self.overrides = overrides
         # Constants read no state, but they need a budget and somewhere to keep it.
-        self.scratch = GameState(program, 0, False, False)
-        self.scratch.fuel = limits.SETUP_STEPS // len(compiled.world.linked.player_counts)
-        self.kinds = {
-            event: p.EventKind(event.number, event.name) for event in compiled.world.events
-        }
-        self.tables: dict[s.EntryType, p.EntryTable] = {}
-        self.columns: dict[s.Symbol, Any] = {}
+        self.scratch = GameState(self.program, 0, False, False)
+        self.scratch.fuel = compiled.setup_steps
+        self.namespace: dict[str, Any] = {**runtime.namespace(), SOURCES: compiled.tree.sources}
+        self._kinds: dict[s.Event, p.EventKind] = {}
+        self._tables: dict[s.EntryType, p.EntryTable] = {}
+        self._columns: dict[s.Symbol, Any] = {} if overrides else dict(compiled.shared_columns)
+        self._memos: dict[s.Routine, Memo] = {}
         self._ids: dict[p.EntryTable, dict[Any, str]] = {}
-        self._shapes: dict[t.Type, p.RuntimeType] = {}
-        self._namespace = {**runtime.namespace(), SOURCES: compiled.sources}
-        exec(compiled.code, self._namespace)  # noqa: S102 - trees built by this package alone
-        self.bind_globals(lambda sort: sort != "every_card")
+        self._types: dict[t.Type, p.RuntimeType] = {}
 
-    def bind_globals(self, is_wanted: Callable[[str], bool]) -> None:
-        for (sort, subject), name in self.compiled.globals.items():
-            if is_wanted(sort):
-                self._namespace[name] = self._global(sort, subject)
+    def load(self, module: Module) -> None:
+        exec(module.code, self.namespace)  # noqa: S102 - trees built by this package alone
+        self.bind(module)
 
-    def _global(self, sort: str, subject: Any) -> Any:
-        program = self.program
-        match sort:
-            case "players":
-                return tuple(range(program.players))
-            case "player_count":
-                return program.players
-            case "kind":
-                return self.kinds[subject]
-            case "column":
-                return self.column(subject)
-            case "results":
-                count = len(subject.variables)
-                return OnDemand(lambda key: self._tabulate(subject, *[key][:count]))
-            case "effects":
-                return tuple(self.code(entry.effect) or _no_effect for entry in subject.entries)
-            case "shape":
-                return self.runtime_type(subject)
-            case "template":
-                return p.Template(subject[0], tuple(map(self.runtime_type, subject[1])))
-            case "site":
-                return self.choice_point(subject)
-        faces = {face.number for face in (subject or self.compiled.world.faces).entries}
-        return tuple(card for card, face in enumerate(program.faces) if face in faces)
+    def bind(self, module: Module) -> None:
+        for (make, subject), name in module.globals.items():
+            self.namespace[name] = make(self, subject)
 
-    def code(self, routine: s.Routine | None) -> Any:
-        return routine and self._namespace[self.compiled.names[routine]]
+    def code(self, routine: s.Routine) -> p.Code:
+        function: p.Code = self.namespace[self.compiled.names[routine]]
+        return function
 
-    def evaluate(self, routine: s.Routine | None, *arguments: Any) -> Any:
+    def optional_code(self, routine: s.Routine | None) -> p.Code | None:
+        return None if routine is None else self.code(routine)
+
+    def evaluate(self, routine: s.Routine | None, *arguments: int | None) -> Any:
         assert routine is not None
-        known = ir.constant_result(routine)
+        known = routine.constant
         return known.value if known else self.code(routine)(self.scratch, *arguments)
 
-    def _tabulate(self, routine: s.Routine, *arguments: Any) -> Any:
-        """The budget is shared by every game, so a failed attempt must not use it up."""
-        scratch = self.scratch
-        fuel, depth = scratch.fuel, scratch.depth
-        try:
-            return self.evaluate(routine, *arguments)
-        except BaseException:
-            scratch.fuel, scratch.depth = fuel, depth
-            raise
+    def settle(self, symbol: s.Field | s.Setting, count: int) -> tuple[Any, ...]:
+        """Works out a whole column, which is quicker to read as a tuple."""
+        column = self.column(symbol)
+        if isinstance(column, tuple):
+            return column
+        values = self._columns[symbol] = tuple([column[entry] for entry in range(count)])
+        if not (self.overrides or symbol in self.compiled.varying):
+            self.compiled.shared_columns[symbol] = values
+        return values
+
+    def fields(self, owner: s.EntryType) -> dict[str, s.Field]:
+        """The table of faces also has each deck's own fields, as `deck.field`."""
+        decks = self.ruleset.all(s.Deck) if owner is self.ruleset.faces else []
+        own = {f"{deck.id}.{name}": field for deck in decks for name, field in deck.fields.items()}
+        return {**owner.fields, **own}
+
+    def table(self, owner: s.EntryType) -> p.EntryTable:
+        if owner not in self._tables:
+            table = self._tables[owner] = p.EntryTable(owner.id, tuple(e.id for e in owner.entries))
+            for name, field in self.fields(owner).items():
+                table.columns[name] = p.Column(self.runtime_type(field.type), self.column(field))
+        return self._tables[owner]
+
+    # ---- What compiled code refers to, through `Unit.refer`
+
+    def seats(self, _: None) -> tuple[int, ...]:
+        return tuple(range(self.program.players))
+
+    def player_count(self, _: None) -> int:
+        return self.program.players
+
+    def cards(self, deck: s.Deck | None) -> tuple[int, ...]:
+        faces = {face.number for face in (deck or self.ruleset.faces).entries}
+        return tuple(card for card, face in enumerate(self.program.faces) if face in faces)
+
+    def kind(self, event: s.Event) -> p.EventKind:
+        if event not in self._kinds:
+            self._kinds[event] = p.EventKind(event.number, event.id)
+        return self._kinds[event]
+
+    def effects(self, owner: s.EntryType) -> tuple[p.Code, ...]:
+        return tuple(self.optional_code(entry.effect) or _no_effect for entry in owner.entries)
+
+    def template(self, wording: tuple[tuple[str, ...], tuple[t.Type, ...]]) -> p.Template:
+        pieces, holes = wording
+        return p.Template(pieces, tuple(map(self.runtime_type, holes)))
+
+    def memo(self, routine: s.Routine) -> Memo:
+        def work_out(state: GameState, key: int) -> Any:
+            known, given = routine.constant, [key][: len(routine.variables)]
+            return known.value if known else self.code(routine)(state, *given)
+
+        if routine not in self._memos:
+            self._memos[routine] = Memo(work_out, self.compiled.free_memo_steps)
+        return self._memos[routine]
+
+    def free_results(self, routine: s.Routine) -> dict[int, Any]:
+        return self.memo(routine).free
 
     def column(self, symbol: s.Field | s.Setting) -> Any:
         """A field's values by entry, or a setting's value at place 0."""
-        if symbol in self.columns:
-            return self.columns[symbol]
+        if symbol in self._columns:
+            return self._columns[symbol]
         started: set[int] = set()
 
         def work_out(entry: int) -> Any:
@@ -119,58 +150,33 @@ class Instance:
                 return self.evaluate(self.overrides.get(symbol, symbol.value))
             return self.evaluate(symbol.cells[entry], entry) if entry in symbol.cells else None
 
-        self.columns[symbol] = OnDemand(work_out)
-        return self.columns[symbol]
+        self._columns[symbol] = _OnDemand(work_out)
+        return self._columns[symbol]
 
-    def settle(self, symbol: s.Field | s.Setting, count: int) -> tuple[Any, ...]:
-        """Works out a whole column, which is quicker to read as a tuple."""
-        column = self.column(symbol)
-        values = self.columns[symbol] = tuple(column[entry] for entry in range(count))
-        return values
-
-    def fields(self, owner: s.EntryType) -> dict[str, s.Field]:
-        """The table of faces also has each deck's own fields, as `deck.field`."""
-        world = self.compiled.world
-        decks = world.all(s.Deck) if owner is world.faces else []
-        own = {
-            f"{deck.name}.{name}": field for deck in decks for name, field in deck.fields.items()
-        }
-        return {**owner.fields, **own}
-
-    def table(self, owner: s.EntryType) -> p.EntryTable:
-        if owner not in self.tables:
-            table = self.tables[owner] = p.EntryTable(
-                owner.name, tuple(e.name for e in owner.entries)
-            )
-            for name, field in self.fields(owner).items():
-                table.columns[name] = p.Column(self.runtime_type(field.type), self.column(field))
-        return self.tables[owner]
-
-    def runtime_type(self, kind: t.Type) -> p.RuntimeType:
-        kind = kind.present
-        if kind not in self._shapes:
-            value_type = self._shapes[kind] = p.RuntimeType(
-                kind.kind, has_cards=kind.mentions("card")
-            )
-            if kind.kind == "list":
-                value_type.item = self.runtime_type(kind.item)
-            elif kind.kind == "record":
-                value_type.fields = tuple(
-                    (part.name, self.runtime_type(part.type)) for part in kind.of.parameters
-                )
-            elif kind.kind in ("entry", "face"):
-                value_type.table = self.table(
-                    kind.of if kind.kind == "entry" else self.compiled.world.faces
-                )
-        return self._shapes[kind]
+    def runtime_type(self, checked: t.Type) -> p.RuntimeType:
+        checked = checked.present
+        if checked not in self._types:
+            kind, is_plain = checked.kind, checked.kind not in (k.LIST, k.RECORD)
+            made = p.RuntimeType(kind, has_cards=checked.mentions(k.CARD), is_plain=is_plain)
+            self._types[checked] = made
+            if kind is k.LIST:
+                made.item = self.runtime_type(checked.item)
+            elif kind is k.RECORD and checked.record:
+                fields = checked.record.parameters
+                made.fields = tuple((each.name, self.runtime_type(each.type)) for each in fields)
+            elif kind is k.FACE:
+                made.table = self.table(self.ruleset.faces)
+            elif kind is k.ENTRY and checked.table:
+                made.table = self.table(checked.table)
+        return self._types[checked]
 
     def choice_point(self, choice: ir.Choice) -> p.ChoicePoint:
-        value_type = choice.item and self.runtime_type(choice.item)
-        point = p.ChoicePoint(value_type, choice.names, choice.optional, choice.may_repeat)
-        if value_type is None:
+        item = choice.item and self.runtime_type(choice.item)
+        point = p.ChoicePoint(item, choice.names, choice.optional, choice.may_repeat)
+        if item is None:
             point.ids = dict(enumerate(choice.names))
-        elif value_type.table:
-            if value_type.table not in self._ids:
-                self._ids[value_type.table] = {**dict(enumerate(value_type.table.ids)), None: PASS}
-            point.ids = self._ids[value_type.table]
+        elif item.table:
+            if item.table not in self._ids:
+                self._ids[item.table] = {**dict(enumerate(item.table.ids)), None: PASS}
+            point.ids = self._ids[item.table]
         return point

@@ -12,20 +12,20 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from rulecore.diagnostics import Span
+from rulecore.engine.observer import Source
 
 Node = TypeVar("Node", bound=ast.AST)
-Source = tuple[Span, str]
 _LOAD, _STORE = ast.Load(), ast.Store()
 
 
 class Tree:
     def __init__(self) -> None:
-        self.sources: list[Source] = [(Span(""), "")]
+        self.sources: list[Source] = [Source(Span(""), "")]
         self.line = 0
 
     def move_to(self, span: Span, routine_name: str) -> None:
         self.line = len(self.sources)
-        self.sources.append((span, routine_name))
+        self.sources.append(Source(span, routine_name))
 
     def node(self, kind: Callable[..., Node], *parts: Any, **named: Any) -> Node:
         return kind(*parts, **named, lineno=self.line, col_offset=0)
@@ -58,6 +58,12 @@ class Tree:
 
     def compare(self, left: ast.expr, operator: ast.cmpop, right: ast.expr) -> ast.expr:
         return self.node(ast.Compare, left, [operator], [right])
+
+    def is_present(self, value: ast.expr) -> ast.expr:
+        """Python warns of `is` with a literal, so that is decided here."""
+        if isinstance(value, ast.Constant):
+            return self.const(value.value is not None)
+        return self.compare(value, ast.IsNot(), self.const(None))
 
     def negation(self, operand: ast.expr) -> ast.expr:
         return self.node(ast.UnaryOp, ast.Not(), operand)

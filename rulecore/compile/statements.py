@@ -17,102 +17,131 @@ not 0 the function skips forward, entering only the branch or loop that holds th
 from __future__ import annotations
 
 import ast
+from typing import NamedTuple, assert_never
 
-from rulecore.check import ir
-from rulecore.check import symbols as s
-from rulecore.compile import runtime
-from rulecore.compile.expressions import (
-    FREE_OPERATIONS,
-    OPERATIONS_PER_STEP,
-    Expressions,
-)
+from rulecore import kinds as k
+from rulecore.compile import event_fields, expressions, runtime
+from rulecore.compile.faults import SOURCES
+from rulecore.compile.frame import Frame
+from rulecore.compile.instance import Instance
 from rulecore.compile.unit import Unit
+from rulecore.ir import nodes as ir
+from rulecore.ir import operations as ops
+from rulecore.ir import symbols as s
+from rulecore.ir.signatures import CALLS
 
 Block = list[ast.stmt]
+
+
+class _Compiled(NamedTuple):
+    """A statement's code. `core` minds `pc` itself; the rest runs only when not resuming."""
+
+    lead: Block
+    core: Block
+    tail: Block
 
 
 def compile_routine(unit: Unit, routine: s.Routine) -> None:
     unit.functions.append(_Function(unit, routine).definition())
 
 
-class _Function(Expressions):
+class _Function:
     def __init__(self, unit: Unit, routine: s.Routine) -> None:
-        super().__init__(unit, routine.name, routine.variables)
+        self._frame = Frame(unit, routine.name, routine.variables)
+        self._py = self._frame.py
+        self._compiled = unit.compiled
         self._routine = routine
         self._places = 0
         # The arguments of each call to `suspend`, to which the locals are added once all are known.
         self._suspensions: list[list[ast.expr]] = []
 
     def definition(self) -> ast.stmt:
-        py, unit, routine = self.py, self.unit, self._routine
+        py, frame, routine = self._py, self._frame, self._routine
         py.move_to(routine.span, routine.name)
         line = py.line
         body = self._block(routine.body)
         py.line = line
-        if self.cost > FREE_OPERATIONS or routine in unit.recursive:
-            body = self.charge(py.const(1 + self.cost // OPERATIONS_PER_STEP)) + body
-            self.cost = 1
-        unit.costs[routine] = self.cost
-        names, defaults = ["g", *self.parameters], []
+        if steps := self._compiled.costs.steps.get(routine):
+            body = frame.charge(py.const(steps)) + body
+        names, defaults = ["g", *frame.parameters], []
         if self._places:
-            others = [name for name in self.locals.values() if name not in self.parameters]
+            others = [name for name in frame.locals.values() if name not in frame.parameters]
             for arguments in self._suspensions:
                 arguments += map(py.name, others)
             names += ["pc", *others]
             defaults = [py.const(0), *(py.const(None) for _ in others)]
-        return py.function(unit.names[routine], names, defaults, self.prologue() + body)
+        return py.function(self._compiled.names[routine], names, defaults, frame.prologue() + body)
+
+    def _value(self, expr: ir.Expr) -> ast.expr:
+        return expressions.value(self._frame, expr)
 
     def _pc(self) -> ast.expr:
-        return self.py.name("pc")
+        return self._py.name("pc")
 
     def _unless_resuming(self, block: Block, otherwise: Block | None = None) -> Block:
-        return [self.py.when(self.py.negation(self._pc()), block, otherwise)] if block else []
+        return [self._py.when(self._py.negation(self._pc()), block, otherwise)] if block else []
 
     def _is_here(self) -> ast.expr:
         """Whether the place to resume at is among those numbered so far."""
-        return self.py.compare(self._pc(), ast.LtE(), self.py.const(self._places))
+        return self._py.compare(self._pc(), ast.LtE(), self._py.const(self._places))
 
     def _block(self, statements: ir.Block) -> Block:
         guarded: Block = []
         plain: Block = []
         for statement in statements:
-            self.py.move_to(statement.span, self.routine_name)
-            self.cost += 1
+            self._py.move_to(statement.span, self._routine.name)
             places_before = self._places
+            began, ended = self._tracing(statement)
+            plain += began
             lead, core, tail = self._statement(statement, plain)
             if self._places == places_before:
-                plain += lead + core + tail
+                plain += lead + core + tail + ended
             else:
                 guarded += self._unless_resuming(plain + lead) + core
-                plain = tail
+                plain = tail + ended
         # Past the block's last place, `pc` is sure to be 0.
         return guarded + plain
 
-    def _statement(self, statement: ir.Statement, plain: Block) -> tuple[Block, Block, Block]:
-        """Gives code to run first, code that minds `pc` itself, and code to run after."""
-        py = self.py
+    def _tracing(self, statement: ir.Statement) -> tuple[Block, Block]:
+        py, frame = self._py, self._frame
+        is_store = isinstance(statement, ir.Assign) and not isinstance(statement.target, ir.Local)
+        if not (frame.unit.is_traced and (is_store or isinstance(statement, ir.Run))):
+            return [], []
+        began = py.call("statement_began", frame.game(), py.item(py.name(SOURCES), py.line))
+        return [py.do(began)], [py.do(py.call("statement_ended", frame.game()))]
+
+    def _statement(self, statement: ir.Statement, plain: Block) -> _Compiled:
+        py = self._py
         match statement:
             case ir.Run():
                 return self._run(statement, plain)
             case ir.If():
-                return [], [self._branch(statement)], []
+                return _Compiled([], [self._branch(statement)], [])
             case ir.While():
-                return [], [self._while(statement)], []
+                return _Compiled([], [self._while(statement)], [])
             case ir.For():
                 return self._for(statement)
-            case ir.Assign(target=target, value=value):
-                stored = self.value(value)
-                if isinstance(stored, ast.BinOp) and value.type.kind == "number":
-                    stored = self.bounded(stored)
-                return [self.store(target, stored)], [], []
+            case ir.Assign():
+                return _Compiled([self._assign(statement)], [], [])
             case ir.Return(value=value):
-                return [py.give(self.value(value) if value else None)], [], []
-        assert isinstance(statement, ir.Jump)
-        return [py.node(ast.Break if statement.word == "break" else ast.Continue)], [], []
+                return _Compiled([py.give(self._value(value) if value else None)], [], [])
+            case ir.Jump(word=word):
+                return _Compiled([py.node(ast.Break if word == "break" else ast.Continue)], [], [])
+            case _:
+                assert_never(statement)
+
+    def _assign(self, statement: ir.Assign) -> ast.stmt:
+        frame, target, stored = self._frame, statement.target, self._value(statement.value)
+        is_sum = isinstance(stored, ast.BinOp) and statement.value.type.kind is k.NUMBER
+        if is_sum and not self._compiled.semantics.limits_every_sum:
+            stored = expressions.limited(frame, stored)
+        if isinstance(target, ir.EventField):
+            return event_fields.write(frame, target, self._value(target.arguments[0]), stored)
+        return self._py.assign(self._value(target), stored)
 
     def _branch(self, statement: ir.If) -> ast.stmt:
-        py, places_before = self.py, self._places
-        test = self.value(statement.condition)
+        py, places_before = self._py, self._places
+        test = self._value(statement.condition)
         body = self._block(statement.body)
         is_in_body = self._is_here()
         otherwise = self._block(statement.otherwise)
@@ -122,31 +151,27 @@ class _Function(Expressions):
         return py.when(py.choice(self._pc(), is_in_body, test), body, rest)
 
     def _while(self, statement: ir.While) -> ast.stmt:
-        py, places_before, cost_before, line = self.py, self._places, self.cost, self.py.line
-        test = self.value(statement.condition)
+        py, places_before, line = self._py, self._places, self._py.line
+        test = self._value(statement.condition)
         body = self._block(statement.body)
         py.line = line
-        charge = self.charge(py.const(1 + (self.cost - cost_before) // OPERATIONS_PER_STEP))
-        self.cost = cost_before + 1
+        charge = self._frame.charge(py.const(self._compiled.costs.steps[statement]))
         if self._places > places_before:
             test = py.choice(self._pc(), self._is_here(), test)
         return py.node(ast.While, test, charge + body, [])
 
-    def _for(self, statement: ir.For) -> tuple[Block, Block, Block]:
-        py, places_before, line = self.py, self._places, self.py.line
-        items, variable = self.local(statement), self.local(statement.variable)
-        lead = [py.assign(items, self.value(statement.source))]
-        cost_before = self.cost
+    def _for(self, statement: ir.For) -> _Compiled:
+        """A loop that can pause counts its rounds, since Python's own iterator cannot be cloned."""
+        py, frame, places_before, line = self._py, self._frame, self._places, self._py.line
+        items, variable = frame.local(statement), frame.local(statement.variable)
+        lead = [py.assign(items, self._value(statement.source))]
         body = self._block(statement.body)
         py.line = line
-        lead += self.charge_loop(statement.source, items, cost_before)
+        lead += frame.charge_for_rounds(statement, items)
         if self._places == places_before:
-            return (
-                lead,
-                [py.node(ast.For, py.target(variable), py.name(items), py.filled(body), [])],
-                [],
-            )
-        done = self.local((statement, "done"))
+            plain = py.node(ast.For, py.target(variable), py.name(items), py.filled(body), [])
+            return _Compiled(lead, [plain], [])
+        done = frame.local((statement, "done"))
         has_more = py.compare(py.name(done), ast.Lt(), py.call("len", py.name(items)))
         take_next = [
             py.assign(variable, py.item(py.name(items), py.name(done))),
@@ -154,80 +179,81 @@ class _Function(Expressions):
         ]
         test = py.choice(self._pc(), self._is_here(), has_more)
         loop = py.node(ast.While, test, self._unless_resuming(take_next) + body, [])
-        return [*lead, py.assign(done, py.const(0))], [loop], []
+        return _Compiled([*lead, py.assign(done, py.const(0))], [loop], [])
 
-    def _run(self, statement: ir.Run, plain: Block) -> tuple[Block, Block, Block]:
-        py, unit, action = self.py, self.unit, statement.action
-        result = self.local(statement.result) if statement.result else "result"
-        if action.name == "script":
-            return [py.assign(result, self.value(action))], [], []
+    def _run(self, statement: ir.Run, plain: Block) -> _Compiled:
+        py, frame, action = self._py, self._frame, statement.action
+        effects = self._compiled.effects
+        result = frame.local(statement.result) if statement.result else "result"
+        if action.operation.in_scenarios_only:
+            return _Compiled([py.assign(result, self._value(action))], [], [])
         function, arguments = self._callee(action)
         lead: Block = []
         tail: Block = []
-        if action.name == "raise" and statement.result:
-            kind = unit.global_for("kind", action.subject)
+        if isinstance(action, ir.NewEvent) and statement.result:
+            kind = frame.unit.refer(Instance.kind, action.subject)
             tail = [py.assign(result, py.call("if_kind", py.name(result), kind))]
         if self._routine.mode == "scenario" and (
-            unit.can_pause(action) or action.name in ("call", "perform", "end_game")
+            effects.can_pause(action)
+            or CALLS in action.operation.effects
+            or action.operation is ops.END_GAME
         ):
-            start = py.attribute(py.name(self.parameters[0]), "start")
+            # A scenario never pauses. Its runner starts the action, and later lines answer for it.
+            start = py.attribute(py.name("runner"), "start")
             call = py.call(start, py.const(statement.result is not None), function, *arguments)
-            return [py.assign(result, call)], [], tail
-        if self._may_recurse(action):
-            lead, tail = (
-                [py.do(py.call("descend", self.game()))],
-                [py.do(py.call("ascend", self.game()))],
-            )
-        lead.append(py.assign(result, py.call(function, self.game(), *arguments)))
-        if not unit.can_pause(action):
-            return lead, [], tail
+            return _Compiled([py.assign(result, call)], [], tail)
+        if effects.may_recurse(action):
+            lead = [py.do(py.call("descend", frame.game()))]
+            tail = [py.do(py.call("ascend", frame.game()))]
+        lead.append(py.assign(result, py.call(function, frame.game(), *arguments)))
+        if not effects.can_pause(action):
+            return _Compiled(lead, [], tail)
         # The call joins the plain statements before it, to share their test of `pc`.
         lead[:0], plain[:] = plain, []
-        return [], self._pause_point(lead, result), tail
+        return _Compiled([], self._pause_point(lead, result), tail)
 
     def _pause_point(self, call: Block, result: str) -> Block:
-        py = self.py
+        py, frame = self._py, self._frame
         self._places += 1
-        own_name = py.name(self.unit.names[self._routine])
-        arguments = [self.game(), own_name, *map(py.name, self.parameters), py.const(self._places)]
+        own_name = py.name(self._compiled.names[self._routine])
+        arguments = [
+            frame.game(),
+            own_name,
+            *map(py.name, frame.parameters),
+            py.const(self._places),
+        ]
         self._suspensions.append(arguments)
         suspension = py.give(py.node(ast.Call, py.name("suspend"), arguments, []))
         is_paused = py.compare(py.name(result), ast.Is(), py.name("PAUSE"))
         resumption = py.when(
             py.compare(self._pc(), ast.Eq(), py.const(self._places)),
-            [py.assign("pc", py.const(0)), py.assign(result, self.game("answer"))],
+            [py.assign("pc", py.const(0)), py.assign(result, frame.game("answer"))],
         )
         return self._unless_resuming([*call, py.when(is_paused, [suspension])], [resumption])
 
-    def _may_recurse(self, action: ir.Op) -> bool:
-        if action.name == "perform":
-            return any(entry.effect in self.unit.recursive for entry in action.subject.entries)
-        return action.name == "call" and action.subject in self.unit.recursive
-
-    def _callee(self, action: ir.Op) -> tuple[ast.expr, list[ast.expr]]:
+    def _callee(self, action: ir.Applied) -> tuple[ast.expr, list[ast.expr]]:
         """The function that does an action, and its arguments after the game's state."""
-        py, unit, subject = self.py, self.unit, action.subject
-        if action.name == "call":
-            self.cost += unit.costs.get(subject, 1)
-            return py.name(unit.names[subject]), self.values(action)
-        if action.name == "perform":
-            self.cost += FREE_OPERATIONS // 2
-            player, entry = self.values(action)
-            return py.item(unit.global_for("effects", subject), entry), [player]
-        function = py.name(runtime.WITH_STATE[action.name].__name__)
-        if action.name == "raise":
-            return function, [self._event(action)]
-        arguments = self.values(action)
-        if action.name == "choose":
-            # Nobody reads the wording of a choice made in a rollout.
-            arguments[2:4] = [self._unless_piloted(wording) for wording in arguments[2:4]]
-        if action.name == "together":
-            arguments.insert(0, py.name(unit.names[subject]))
-        elif isinstance(subject, ir.Choice):
-            arguments.insert(0, unit.global_for("site", subject))
-        return function, arguments
+        py, frame, names = self._py, self._frame, self._compiled.names
+        given = expressions.arguments(frame, action)
+        match action:
+            case ir.Call(operation=ops.RUN):
+                return py.name(names[action.subject]), given
+            case ir.Perform():
+                return py.item(frame.unit.refer(Instance.effects, action.subject), given[1]), given[
+                    :1
+                ]
+            case ir.Call():
+                given.insert(0, py.name(names[action.subject]))
+            case ir.NewEvent():
+                given = [expressions.new_event(frame, action, given)]
+            case ir.Choose():
+                if action.operation is ops.CHOOSE:
+                    given[2:4] = map(self._unless_rolling_out, given[2:4])
+                given.insert(0, frame.unit.refer(Instance.choice_point, action.subject))
+        return py.name(runtime.FUNCTIONS[action.operation].name), given
 
-    def _unless_piloted(self, wording: ast.expr) -> ast.expr:
+    def _unless_rolling_out(self, wording: ast.expr) -> ast.expr:
+        """Nobody reads the wording of a choice that is made in a rollout."""
         if isinstance(wording, ast.Constant):
             return wording
-        return self.py.choice(self.game("rollout_moves"), self.py.const(None), wording)
+        return self._py.choice(self._frame.game("rollout_moves"), self._py.const(None), wording)

@@ -4,53 +4,48 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rulecore.check import ir
-from rulecore.check import symbols as s
-from rulecore.check import types as t
 from rulecore.compile.instance import Instance
 from rulecore.engine import program as p
 from rulecore.engine.event_stack import FIELDS
 from rulecore.engine.state import GameState
+from rulecore.ir import nodes as ir
+from rulecore.ir import symbols as s
+from rulecore.ir import types as t
 
 Way = tuple[p.Code | None, bool]
 Answers = dict[s.Event, list[Way]]
 
 
 def wire_events(instance: Instance) -> None:
-    world = instance.compiled.world
-    for event in world.events:
+    ruleset = instance.ruleset
+    for event in ruleset.events:
         _describe(instance, event)
-    for place, rule in enumerate(world.all(s.Rule)):
-        code = instance.code
-        wired = p.Rule(rule.name, rule.label, 1 << place, code(rule.condition), code(rule.body))
+    for place, rule in enumerate(ruleset.all(s.Rule)):
+        code = instance.optional_code
+        wired = p.Rule(rule.id, rule.label, 1 << place, code(rule.condition), code(rule.body))
         for event in rule.events:
-            kind = instance.kinds[event]
+            kind = instance.kind(event)
             setattr(kind, rule.timing, (*getattr(kind, rule.timing), wired))
     _open_windows(instance)
 
 
 def _describe(instance: Instance, event: s.Event) -> None:
-    kind, code = instance.kinds[event], instance.code
-    kind.label = event.label
-    kind.text = instance.evaluate(event.text) if event.text else ""
-    if event.face:
-        looks = instance.program.face_table.columns
-        kind.label, kind.text = (looks[name].values[event.face.number] for name in ("name", "text"))
+    kind, code = instance.kind(event), instance.optional_code
     kind.fields = tuple(
         (field.name, instance.runtime_type(field.type)) for field in event.parameters
     )
     kind.has_cards = any(value_type.has_cards for _, value_type in kind.fields)
     kind.body, kind.cost = code(event.body), code(event.cost)
     kind.says, kind.stop = code(event.says), code(event.stop)
-    kind.is_play, kind.is_answer = event.is_play, bool(event.answers)
+    kind.is_answer = bool(event.answers)
     worded = ir.walk(*event.says.body) if event.says and event.targets else ()
-    read = {op.subject for op in worded if isinstance(op, ir.Op) and op.name == "event_field"}
+    read = {field.subject for field in worded if isinstance(field, ir.EventField)}
     kind.says_targets = bool(read - {"player", "card"})
     kind.targets = tuple(
         p.Target(
             instance.choice_point(each.choice),
-            code(each.candidates),
-            code(each.prompt),
+            instance.code(each.candidates),
+            instance.code(each.prompt),
             code(each.labels),
         )
         for each in event.targets
@@ -59,28 +54,28 @@ def _describe(instance: Instance, event: s.Event) -> None:
 
 def _open_windows(instance: Instance) -> None:
     """An any-time card may be played only where the ruleset has declared a window."""
-    world = instance.compiled.world
+    ruleset = instance.ruleset
     anytime: Answers = {}
     specific: dict[s.Event, Answers] = {}
-    for play in world.events:
+    for play in ruleset.events:
         for answer in play.answers:
-            way = instance.code(answer.condition), answer.events is not None
+            way = instance.optional_code(answer.condition), answer.events is not None
             if answer.events is None:
                 anytime.setdefault(play, []).append(way)
             for event in answer.events or ():
                 specific.setdefault(event, {}).setdefault(play, []).append(way)
     # Most windows are alike but for a few cards, so each starts from one of these.
-    unanswered = _Window((None,) * len(world.faces.entries), {})
+    unanswered = _Window((None,) * len(ruleset.faces.entries), {})
     usual = _widened(instance, unanswered, anytime)
-    for event in world.events:
+    for event in ruleset.events:
         if event in specific or (event.window and anytime):
             window = usual if event.window else unanswered
             if event in specific:
                 window = _widened(instance, window, specific[event])
-            kind = instance.kinds[event]
+            kind = instance.kind(event)
             kind.card_answers = window.by_face
             kind.action_answers = tuple(window.actions[n] for n in sorted(window.actions))
-            kind.priority = instance.code(event.window) or _round_the_table(
+            kind.priority = instance.optional_code(event.window) or _round_the_table(
                 event, instance.program.players
             )
 
@@ -96,7 +91,7 @@ def _widened(instance: Instance, window: _Window, answers: Answers) -> _Window:
     by_face, actions = list(window.by_face), dict(window.actions)
     for play, ways in answers.items():
         known = by_face[play.face.number] if play.face else actions.get(play.number)
-        answer = p.Answer(instance.kinds[play], (*ways, *(known.ways if known else ())))
+        answer = p.Answer(instance.kind(play), (*ways, *(known.ways if known else ())))
         if play.face:
             by_face[play.face.number] = answer
         else:

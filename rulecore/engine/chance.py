@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from rulecore import kinds as k
 from rulecore import limits
-from rulecore.engine.program import CARD, NUMBER, ChoicePoint, RuntimeType, Template
-from rulecore.engine.state import CHANCE, PAUSE, FaultError, GameState, Question, card_key
+from rulecore.engine.program import CARD, NUMBER, PLAYER, ChoicePoint, Phrase, Template
+from rulecore.engine.state import CHANCE, PAUSE, FaultError, GameState, Pause, Question, card_key
 
 SEED_MASK = (1 << 64) - 1
 DIE = ChoicePoint(NUMBER)
 DRAW = ChoicePoint(CARD)
 _DIE_PROMPT = Template(("Roll a die with ", " sides"), (NUMBER,))
-_OWN_DIE_PROMPT = Template(("Roll a die with ", " sides for ", ""), (NUMBER, RuntimeType("player")))
+_OWN_DIE_PROMPT = Template(("Roll a die with ", " sides for ", ""), (NUMBER, PLAYER))
 _PICK_PROMPT = (Template(("Pick at random",)),)
 
 
@@ -36,36 +37,36 @@ def shuffled(state: GameState, items: list[int]) -> list[int]:
     return result
 
 
-def die(state: GameState, sides: int, roller: int | None = None) -> Any:
+def die(state: GameState, sides: int, roller: int | None = None) -> int | Pause:
     if not 1 <= sides <= limits.LIST_LENGTH:
         raise FaultError(f"a die has from 1 to {limits.LIST_LENGTH:,} sides, not {sides:,}")
     if state.manual:
         prompt = (_DIE_PROMPT, sides) if roller is None else (_OWN_DIE_PROMPT, sides, roller)
         return _ask_chance(state, DIE, range(1, sides + 1), prompt)
     outcome = below(state, sides) + 1
-    if state.witness:
-        state.witness(DIE, outcome)
+    if state.observer:
+        state.observer.chance_gave(state, DIE, outcome)
     return outcome
 
 
 def pick(
-    state: GameState, point: ChoicePoint, outcomes: Sequence[Any], prompt: Any = _PICK_PROMPT
-) -> Any:
+    state: GameState, point: ChoicePoint, outcomes: Sequence[int], prompt: Phrase = _PICK_PROMPT
+) -> int | Pause | None:
     if not outcomes:
         return None
     if state.manual:
         return _ask_chance(state, point, outcomes, prompt)
     outcome = outcomes[below(state, len(outcomes))]
-    if state.witness:
-        state.witness(point, outcome)
+    if state.observer:
+        state.observer.chance_gave(state, point, outcome)
     return outcome
 
 
 def _ask_chance(
     state: GameState, point: ChoicePoint, outcomes: Sequence[Any], prompt: Any
-) -> object:
+) -> Pause:
     alike: dict[Any, list[Any]] = {}
-    are_cards = point.type is not None and point.type.kind == "card"
+    are_cards = point.type is not None and point.type.kind is k.CARD
     for outcome in sorted(outcomes, key=state.faces.__getitem__) if are_cards else outcomes:
         alike.setdefault(card_key(state, outcome) if are_cards else outcome, []).append(outcome)
     options = tuple(group[0] for group in alike.values())

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from rulecore import kinds as k
 from rulecore.engine.chance import shuffled
 from rulecore.engine.program import ChoicePoint, Code, Phrase
 from rulecore.engine.state import (
@@ -11,16 +12,20 @@ from rulecore.engine.state import (
     FaultError,
     Frame,
     GameState,
+    Pause,
     Question,
     card_key,
     run_frames,
     suspend,
 )
+from rulecore.engine.view_types import DecisionKind
 from rulecore.engine.zones import as_seen
 from rulecore.limits import STEPS
 
+Chosen = TypeVar("Chosen")
 
-def rollout_choice(state: GameState, seat: int, options: tuple[Any, ...]) -> Any:
+
+def rollout_choice(state: GameState, seat: int, options: tuple[Chosen, ...]) -> Chosen:
     index = int(state.rollout_rng() * len(options))
     state.rollout_moves -= 1
     state.history.append(index)
@@ -36,12 +41,13 @@ def choose(
     candidates: tuple[Any, ...],
     prompt: Phrase | None,
     labels: tuple[tuple[Any, Phrase], ...] | None,
-    kind: str = "action",
+    kind: DecisionKind = "action",
     chosen: tuple[Any, ...] = (),
-) -> Any:
+) -> int | Pause | None:
     """Gives the choice, or None if it is declined or there is nothing to choose from."""
     if not candidates:
         return None
+    options: tuple[int | None, ...]
     options = _distinct(state, point, seat, candidates) if point.may_repeat else candidates
     if point.optional:
         options += (None,)
@@ -56,7 +62,7 @@ def _distinct(
     state: GameState, point: ChoicePoint, seat: int, candidates: tuple[Any, ...]
 ) -> tuple[Any, ...]:
     state.fuel -= len(candidates)
-    if point.type is None or point.type.kind != "card":
+    if point.type is None or point.type.kind is not k.CARD:
         return tuple(dict.fromkeys(candidates))
     bit, program = 1 << seat, state.program
     zones = dict.fromkeys([state.where[card] for card in candidates])
@@ -103,7 +109,7 @@ def choose_several(
     amount: int,
     chosen: tuple[Any, ...] = (),
     is_resuming: bool = False,
-) -> Any:
+) -> tuple[int, ...] | Pause:
     while is_resuming or len(chosen) < amount:
         if is_resuming:
             choice, is_resuming = state.answer, False
@@ -135,7 +141,9 @@ class Sealed(NamedTuple):
     threads: tuple[Thread, ...]
 
 
-def choose_together(state: GameState, chooser: Code, seats: tuple[int, ...], *captured: Any) -> Any:
+def choose_together(
+    state: GameState, chooser: Code, seats: tuple[int, ...], *captured: Any
+) -> tuple[Any, ...] | Pause:
     """Runs `chooser` for every seat at once, and gives their results when all have finished."""
     if len(set(seats)) < len(seats):
         raise FaultError("a player cannot take part twice in one sealed choice")
@@ -180,7 +188,7 @@ def _advance(state: GameState, seat: int, frames: list[Frame], answer: Any) -> T
     return Thread(seat, None, (), result)
 
 
-def _settle(state: GameState, sealed: Sealed) -> Any:
+def _settle(state: GameState, sealed: Sealed) -> tuple[Any, ...] | Pause:
     state.questions = tuple(thread.question for thread in sealed.threads if thread.question)
     if state.questions:
         state.sealed = sealed

@@ -27,12 +27,15 @@ def restart(like: GameState, seed: int) -> GameState:
 def reading(state: GameState, read: Code, *arguments: Any) -> Any:
     """Runs code that only works things out, and leaves no trace even if it goes wrong."""
     events, depth = len(state.events), state.depth
+    paid = len(state.account.paid) if state.account else 0
     state.fuel = STEPS
     try:
         return read(state, *arguments)
     finally:
         del state.events[events:]
         state.depth = depth
+        if state.account:
+            state.account.refund(paid)
 
 
 def answer(state: GameState, question: Question, index: int) -> Any:
@@ -96,12 +99,12 @@ def resample(state: GameState, seat: int, seed: int) -> GameState:
     twin.slots[: state.program.players] = [0] * state.program.players
     twin.slots[seat] = state.slots[seat]
     faces = list(state.faces)
-    # Cards go by place and faces by order, so that nothing is owed to where they really were.
     bit, unseen = 1 << seat, {deck: list[int]() for deck in state.program.decks}
     for slot, zone in enumerate(state.program.zones):
         if zone and not zone.viewers & bit:
             unseen[zone.deck] += [card for card in state.slots[slot] if not state.seen[card] & bit]
     for cards in unseen.values():
+        # Sort the unseen faces before shuffling, so that the result cannot depend on the real deal.
         pool = sorted([faces[card] for card in cards])
         for card, face in zip(cards, shuffled(twin, pool), strict=True):
             faces[card] = face

@@ -9,7 +9,7 @@ from typing import Any, Final, NoReturn
 
 from rulecore.engine.program import Phrase
 from rulecore.engine.state import FaultError, GameState
-from rulecore.engine.values import freeze
+from rulecore.engine.values import snapshot
 
 KIND: Final = 0
 PHASE: Final = 1
@@ -33,11 +33,11 @@ _STEPS_PER_LINE: Final = 20
 COST, PAID, BEFORE, WINDOW, ANSWERED, BODY, DONE, AFTER, CANCELLED, REPLACED = range(10)
 
 
-def frozen_fields(state: GameState, event: list[Any]) -> list[Any]:
+def event_snapshot(state: GameState, event: list[Any]) -> list[Any]:
     copy = event[:]
     for place, (_, value_type) in enumerate(event[KIND].fields, FIELDS):
         if value_type.has_cards:
-            copy[place] = freeze(state, value_type, event[place])
+            copy[place] = snapshot(state, value_type, event[place])
     return copy
 
 
@@ -49,8 +49,8 @@ def log(state: GameState, phrase: Phrase) -> None:
         state.log.append((phrase, None, None))
         return
     event = events[-1]
-    snapshot = frozen_fields(state, event) if event[KIND].has_cards else event[:]
-    state.log.append((phrase, snapshot, events[-2][KIND] if len(events) > 1 else None))
+    fields = event_snapshot(state, event) if event[KIND].has_cards else event[:]
+    state.log.append((phrase, fields, events[-2][KIND] if len(events) > 1 else None))
 
 
 def _place_of(event: list[Any], name: str) -> int | None:

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from rulecore import kinds as k
 from rulecore.engine import legality
 from rulecore.engine.choices import choose, rollout_choice
 from rulecore.engine.event_stack import (
@@ -42,18 +43,22 @@ from rulecore.engine.state import (
     PAUSE,
     FaultError,
     GameState,
+    Pause,
     Question,
     out_of_steps,
     suspend,
     too_deep,
 )
+from rulecore.engine.view_types import DecisionKind
 from rulecore.engine.zones import put
 from rulecore.limits import STACK_DEPTH
 
 REACTION = ChoicePoint(optional=True)
+# The finished event, or None if it came to nothing.
+Raised = list[Any] | Pause | None
 
 
-def raise_event(state: GameState, event: list[Any]) -> Any:
+def raise_event(state: GameState, event: list[Any]) -> Raised:
     """Takes an event all the way. Gives its finished record, or None if it came to nothing."""
     handle = _push(state, event)
     if event[KIND].forbids and legality.forbidding(state, handle):
@@ -74,7 +79,7 @@ def _push(state: GameState, event: list[Any]) -> int:
     return handle
 
 
-def _advance(state: GameState, handle: int) -> Any:
+def _advance(state: GameState, handle: int) -> Raised:
     events = state.events
     event = events[handle]
     kind = event[KIND]
@@ -100,8 +105,11 @@ def _advance(state: GameState, handle: int) -> Any:
         event[PHASE] = DONE
         if kind.targets and not legality.targets_stand(state, handle):
             _spend_for_nothing(state, event, "has no effect")
-        elif kind.body and kind.body(state, handle) is PAUSE:
-            return suspend(state, _advance, handle)
+        elif kind.body:
+            if state.observer:
+                state.observer.effect_began(state, handle)
+            if kind.body(state, handle) is PAUSE:
+                return suspend(state, _advance, handle)
 
     if kind.is_play and event[PHASE] != AFTER:
         _discard(state, event)
@@ -110,6 +118,8 @@ def _advance(state: GameState, handle: int) -> Any:
         events.pop()
         return _take_its_place(state, event) if event[PHASE] == REPLACED else None
 
+    if state.observer and event[PHASE] == DONE:
+        state.observer.event_happened(state, handle)
     if kind.after and _run_after_rules(state, handle, event) is PAUSE:
         return suspend(state, _advance, handle)
     return events.pop()
@@ -132,6 +142,8 @@ def _run_before_rules(state: GameState, handle: int, event: list[Any]) -> Any:
         if event[FIRED] & rule.bit or (rule.condition and not rule.condition(state, handle)):
             continue
         event[FIRED] |= rule.bit
+        if state.observer:
+            state.observer.rule_fired(state, rule, handle)
         step = rule.body(state, handle)
         if step is PAUSE or event[PHASE] != BEFORE:
             return step
@@ -144,13 +156,16 @@ def _run_after_rules(state: GameState, handle: int, event: list[Any]) -> Any:
         event[PHASE], event[CURSOR] = AFTER, 0
     for rule in event[KIND].after[event[CURSOR] :]:
         event[CURSOR] += 1
-        applies = rule.condition is None or rule.condition(state, handle)
-        if applies and rule.body(state, handle) is PAUSE:
+        if rule.condition and not rule.condition(state, handle):
+            continue
+        if state.observer:
+            state.observer.rule_fired(state, rule, handle)
+        if rule.body(state, handle) is PAUSE:
             return PAUSE
     return None
 
 
-def _take_its_place(state: GameState, replaced: list[Any]) -> Any:
+def _take_its_place(state: GameState, replaced: list[Any]) -> Raised:
     # Copied, because a clone made since the replacement was named shares it.
     replacement = list(replaced[MEMO])
     replacement[FIRED] = replaced[FIRED]
@@ -160,7 +175,7 @@ def _take_its_place(state: GameState, replaced: list[Any]) -> Any:
 # ---- The window
 
 
-def _poll(state: GameState, handle: int, event: list[Any]) -> Any:
+def _poll(state: GameState, handle: int, event: list[Any]) -> Raised:
     """Asks the seats that have not yet passed, until one answers or must be waited for."""
     kind, event[PHASE] = event[KIND], WINDOW
     hands, slots = state.program.playable, state.slots
@@ -189,7 +204,7 @@ def _poll(state: GameState, handle: int, event: list[Any]) -> Any:
     return None
 
 
-def _react(state: GameState, seat: int) -> Any:
+def _react(state: GameState, seat: int) -> Raised:
     if state.answer is None:
         return None
     kind, card, _ = state.answer
@@ -202,7 +217,7 @@ def _react(state: GameState, seat: int) -> Any:
 # ---- Playing a card or action
 
 
-def play(state: GameState, seat: int, card: int) -> Any:
+def play(state: GameState, seat: int, card: int) -> Raised:
     """Plays a card because the rules say so. With no legal target it is spent for nothing."""
     kind = state.program.plays[state.faces[card]]
     if kind.is_answer:
@@ -217,7 +232,7 @@ def play(state: GameState, seat: int, card: int) -> Any:
     return _fizzle(state, event)
 
 
-def _fizzle(state: GameState, event: list[Any]) -> Any:
+def _fizzle(state: GameState, event: list[Any]) -> Raised:
     _lay_down(state, event[CARD])
     handle = _push(state, event)
     _spend_for_nothing(state, event, "has no effect")
@@ -229,9 +244,9 @@ def _aim(
     kind: EventKind,
     seat: int,
     card: int | None,
-    asked_as: str,
+    asked_as: DecisionKind,
     targets: tuple[Any, ...],
-) -> Any:
+) -> Raised:
     """Asks for the targets one by one, then puts the play on the stack."""
     event = legality.new_play(kind, seat, card, targets)
     if len(targets) < len(kind.targets):
@@ -253,7 +268,7 @@ def _aim(
             return suspend(state, _take_aim, kind, seat, card, asked_as, targets)
         return _take_aim(state, kind, seat, card, asked_as, targets)
     event[-1] = tuple(
-        (chosen, state.moves[chosen] if value_type.kind == "card" else None)
+        (chosen, state.moves[chosen] if value_type.kind is k.CARD else None)
         for chosen, (_, value_type) in zip(targets, kind.fields[2:], strict=True)
     )
     _lay_down(state, card)
@@ -268,9 +283,9 @@ def _take_aim(
     kind: EventKind,
     seat: int,
     card: int | None,
-    asked_as: str,
+    asked_as: DecisionKind,
     targets: tuple[Any, ...],
-) -> Any:
+) -> Raised:
     return _aim(state, kind, seat, card, asked_as, (*targets, state.answer))
 
 
@@ -284,8 +299,8 @@ def _lay_down(state: GameState, card: int | None) -> None:
 def _announce(state: GameState, handle: int) -> None:
     kind = state.events[handle][KIND]
     log(state, kind.says(state, handle))
-    if state.onlooker:
-        state.onlooker("played", kind)
+    if state.observer:
+        state.observer.play_announced(state, kind)
 
 
 def _spend_for_nothing(state: GameState, event: list[Any], why: str) -> None:
@@ -311,8 +326,8 @@ def cancel(state: GameState, handle: int, replacement: list[Any] | None = None) 
         raise FaultError(f"`{event[KIND].name}` has already happened, so it cannot be stopped")
     if event[PHASE] >= CANCELLED:
         return
-    if state.onlooker and event[KIND].is_play:
-        state.onlooker("countered", event[KIND])
+    if state.observer and event[KIND].is_play:
+        state.observer.play_countered(state, event[KIND])
     if replacement:
         event[PHASE], event[MEMO] = REPLACED, replacement
     elif event[KIND].is_play:

@@ -53,6 +53,8 @@ def with_trial_play(state: GameState, event: list[Any], question: Code, *argumen
 def forbidding(state: GameState, handle: int) -> Rule | None:
     for rule in state.events[handle][KIND].forbids:
         if rule.condition is None or rule.condition(state, handle):
+            if state.observer:
+                state.observer.rule_fired(state, rule, handle)
             return rule  # type: ignore[no-any-return]
     return None
 

@@ -7,31 +7,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
-from rulecore.engine.program import Phrase, Program, RuntimeType, Template
+from rulecore import kinds as k
+from rulecore.engine import view_types as v
+from rulecore.engine.program import ZONE, Phrase, Program, RuntimeType, Template
+from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import CHANCE, EVERYONE, GameState, Question
-from rulecore.engine.values import Json, ValueRenderer, freeze
+from rulecore.engine.values import PASS, CardSnapshot, snapshot, value_id
 from rulecore.engine.zones import as_seen
 
-PASS = "pass"  # noqa: S105
-_ZONE = RuntimeType("zone")
-
 # A card option as it stood when asked: its snapshot, its zone, and its place there for that seat.
-PlacedCard = tuple[tuple[int, int], int, int]
-
-
-def value_id(program: Program, value_type: RuntimeType, value: Any) -> str:
-    """The id of any single value but a card."""
-    if value is None:
-        return PASS
-    if value_type.table:
-        return value_type.table.ids[int(value)]
-    if value_type.kind == "player":
-        return f"seat:{value}"
-    if value_type.kind == "zone":
-        return str(program.zones[value].id)
-    return ("yes" if value else "no") if value_type.kind == "bool" else str(value)
+PlacedCard = tuple[CardSnapshot, int, int]
 
 
 def identify(state: GameState, question: Question) -> tuple[tuple[str, ...], Any]:
@@ -42,7 +29,7 @@ def identify(state: GameState, question: Question) -> tuple[tuple[str, ...], Any
     if point.type is None:
         placed = _placed(state, question, [option and option[1] for option in options])
         ids = [PASS if option is None else option[0].name for option in options]
-    elif point.type.kind == "card":
+    elif point.type.kind is k.CARD:
         placed = _placed(state, question, options)
         ids = [_card_id(program, question, card) for card in placed]
     else:
@@ -100,13 +87,13 @@ def earlier_picks(state: GameState, question: Question) -> list[Phrase]:
     if question.aiming:
         points = [target.point for target in question.aiming[0].targets]
     return [
-        _lone(point.type, freeze(state, point.type, value))
+        _lone(point.type, snapshot(state, point.type, value))
         for point, value in zip(points, question.chosen, strict=False)
         if point.type
     ]
 
 
-def playing(question: Question) -> Json | None:
+def playing(question: Question) -> v.Play | None:
     """The card or action whose target is being chosen."""
     if question.aiming is None:
         return None
@@ -122,13 +109,17 @@ def _words(text: str) -> Phrase:
     return (Template((text,)),)
 
 
-def describe(renderer: ValueRenderer, question: Question, index: int, placed: Any) -> Json:
+def describe(
+    renderer: ValueRenderer, question: Question, index: int, placed: Any, option_id: str
+) -> v.Option:
     point, option = question.point, question.options[index]
     value_type = point.type
     card: Any = placed[index] if placed else None
     label: Phrase = _words("Pass")
     worded = question.labels.get(option) if question.labels else None
-    text, refers_to, timing = "", None, None
+    text = ""
+    refers_to: v.Reference | None = None
+    timing: Literal["answer", "anytime"] | None = None
     if point.names:
         label = _words(point.names[option].replace("_", " ").capitalize())
     elif option is None:
@@ -137,17 +128,19 @@ def describe(renderer: ValueRenderer, question: Question, index: int, placed: An
         play, _, is_specific = option
         label, text, timing = _words(play.label), play.text, "answer" if is_specific else "anytime"
         refers_to = _card_reference(renderer, card) if card else None
-    elif value_type.kind == "card":
+    elif value_type.kind is k.CARD:
         refers_to = _card_reference(renderer, card)
-        label, text = _lone(value_type, card[0]), refers_to["card"].get("text", "")
-        if refers_to["card"]["face"] is None:
+        if refers_to["card"]["face"] is not None:
+            label, text = _lone(value_type, card[0]), refers_to["card"]["text"]
+        else:
             # The author's label is left out, since it may be worked out from the face.
-            label, worded = (Template(("", f", card {card[2] + 1}"), (_ZONE,)), card[1]), None
+            label, worded = (Template(("", f", card {card[2] + 1}"), (ZONE,)), card[1]), None
     else:
         label, refers_to = _lone(value_type, option), renderer.reference(value_type, option)
         text = value_type.table.columns["text"].values[option] if value_type.table else ""
     parts = renderer.parts(worded or label)
     return {
+        "id": option_id,
         "label": "".join([part["text"] for part in parts]),
         "parts": parts,
         "text": text,
@@ -156,7 +149,7 @@ def describe(renderer: ValueRenderer, question: Question, index: int, placed: An
     }
 
 
-def _card_reference(renderer: ValueRenderer, placed: PlacedCard) -> Json:
-    snapshot, zone, place = placed
+def _card_reference(renderer: ValueRenderer, placed: PlacedCard) -> v.CardReference:
+    card, zone, place = placed
     zone_id = renderer.program.zones[zone].id
-    return {"kind": "card", "card": renderer.card(snapshot), "zone": zone_id, "index": place}
+    return {"kind": "card", "card": renderer.card(card), "zone": zone_id, "index": place}

@@ -6,7 +6,9 @@ from typing import Any, NoReturn
 
 from rulecore import limits
 from rulecore.engine.event_stack import FIELDS, KIND
+from rulecore.engine.observer import Source
 from rulecore.engine.program import Code, Phrase
+from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import (
     ITEMS_PER_STEP,
     FaultError,
@@ -16,9 +18,12 @@ from rulecore.engine.state import (
     out_of_steps,
     too_deep,
 )
-from rulecore.engine.values import ValueRenderer
 
 Items = tuple[Any, ...]
+
+# Python's own functions do for these.
+count, has_items, any_true, all_true = len, bool, any, all
+lower, higher, magnitude = min, max, abs
 
 
 def number_too_large() -> NoReturn:
@@ -68,6 +73,16 @@ def recurse(state: GameState, function: Code, *arguments: Any) -> Any:
     return ascend(state, function(state, *arguments))
 
 
+def statement_began(state: GameState, source: Source) -> None:
+    if state.observer:
+        state.observer.statement_began(state, source)
+
+
+def statement_ended(state: GameState) -> None:
+    if state.observer:
+        state.observer.statement_ended(state)
+
+
 def join(state: GameState, first: Items, second: Items) -> Items:
     joined = first + second
     if len(joined) < ITEMS_PER_STEP:
@@ -90,15 +105,17 @@ def numbers(state: GameState, first: int, last: int, step: int = 1) -> Items:
     if step == 0:
         raise FaultError("a step of 0 never gets anywhere")
     values = range(first, last + (1 if step > 0 else -1), step)
-    if len(values) < ITEMS_PER_STEP:
+    # `len` would overflow on a range between numbers that a game of semantics 1 can reach.
+    length = (last - first) // step + 1
+    if length < ITEMS_PER_STEP:
         return tuple(values)
-    if len(values) > limits.LIST_LENGTH:
+    if length > limits.LIST_LENGTH:
         raise FaultError(
             f"a list holds up to {limits.LIST_LENGTH:,} items, and {first:,} to {last:,} has more; "
             "leave some out, like `0 to 50_000 step 1_000`"
         )
     # Unlike other lists, this one needs memory for each item as well as for itself.
-    state.fuel -= len(values) // 2
+    state.fuel -= length // 2
     return spend(state, tuple(values))
 
 

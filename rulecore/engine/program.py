@@ -6,10 +6,12 @@ list or a record is a tuple, and nothing is None. A `RuntimeType` says which of 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import Factory, define
+
+from rulecore import kinds as k
 
 Code = Callable[..., Any]
 
@@ -19,16 +21,19 @@ Phrase = tuple[Any, ...]
 
 @define(eq=False)
 class RuntimeType:
-    kind: str
+    kind: k.Kind
     item: RuntimeType | None = None
     table: EntryTable | None = None
     fields: tuple[tuple[str, RuntimeType], ...] = ()
     has_cards: bool = False
+    # Neither a list nor a record.
+    is_plain: bool = True
 
 
-NUMBER = RuntimeType("number")
-PLAYER = RuntimeType("player")
-CARD = RuntimeType("card", has_cards=True)
+NUMBER = RuntimeType(k.NUMBER)
+PLAYER = RuntimeType(k.PLAYER)
+CARD = RuntimeType(k.CARD, has_cards=True)
+ZONE = RuntimeType(k.ZONE)
 
 
 @define(eq=False)
@@ -182,15 +187,25 @@ class Readout:
     tallied: tuple[EventKind, ...]
     read: Code
 
+    @property
+    def each_owner(self) -> Sequence[int | None]:
+        """What to call `read` with, unless it is a tally."""
+        return range(self.owners) if self.per else [None]
+
 
 @define(eq=False)
 class Program:
-    """Slots hold each seat's decision count, then the zones, their bag counts, and the state."""
+    """`slots` and `where` are what a new game starts with. `ir.layout` orders the slots."""
 
     players: int
+    # What a game may spend on working out results that are then remembered.
+    memo_steps: int = 0
     slots: list[Any] = Factory(list)
+    # By slot: a `Zone`, or None where the slot holds something else.
     zones: list[Any] = Factory(list)
+    # A zone's slot plus this holds how many of its cards are shuffled.
     bag_offset: int = 0
+    # Where the marks on cards start.
     card_slots: int = 0
     slots_per_card: int = 0
     faces: tuple[int, ...] = ()

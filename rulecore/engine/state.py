@@ -8,14 +8,27 @@ what it needs to go on.
 from __future__ import annotations
 
 from collections.abc import Callable, Sized
-from typing import Any, Final
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Final
 
 from attrs import define
 
 from rulecore import limits
 from rulecore.engine.program import ChoicePoint, Code, EventKind, Phrase, Program
+from rulecore.engine.view_types import DecisionKind
 
-PAUSE: Final = object()
+if TYPE_CHECKING:
+    from rulecore.engine.memo import Account
+    from rulecore.engine.observer import Observer
+
+
+class Pause(Enum):
+    """What code gives in the place of its result when it must wait for a choice."""
+
+    PAUSE = "pause"
+
+
+PAUSE: Final = Pause.PAUSE
 CHANCE: Final = "chance"
 EVERYONE: Final = -1
 SPECTATOR_BIT: Final = 1 << limits.PLAYERS
@@ -23,6 +36,9 @@ SPECTATOR_BIT: Final = 1 << limits.PLAYERS
 # A quick pass over this many items counts as one step of the budget.
 ITEMS_PER_STEP: Final = 16
 
+# A line's words, a copy of the event that it was logged in, and that event's cause.
+LoggedLine = tuple[Phrase, list[Any] | None, EventKind | None]
+# A function to resume, and its arguments after the state.
 Frame = tuple[Code, tuple[Any, ...]]
 
 
@@ -42,7 +58,7 @@ class GameOver(Exception):  # noqa: N818 - not an error: it is how ending stops 
 class Question:
     """A choice that play is waiting for. None among the options declines."""
 
-    kind: str
+    kind: DecisionKind
     point: ChoicePoint
     seat: Any
     options: tuple[Any, ...]
@@ -57,6 +73,7 @@ class Question:
 
 class GameState:
     __slots__ = (
+        "account",
         "answer",
         "ask_everyone",
         "chances",
@@ -72,7 +89,7 @@ class GameState:
         "logged",
         "manual",
         "moves",
-        "onlooker",
+        "observer",
         "past",
         "program",
         "questions",
@@ -83,7 +100,6 @@ class GameState:
         "seen",
         "slots",
         "where",
-        "witness",
     )
 
     def __init__(self, program: Program, seed: int, manual: bool, ask_everyone: bool) -> None:
@@ -104,11 +120,12 @@ class GameState:
         self.sealed: Any = None
         self.ending: tuple[tuple[int, ...], tuple[int, ...], Phrase] | None = None
         # What was logged and chosen since the last clone; `past` chains what clones share.
-        self.log: list[Any] = []
+        self.log: list[LoggedLine] = []
         self.history: list[Any] = []
         self.past: Any = None
         self.logged = 0
         self.chances = 0
+        self.account: Account | None = None
         # The rest matters only while code runs.
         self.floor = 0
         self.answer: Any = None
@@ -116,9 +133,7 @@ class GameState:
         # In a rollout, this many more choices are made by random fractions, without a pause.
         self.rollout_moves = 0
         self.rollout_rng: Callable[[], float] = float
-        # Told of each outcome of chance; and of each card drawn, played or countered.
-        self.witness: Callable[[ChoicePoint, Any], None] | None = None
-        self.onlooker: Callable[[str, Any], None] | None = None
+        self.observer: Observer | None = None
 
     def clone(self) -> GameState:
         if self.log or self.history:
@@ -147,16 +162,17 @@ class GameState:
         twin.past = self.past
         twin.logged = self.logged
         twin.chances = self.chances
+        twin.account = self.account and self.account.copy()
         twin.floor = twin.rollout_moves = 0
-        twin.answer = twin.witness = twin.onlooker = None
+        twin.answer = twin.observer = None
         twin.fuel = limits.STEPS
         twin.rollout_rng = float
         return twin
 
-    def whole_log(self) -> list[Any]:
+    def whole_log(self) -> list[LoggedLine]:
         return self._joined(1, self.log)
 
-    def log_since(self, start: int) -> list[Any]:
+    def log_since(self, start: int) -> list[LoggedLine]:
         """The entries from that place on, found without walking the history before it."""
         parts, before, past = [self.log], self.logged, self.past
         while before > start:
@@ -190,7 +206,7 @@ def card_key(state: GameState, card: int) -> Any:
     )
 
 
-def suspend(state: GameState, code: Code, *arguments: Any) -> object:
+def suspend(state: GameState, code: Code, *arguments: Any) -> Pause:
     """On resuming, `code` is called with these arguments and finds its answer in the state."""
     state.frames.insert(state.floor, (code, arguments))
     return PAUSE

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulecore.engine.event_stack import BODY, FIELDS, KIND, PHASE, frozen_fields
+from rulecore.engine import view_types as v
+from rulecore.engine.event_stack import BODY, FIELDS, KIND, PHASE, event_snapshot
 from rulecore.engine.program import Readout, RuntimeType, Setting, Variable, Zone
-from rulecore.engine.state import GameState
-from rulecore.engine.values import Json, ValueRenderer, freeze, is_public
+from rulecore.engine.rendering import ValueRenderer, is_public
+from rulecore.engine.state import GameState, LoggedLine
+from rulecore.engine.values import snapshot
 from rulecore.engine.zones import as_seen
 
 
-def view(state: GameState, renderer: ValueRenderer) -> Json:
+def view(
+    state: GameState, renderer: ValueRenderer, seat: v.Seat | None, decision: v.Decision | None
+) -> v.View:
     program = state.program
     public = [variable for variable in program.variables if is_public(variable.name)]
     marks = [variable for variable in public if variable.deck]
     return {
+        "seat": seat,
         "players": program.players,
         "state": {
             variable.name: _state(state, renderer, variable, variable.slot, 0)
@@ -39,10 +44,11 @@ def view(state: GameState, renderer: ValueRenderer) -> Json:
         ],
         "waiting_for": _waiting_for(state),
         "outcome": _outcome(state),
+        "decision": decision,
     }
 
 
-def _outcome(state: GameState) -> Json | None:
+def _outcome(state: GameState) -> v.Ending | None:
     if state.ending is None:
         return None
     winners, scores, reason = state.ending
@@ -55,7 +61,7 @@ def _outcome(state: GameState) -> Json | None:
     }
 
 
-def _waiting_for(state: GameState) -> list[Any]:
+def _waiting_for(state: GameState) -> list[v.Seat]:
     """Who is asked to react, and who has committed to a sealed choice, are secrets."""
     if state.sealed is not None:
         return [thread.seat for thread in state.sealed.threads]
@@ -70,7 +76,7 @@ def _state(
     state: GameState, renderer: ValueRenderer, variable: Variable, slot: int, depth: int
 ) -> Any:
     if depth == len(variable.keys):
-        return renderer.json(variable.type, freeze(state, variable.type, state.slots[slot]))
+        return renderer.json(variable.type, snapshot(state, variable.type, state.slots[slot]))
     value_type, count, stride = variable.keys[depth]
     values = [_state(state, renderer, variable, slot + i * stride, depth + 1) for i in range(count)]
     return _by_owner(value_type, values)
@@ -78,7 +84,7 @@ def _state(
 
 def _zone(
     state: GameState, renderer: ValueRenderer, slot: int, zone: Zone, marks: list[Variable]
-) -> Json:
+) -> v.Zone:
     is_open = zone.viewers & renderer.bit
     shuffled = state.slots[slot + state.program.bag_offset]
     cards = []
@@ -108,14 +114,14 @@ def _zone(
 def type_name(value_type: RuntimeType) -> str:
     if value_type.item:
         return f"list of {type_name(value_type.item)}"
-    return value_type.table.name if value_type.table else value_type.kind
+    return value_type.table.name if value_type.table else str(value_type.kind)
 
 
 def label_of(declared: Readout | Setting) -> str:
-    return declared.label or declared.name.replace("_", " ").capitalize()
+    return declared.label or declared.name.rpartition(".")[2].replace("_", " ").capitalize()
 
 
-def display_heading(readout: Readout) -> Json:
+def display_heading(readout: Readout) -> v.DisplayHeading:
     return {
         "name": readout.name,
         "label": label_of(readout),
@@ -125,9 +131,10 @@ def display_heading(readout: Readout) -> Json:
     }
 
 
-def _display(state: GameState, renderer: ValueRenderer, readout: Readout) -> Json:
-    owners = range(readout.owners) if readout.per else [None]
-    values = [freeze(state, readout.type, readout.read(state, owner)) for owner in owners]
+def _display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.Display:
+    values = [
+        snapshot(state, readout.type, readout.read(state, owner)) for owner in readout.each_owner
+    ]
     data = [renderer.json(readout.type, value) for value in values]
     texts = [renderer.text(readout.type, value) for value in values]
     return {
@@ -137,7 +144,7 @@ def _display(state: GameState, renderer: ValueRenderer, readout: Readout) -> Jso
     }
 
 
-def _fields(renderer: ValueRenderer, frozen: list[Any]) -> Json:
+def _fields(renderer: ValueRenderer, frozen: list[Any]) -> dict[str, v.Value]:
     fields = enumerate(frozen[KIND].fields, FIELDS)
     return {
         name: renderer.json(value_type, frozen[place])
@@ -146,18 +153,18 @@ def _fields(renderer: ValueRenderer, frozen: list[Any]) -> Json:
     }
 
 
-def _stack_entry(state: GameState, renderer: ValueRenderer, handle: int) -> Json:
+def _stack_entry(state: GameState, renderer: ValueRenderer, handle: int) -> v.StackEntry:
     event = state.events[handle]
     phrase = event[KIND].says(state, handle)
     cause = state.events[handle - 1][KIND] if handle else None
     answers = filter(None, (*event[KIND].card_answers, *event[KIND].action_answers))
     return {
-        **log_entry(renderer, (phrase, frozen_fields(state, event), cause)),
+        **log_entry(renderer, (phrase, event_snapshot(state, event), cause)),
         "answerable": any(is_specific for answer in answers for _, is_specific in answer.ways),
     }
 
 
-def log_entry(renderer: ValueRenderer, entry: tuple[Any, ...]) -> Json:
+def log_entry(renderer: ValueRenderer, entry: LoggedLine) -> v.LogEntry:
     phrase, event, cause = entry
     parts = renderer.parts(phrase)
     return {

@@ -8,14 +8,21 @@ zone that only some can see, has no top either.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from rulecore.engine.chance import DRAW, pick
-from rulecore.engine.program import RuntimeType, Template
-from rulecore.engine.state import EVERYONE, PAUSE, FaultError, GameState, charge_for_pass, suspend
+from rulecore.engine.program import ZONE, Template
+from rulecore.engine.state import (
+    EVERYONE,
+    PAUSE,
+    FaultError,
+    GameState,
+    Pause,
+    charge_for_pass,
+    suspend,
+)
 
 _MANY_CARDS = 64
-_DRAW_PROMPT = Template(("Draw from ", " to ", ""), (RuntimeType("zone"), RuntimeType("zone")))
+_DRAW_PROMPT = Template(("Draw from ", " to ", ""), (ZONE, ZONE))
 
 
 def put(state: GameState, card: int, zone: int) -> None:
@@ -59,14 +66,14 @@ def _lose_track(
         seen[other] &= ~forgotten
 
 
-def draw(state: GameState, source: int, zone: int) -> Any:
-    cards = state.slots[source]
+def draw(state: GameState, source: int, zone: int) -> int | Pause | None:
+    cards: tuple[int, ...] = state.slots[source]
     if not cards:
         return None
     has_top = len(cards) > state.slots[source + state.program.bag_offset]
     if has_top and not state.program.zones[source].is_held:
-        if state.onlooker:
-            state.onlooker("drawn", cards[-1])
+        if state.observer:
+            state.observer.card_drawn(state, cards[-1])
         put(state, cards[-1], zone)
         return cards[-1]
     state.answer = pick(state, DRAW, cards, (_DRAW_PROMPT, source, zone))
@@ -78,8 +85,8 @@ def draw(state: GameState, source: int, zone: int) -> Any:
 def _take_drawn(state: GameState, source: int, zone: int) -> int:
     card: int = state.answer
     seen, zones = state.seen, state.program.zones
-    if state.onlooker:
-        state.onlooker("drawn", card)
+    if state.observer:
+        state.observer.card_drawn(state, card)
     # Someone who has looked through a shuffled pile cannot tell which card has left it unseen.
     if not zones[source].is_held and any(map(seen.__getitem__, state.slots[source])):
         for other in state.slots[source]:

@@ -26,6 +26,8 @@ def wraps(node: n.Node) -> bool:
     """Whether the code or value builds on the version that it replaces."""
     code: tuple[n.Node, ...] = ()
     match node:
+        case n.Clause(value=n.Literal() | n.Cell()):
+            return False
         case n.Set(value=n.Expr() as value) | n.Clause(word="=", value=n.Expr() as value):
             code = (value,)
         case n.Routine() | n.Clause():

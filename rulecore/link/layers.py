@@ -11,7 +11,7 @@ from attrs import Factory, define
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.loaders import BUNDLED, ENTRY_FILE, SourceLoader, folder_of, ruleset_name
-from rulecore.link.tables import TableReader
+from rulecore.link.tables import parse_table
 from rulecore.spelling import did_you_mean, nearest
 from rulecore.syntax import nodes as n
 from rulecore.syntax.parser import parse_file
@@ -215,11 +215,15 @@ class LayerStack:
                 self._read(layer, address, span)
                 return
             file = self._loader.shown_as(address)
-            reader = TableReader(file, self._loader.read(address, span), self._report)
+            text = self._loader.read(address, span)
             layer.files.append(file)
-            entries = reader.entries(node.table)
-            self._count(reader.size, entries, file)
-            layer.declarations += entries
+            table = parse_table(file, text, node.table, node.table.span)
+            for diagnostic in table.diagnostics:
+                self._report.add(diagnostic)
+            if not table.is_whole:
+                self._report.mute("unknown-name")
+            self._count(table.size, table.entries, file)
+            layer.declarations += table.entries
         except CompileError as error:
             self._give_up_on_file(layer, error)
 

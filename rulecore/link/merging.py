@@ -74,7 +74,7 @@ class Merger:
     def _attempt(self, layer: Layer, node: n.Node) -> list[n.Node]:
         """Gives the declarations that were waiting for this one."""
         needed = _needed(node)
-        if needed and needed.text in self._waiting and not self._find(needed):
+        if needed and needed.text in self._waiting and not self._is_ready(needed):
             self._waiting[needed.text].append(node)
             return []
         try:
@@ -94,6 +94,11 @@ class Merger:
         except CompileError as error:
             self._report.add(error.diagnostic)
         return self._waiting.pop(node.name.text, []) if isinstance(node, n.Definition) else []
+
+    def _is_ready(self, name: n.Name) -> bool:
+        """An edit to a name that its own layer hides waits for that layer's declaration."""
+        key = self._find(name)
+        return key is not None and self._names.qualifier(key) is None
 
     def _break(self, layer: Layer, node: n.Broken) -> None:
         self.broken.add(node.name.text)
@@ -119,8 +124,7 @@ class Merger:
                 "duplicate",
                 node.name.span,
                 f"`{key.name}` is already declared at {earlier.name.span}",
-                "choose another name"
-                + ("" if author is layer else ", or start this line with `replace`"),
+                "choose another name",
             )
         self._names.authors[key].append(layer)
         if self._log.may_write(key, Edit(layer, WHOLE, node), is_new=True):

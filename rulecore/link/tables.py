@@ -6,17 +6,18 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any
+from itertools import pairwise, takewhile
+from typing import Any, NamedTuple
 
 import spanned_toml
 
 from rulecore import limits
-from rulecore.diagnostics import CompileError, Report, Span
+from rulecore.diagnostics import CompileError, Diagnostic, Span
 from rulecore.link.toml_errors import explain
 from rulecore.syntax import nodes as n
 from rulecore.syntax import tokens
 from rulecore.syntax.grammar import grammar
+from rulecore.syntax.parser import remembered
 from rulecore.syntax.tokens import GROUPED_DIGITS, WORD
 
 # Texts and comments are matched only to be stepped over.
@@ -27,12 +28,29 @@ _HEADER = re.compile(rf'^[ \t]*+\[++[ \t]*+"?({WORD})[^,\n#]*+(?:#.*)?$', re.MUL
 _FIELD = re.compile(rf'^[ \t]*+"?({WORD})"?[ \t]*+=', re.MULTILINE)
 
 
-class TableReader:
+class ParsedTable(NamedTuple):
+    entries: tuple[n.Definition, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    size: int
+    # False if a part could not even be named, after which any name may be the one that is missing.
+    is_whole: bool
+
+
+@remembered
+def parse_table(file: str, text: str, of: n.Name, _: Span) -> ParsedTable:
+    """Names are equal wherever they stand, so the span of `of` is given too, for the cache."""
+    reader = _TableReader(file, text)
+    entries = tuple(reader.entries(of))
+    return ParsedTable(entries, tuple(reader.diagnostics), reader.size, reader.is_whole)
+
+
+class _TableReader:
     """`size` is how many keys and values have been read."""
 
-    def __init__(self, file: str, text: str, report: Report) -> None:
+    def __init__(self, file: str, text: str) -> None:
         self._file = file
-        self._report = report
+        self.diagnostics: list[Diagnostic] = []
+        self.is_whole = True
         self._text = text
         self._line_starts = [0, *(newline.end() for newline in re.finditer("\n", text))]
         # The stretch being read: where it starts, and where quotes have been put into it.
@@ -47,7 +65,8 @@ class TableReader:
             return self._read(of, 0, len(self._text))
         except CompileError:
             # The library stops at its first error, so each entry is given to it separately.
-            return [entry for part in self._parts() for entry in self._attempt(of, *part)]
+            parts = takewhile(lambda _: len(self.diagnostics) <= limits.ERRORS, self._parts())
+            return [entry for part in parts for entry in self._attempt(of, *part)]
 
     def _parts(self) -> Iterator[tuple[int, int]]:
         starts = [header.start() for header in _HEADER.finditer(self._text)]
@@ -59,10 +78,10 @@ class TableReader:
         try:
             return self._read(of, start, stop)
         except CompileError as error:
-            self._report.add(error.diagnostic)
+            self.diagnostics.append(error.diagnostic)
         named = _HEADER.match(self._text, start) or _FIELD.match(self._text, start)
         if named is None:
-            self._report.mute("unknown-name")
+            self.is_whole = False
         span = Span(self._file, *self._position(start), *self._position(start))
         return [n.Broken(span, n.Name(span, named[1]))] if named else []
 
@@ -108,7 +127,7 @@ class TableReader:
         try:
             _check_entry(name, row)
         except CompileError as error:
-            self._report.add(error.diagnostic)
+            self.diagnostics.append(error.diagnostic)
             return n.Broken(name.span, name)
         assert isinstance(row, dict)
         for field, value in row.items():
@@ -116,7 +135,7 @@ class TableReader:
             try:
                 clauses.append(n.Clause(label.span, "=", label, self._value(value, label.span)))
             except CompileError as error:
-                self._report.add(error.diagnostic)
+                self.diagnostics.append(error.diagnostic)
                 clauses.append(n.Clause(label.span, "=", label, n.Unreadable(label.span)))
         return n.Composite(name.span, name, "entry", tuple(clauses), of)
 

@@ -1,32 +1,28 @@
 """Plays a game again, and says which line of which rule made each change.
 
-Play itself pays nothing for this. Python's trace hook stops at each line of compiled rules, and
-whatever differs from the last stop was the work of the line that has just run.
+The game is replayed by a traced program, which tells its observer as each statement begins and
+ends. Whatever differs from the last such moment was the work of the innermost open statement.
 """
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import product
-from types import FrameType
 from typing import Any, NamedTuple
 
+from rulecore.api import observing
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
-from rulecore.compile.faults import source_of
-from rulecore.compile.pytree import Source
-from rulecore.engine import driver, legality, views
+from rulecore.engine import views
 from rulecore.engine.event_stack import BODY, CANCELLED, FIELDS, KIND, MEMO, PHASE, REPLACED
-from rulecore.engine.program import CARD, RuntimeType, Variable
+from rulecore.engine.observer import Observer, Source
+from rulecore.engine.program import CARD, ZONE, RuntimeType, Variable
+from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import CHANCE, EVERYONE, GameState
-from rulecore.engine.values import ValueRenderer, freeze
+from rulecore.engine.values import snapshot
 from rulecore.limits import STEPS
 from rulecore.link.layers import STANDARD_FOLDER
 from rulecore.wording import player_name
-
-_ZONE = RuntimeType("zone")
 
 
 class Step(NamedTuple):
@@ -38,71 +34,62 @@ class Step(NamedTuple):
     during: str | None = None
 
 
-class Tracer:
+class Tracer(Observer):
     """For a seat, only what its views would hold is told. For None, every secret is."""
 
-    def __init__(self, game: Game, seat: int | None, tell: Callable[[Step], None]) -> None:
-        self._game = game
+    def __init__(self, seat: int | None, tell: Callable[[Step], None]) -> None:
         self._seat = seat
         self._tell = tell
-        self._source: Source | None = None
-        self._during: str | None = None
-        self._program = game._state.program
-        self._cells = dict(self._state_cells())
+        # The statements that have begun and not ended, each with the event that it runs during.
+        self._open: list[tuple[Source, str | None]] = []
+        # Whether the engine has run since the last statement began, to call the author's code.
+        self._is_in_engine = True
 
-    def replay(self) -> None:
-        """Tells the game from its start to where it stands."""
-        ended = self._game._state
-        state = GameState(ended.program, self._game._seed, ended.manual, ended.ask_everyone)
-        with self._watching(state):
-            driver.begin(state, state.program.start)
-        for step in ended.whole_history():
-            question, index = driver.recorded_question(state, step)
-            decision = Decision(state, question)
-            self._tell_choice(decision, decision.options[index])
-            with self._watching(state):
-                driver.answer(state, question, index)
+    def replay(self, game: Game) -> Game:
+        """Tells the game from its start. Gives the replayed game, for `choose` to go on with."""
+        again = observing.traced_again(game, self)
+        self._catch_up()
+        for decision, option in observing.choices_made(game, again):
+            self.choose(again, decision.seat, option)
+        return again
 
-    def choose(self, seat: int | str, option: str) -> None:
-        """Makes one more choice in the game, and tells what it does up to any fault."""
-        for decision in self._game.pending:
+    def choose(self, game: Game, seat: int | str, option: str) -> None:
+        """Makes a choice in the replayed game, and tells what it does up to any fault."""
+        for decision in game.pending:
             if decision.seat == seat and option in decision.options:
                 self._tell_choice(decision, option)
-        with self._watching(self._game._state):
-            self._game.choose(seat, option)
+        try:
+            game.choose(seat, option)
+        finally:
+            self._is_in_engine = True
+            self._catch_up()
 
     def _tell_choice(self, decision: Decision, option: str) -> None:
         if self._seat in (None, decision.seat):
             who = "Chance" if decision.seat is CHANCE else player_name(decision.seat)
             self._tell(Step("choice", f"{who} chooses: {decision.describe(option)['label']}"))
 
-    # ---- Watching
+    # ---- Observing
 
-    @contextmanager
-    def _watching(self, state: GameState) -> Iterator[None]:
-        self._state, self._source, self._logged = state, None, len(state.log)
-        self._is_in_engine = True
+    def started(self, state: GameState) -> None:
+        self._state, self._program, self._logged = state, state.program, 0
+        self._cells = dict(self._state_cells())
         self._remember()
-        earlier = sys.gettrace()
-        sys.settrace(self._on_call)
-        try:
-            yield
-        finally:
-            sys.settrace(earlier)
-            self._catch_up()
 
-    def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        return self._on_line if source_of(frame, 0) and not _is_supposed(frame) else None
-
-    def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
+    def statement_began(self, state: GameState, source: Source) -> None:
+        self._is_in_engine = True
         self._catch_up()
-        running = frame.f_back if event == "return" else frame
-        self._is_in_engine = not (running and source_of(running, 0))
-        self._source = _authors_line(running)
-        routine = self._source[1] if self._source else ""
-        events = (event[KIND].name for event in reversed(self._state.events))
-        self._during = next((name for name in events if name not in routine.split(".")), None)
-        return self._on_line
+        # A change that the standard library makes is laid at the line that called it.
+        if self._open and source.span.file.startswith(f"{STANDARD_FOLDER}/"):
+            source = self._open[-1][0]
+        events = (event[KIND].name for event in reversed(state.events))
+        self._open.append((source, next((x for x in events if x != source.routine), None)))
+        self._is_in_engine = False
+
+    def statement_ended(self, state: GameState) -> None:
+        self._catch_up()
+        self._open.pop()
+        self._is_in_engine = True
 
     def _remember(self) -> None:
         state = self._state
@@ -132,14 +119,13 @@ class Tracer:
     # ---- Telling
 
     def _change(self, text: str) -> None:
-        self._tell(Step("change", text, self._source, self._during))
+        self._tell(Step("change", text, *(self._open[-1] if self._open else ())))
 
     def _words(self, value_type: RuntimeType, value: Any) -> str:
         renderer = ValueRenderer(self._program, self._seat)
         if self._seat is None:
-            renderer.bit = EVERYONE
             return renderer.text(value_type, _face_up(self._state, value_type, value))
-        return renderer.text(value_type, freeze(self._state, value_type, value))
+        return renderer.text_now(self._state, value_type, value)
 
     def _difference(self, value_type: RuntimeType, was: Any, now: Any) -> str:
         before, after = self._words(value_type, was), self._words(value_type, now)
@@ -150,7 +136,7 @@ class Tracer:
     def _tell_event_changes(self) -> None:
         for event, was in self._events:
             kind = event[KIND]
-            # The engine tries each target in turn on a card that has not been played yet.
+            # The log already says when the engine spends a card for nothing.
             if kind.is_play and self._is_in_engine:
                 continue
             for place, (name, value_type) in enumerate(kind.fields, FIELDS):
@@ -167,7 +153,7 @@ class Tracer:
         moved = [card for card, zone in enumerate(state.where) if zone != self._where[card]]
         for card in moved:
             origin, goal = self._where[card], state.where[card]
-            text = f"{self._words(CARD, card)}: {self._difference(_ZONE, origin, goal)}"
+            text = f"{self._words(CARD, card)}: {self._difference(ZONE, origin, goal)}"
             deck = program.zones[goal].deck
             if goal == deck.in_play or (origin, goal) == (deck.in_play, deck.discards):
                 self._tell(Step("change", text, during="play"))
@@ -176,7 +162,7 @@ class Tracer:
         for slot, zone in enumerate(program.zones):
             bag = slot + program.bag_offset
             if zone and state.slots[bag] > self._slots[bag]:
-                self._change(f"{self._words(_ZONE, slot)} is shuffled")
+                self._change(f"{self._words(ZONE, slot)} is shuffled")
         for card, seen in enumerate(state.seen):
             gained = seen & ~self._seen[card]
             seats = [
@@ -216,28 +202,9 @@ class Tracer:
 
 
 def _face_up(state: GameState, value_type: RuntimeType, value: Any) -> Any:
-    """Frozen as if everyone had seen every card."""
+    """A snapshot as if everyone had seen every card."""
     seen, state.seen = state.seen, [EVERYONE] * len(state.seen)
     try:
-        return freeze(state, value_type, value)
+        return snapshot(state, value_type, value)
     finally:
         state.seen = seen
-
-
-def _is_supposed(frame: FrameType | None) -> bool:
-    """Whether the engine is trying out a card or event, to see if it would be allowed."""
-    while frame and frame.f_code is not legality.with_trial_event.__code__:
-        frame = frame.f_back
-    return frame is not None
-
-
-def _authors_line(frame: FrameType | None) -> Source | None:
-    """The innermost line of rules, preferring the game's own to the standard library's."""
-    innermost = None
-    while frame:
-        if source := source_of(frame, frame.f_lineno or 0):
-            if not source[0].file.startswith(f"{STANDARD_FOLDER}/"):
-                return source
-            innermost = innermost or source
-        frame = frame.f_back
-    return innermost

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Concatenate, ParamSpec, TypeVar
 
 from attrs import frozen
 
@@ -20,7 +22,13 @@ from rulecore.syntax.tokens import WORD
 _WORD = re.compile(WORD)
 _ACTS_ON_A_NAME = re.compile(rf"\s*{WORD}\s*(?:[-+]?=|[.(:])|\s*\W")
 _MOST_DOUBTFUL_JOINS = 8
+_FILES_KEPT = 128
+_MOST_CHARACTERS_KEPT = 30_000
 _TAKES_A_BLOCK = (n.Composite, n.Routine, n.Rule, n.Scenario, n.Change, n.Replace, n.Header)
+
+
+More = ParamSpec("More")
+Parsed = TypeVar("Parsed")
 
 
 @frozen
@@ -30,21 +38,26 @@ class ParsedFile:
     size: int
 
 
+def remembered(
+    parse: Callable[Concatenate[str, str, More], Parsed],
+) -> Callable[Concatenate[str, str, More], Parsed]:
+    """Keeps what is made of a file's name and text, unless the text is huge."""
+    cached: Callable[..., Parsed] = lru_cache(maxsize=_FILES_KEPT)(parse)
+
+    def choose(file: str, text: str, /, *more: More.args, **named: More.kwargs) -> Parsed:
+        return (cached if len(text) < _MOST_CHARACTERS_KEPT else parse)(file, text, *more, **named)
+
+    return choose
+
+
+@remembered
 def parse_file(file: str, text: str) -> ParsedFile:
-    # A program that loads ruleset after ruleset must not keep the trees of huge ones.
-    return _remembered(file, text) if len(text) < 30_000 else _parse(file, text)
-
-
-def _parse(file: str, text: str) -> ParsedFile:
     parser = _FileParser(file)
     for lines in split_declarations(text):
         parser.read(lines)
         if parser.size > limits.TOKENS or len(parser.diagnostics) > limits.ERRORS:
             break
     return ParsedFile(tuple(parser.declarations), tuple(parser.diagnostics), parser.size)
-
-
-_remembered = lru_cache(maxsize=128)(_parse)
 
 
 class _FileParser:

@@ -1,8 +1,8 @@
 """Option ids, which saves keep, and what a frontend needs to draw a game it has never seen."""
 
 import pytest
-from api_support import DUEL, duel, play, rules_of, small_game
 from support import GAMES, VARIANTS
+from support.api import DUEL, duel, play, rules_of, small_game
 
 import rulecore
 

@@ -1,7 +1,7 @@
 """Each test plays two games that differ only in a secret, and compares what an outsider gets."""
 
 import pytest
-from api_support import DUEL, cards_in, duel, everything, play, rules_of, seen_by, small_game
+from support.api import DUEL, cards_in, duel, everything, play, rules_of, seen_by, small_game
 
 from rulecore import CHANCE, IllegalChoice, RuleError, SaveError, UsageError
 

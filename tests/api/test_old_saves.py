@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from old_saves import FOLDER, MOMENTS, course
+from support.old_saves import FOLDER, MOMENTS, course
 
 from rulecore.api.save_format import FORMAT
-from rulecore.frontends.savefiles import read_save
+from rulecore.frontends.shared.savefiles import read_save
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))

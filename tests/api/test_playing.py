@@ -4,8 +4,8 @@ import pickle
 import sys
 
 import pytest
-from api_support import DUEL, duel, everything, first_options, play, rules_of, small_game
 from support import GAMES, advanced, bundled, play_randomly
+from support.api import DUEL, duel, everything, first_options, play, rules_of, small_game
 
 import rulecore
 from rulecore import CHANCE, RuleError, UsageError
@@ -304,7 +304,7 @@ def test_what_is_read_is_plain_json_and_the_callers_to_keep(name):
 
 
 def test_a_value_too_vast_to_show_is_a_rule_error(monkeypatch):
-    monkeypatch.setattr("rulecore.engine.values.ROOM", 10_000)
+    monkeypatch.setattr("rulecore.engine.rendering.ROOM", 10_000)
     game = small_game(
         """
         let row = 1 to 200

@@ -1,5 +1,5 @@
 import pytest
-from api_support import DUEL, duel, everything, play, rules_of, small_game
+from support.api import DUEL, duel, everything, play, rules_of, small_game
 
 from rulecore import CHANCE, IllegalChoice
 

@@ -2,12 +2,12 @@ import os
 import stat
 
 import pytest
-from api_support import DUEL, everything, rules_of
 from support import advanced
+from support.api import DUEL, everything, rules_of
 
 from rulecore import SaveError
-from rulecore.frontends import savefiles
-from rulecore.frontends.savefiles import read_save, write_save
+from rulecore.frontends.shared import savefiles
+from rulecore.frontends.shared.savefiles import read_save, write_save
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 

@@ -5,9 +5,8 @@ import re
 import tomllib
 
 import pytest
-import tomli_w
-from api_support import DUEL, duel, everything, play, rules_of, small_game
 from support import GAMES, ROOT, advanced, bundled, play_randomly
+from support.api import DUEL, duel, everything, forged, play, rules_of, small_game
 
 import rulecore
 from rulecore import SaveError, restore
@@ -17,14 +16,6 @@ from rulecore.api import save_format, saves
 @pytest.fixture(scope="module")
 def text():
     return advanced(rules_of(DUEL).new_game(3, seed=7), 7, 12).save()
-
-
-def forged(text, **changes):
-    """A stranger can work out a checksum as well as we can."""
-    data = tomllib.loads(text)
-    del data["checksum"]
-    data = {key: value for key, value in (data | changes).items() if value is not None}
-    return tomli_w.dumps({"checksum": save_format.sha256(data), **data})
 
 
 def forged_rules(text, source, **changes):
@@ -117,8 +108,12 @@ def test_an_edit_to_a_source_that_changes_no_play_is_refused(text):
 
 @pytest.mark.parametrize("key", ["format", "semantics"])
 def test_a_newer_save_asks_for_a_newer_rulecore(key, text):
-    for newer in (text.replace(f"{key} = 1", f"{key} = 2"), forged(text, **{key: 2}, novelty=1)):
-        with pytest.raises(SaveError, match=rf"has {key} 2, .* open it with a newer rulecore"):
+    number = tomllib.loads(text)[key] + 1
+    edited = re.sub(f"(?m)^{key} = .*", f"{key} = {number}", text)
+    for newer in (edited, forged(text, **{key: number}, novelty=1)):
+        with pytest.raises(
+            SaveError, match=rf"has {key} {number}, .* open it with a newer rulecore"
+        ):
             restore(newer)
 
 

@@ -6,8 +6,8 @@ import json
 from collections import Counter
 
 import pytest
-from api_support import everything, seen_by
 from support import GAMES, bundled, play_randomly
+from support.api import everything, seen_by
 
 SEEDS = range(20)
 # For each game and kind of window, the decisions tried, and how often the slower checks are made.

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import attrs
 import pytest
-from api_support import DUEL, rules_of
+from support.api import DUEL, rules_of
 
 import rulecore
 
@@ -17,6 +17,7 @@ FUNCTIONS = {
     "restore": "(text)",
     "bot": "(name, *, seed=None, budget=None)",
 }
+TYPES = ("Description", "LogEntry", "Option", "Seat", "View")
 # None marks an attribute.
 CLASSES = {
     "Rules": {
@@ -53,7 +54,7 @@ def spelling(member):
 
 
 def test_the_package_exports_just_these_names():
-    assert set(rulecore.__all__) == {*FUNCTIONS, *CLASSES, *ERRORS, "CHANCE", "Diagnostic"}
+    assert set(rulecore.__all__) == {*FUNCTIONS, *CLASSES, *ERRORS, *TYPES, "CHANCE", "Diagnostic"}
     assert rulecore.CHANCE == "chance"
     assert files("rulecore").joinpath("py.typed").is_file()
 

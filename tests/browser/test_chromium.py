@@ -4,8 +4,8 @@ import re
 import shutil
 
 import pytest
-from browser_support import Server
 from support import skip_outside_ci
+from support.browser import Server
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [

@@ -8,8 +8,8 @@ import socket
 import sys
 
 import pytest
-from browser_support import DUEL, Server
 from support import GAMES, ROOT, run
+from support.browser import DUEL, Server
 
 import rulecore
 
@@ -30,12 +30,12 @@ def server(tmp_path_factory):
 
 def test_the_menu_has_the_hosts_files_first_and_names_no_path(server):
     text = server.send("/api/menu").text
-    menu = json.loads(text)
-    own, *bundled = menu["games"]
+    catalog = json.loads(text)
+    own, *bundled = catalog["games"]
     assert (own["title"], own["variants"][0]["title"]) == ("Duel", "Long duel")
     assert sorted(game["name"] for game in bundled) == sorted(GAMES)
     assert server.folder.parent.name not in text
-    settings = json.loads(server.send("/api/preview", menu["first"]).text)["settings"]
+    settings = json.loads(server.send("/api/preview", catalog["first"]).text)["settings"]
     assert {each["name"]: each["value"] for each in settings} == {"blocker": 0, "goal": 9}
 
 
@@ -44,7 +44,7 @@ def test_a_visitor_cannot_name_a_path(server):
     for order in ({"game": path}, {"game": "pig", "variants": [path]}):
         assert "not on offer" in server.send("/api/preview", order).text
         assert "not on offer" in server.send("/api/tables", {"rules": order, "seats": SEATS}).text
-    assert server.send("/static/../hall.py").status == 404
+    assert server.send("/static/../registry.py").status == 404
 
 
 @pytest.mark.parametrize(
@@ -151,11 +151,11 @@ def test_ctrl_c_stops_it_cleanly_while_a_page_is_open(tmp_path):
 
 
 def test_the_server_uses_the_public_api_alone():
-    helpers = ("arguments", "browser", "inert", "pacing", "savefiles")
+    helpers = ("browser", "cli.arguments", "shared")
     allowed = {f"rulecore.{name}" for name in rulecore.__all__}
     allowed |= {"rulecore", "rulecore.playtest.bots.DEFAULT_BOT"}
     used = set()
-    for path in (*SOURCE.glob("*.py"), SOURCE.parent / "commands/serve.py"):
+    for path in (*SOURCE.glob("*.py"), SOURCE.parent / "cli/commands/serve.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 used |= {each.name for each in node.names}
@@ -170,5 +170,7 @@ def test_the_server_uses_the_public_api_alone():
         name
         for name in used - allowed
         if name.startswith("rulecore.")
-        and not name.startswith(tuple(f"rulecore.frontends.{each}." for each in helpers))
+        and not name.startswith(
+            ("rulecore.api.types.", *(f"rulecore.frontends.{each}." for each in helpers))
+        )
     ]

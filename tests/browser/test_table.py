@@ -6,13 +6,13 @@ import json
 import time
 
 import pytest
-from browser_support import DUEL
+from support.browser import DUEL
 
 import rulecore
-from rulecore.frontends.browser.records import Cupboard, Record, Sitter
+from rulecore.frontends.browser.store import Occupant, StoredTable, TableStore
 from rulecore.frontends.browser.table import StaleError, Table
 
-PERSON, BOT = Sitter("Person", token="t"), Sitter("Bot", bot="random")
+PERSON, BOT = Occupant("Person", token="t"), Occupant("Bot", bot="random")
 LONG, SHORT = 600, 0.05
 
 
@@ -62,7 +62,7 @@ def played(test):
 @pytest.fixture
 def room(tmp_path, write):
     class Room:
-        cupboard = Cupboard(tmp_path / "tables")
+        store = TableStore(tmp_path / "tables")
 
         def __init__(self):
             self.console = []
@@ -70,19 +70,19 @@ def room(tmp_path, write):
         def open(self, *sitters, text=DUEL, pause=LONG, beat=0, **settings):
             rules = rulecore.load(write(text), settings=settings)
             game = rules.new_game(len(sitters), windows="everyone", seed=1)
-            return self._seat(Record("one", sitters, "w", beat, pause, game.save()), game)
+            return self._seat(StoredTable("one", sitters, "w", beat, pause, game.save()), game)
 
         def reopen(self, page):
             page.table.close()
-            record = self.cupboard.read("one")
+            record = self.store.read("one")
             return self._seat(record, rulecore.restore(record.save))
 
         def _seat(self, record, game):
-            table = Table(record, game, self.cupboard, self.console.append)
+            table = Table(record, game, self.store, self.console.append)
             return [Page(table, seat) for seat, each in enumerate(record.sitters) if each.token]
 
     yield Room()
-    Room.cupboard.close()
+    Room.store.close()
 
 
 @pytest.mark.parametrize("third", [PERSON, BOT], ids=["people", "with a bot"])
@@ -178,7 +178,7 @@ async def test_one_person_among_bots_is_stopped_as_in_the_terminal(
     text = DUEL.replace("then block", f"then {card}").replace(
         'score."\n  window others(player)', f'score."\n  window clockwise(player)\n  {clause}'
     )
-    sitter = Sitter("Person", token="t", every_window=every_window)
+    sitter = Occupant("Person", token="t", every_window=every_window)
     (page,) = room.open(sitter, BOT, text=text.replace(" when event.player != me", ""), blocker=0)
     await page.choose("score")
     scene = await page.until(lambda scene: scene["ticket"])
@@ -252,10 +252,10 @@ async def test_a_fault_goes_to_the_console_alone_and_another_option_can_be_chose
 async def test_a_move_that_cannot_be_saved_is_not_made(room):
     scorer, _ = room.open(PERSON, PERSON)
     ticket = (await scorer.offered("wait"))["ticket"]
-    room.cupboard.path("one").mkdir()
+    room.store.path("one").mkdir()
     with pytest.raises(rulecore.SaveError):
         await scorer.table.choose(0, ticket, "wait")
-    room.cupboard.path("one").rmdir()
+    room.store.path("one").rmdir()
     assert await scorer.choose("wait") == ticket
     await scorer.offered("wait")
     assert scorer.log == ["Time passes."]
@@ -281,13 +281,13 @@ async def test_a_slow_bot_holds_up_nothing_but_its_own_move(room, monkeypatch):
 
 
 def test_a_damaged_file_is_reported_and_left_alone(room):
-    record = Record("good", (PERSON, BOT), "w", 0, 0, "")
-    room.cupboard.write(record)
-    newer = room.cupboard.path("good").read_text().replace('"format": 1', '"format": 2')
+    record = StoredTable("good", (PERSON, BOT), "w", 0, 0, "")
+    room.store.write(record)
+    newer = room.store.path("good").read_text().replace('"format": 1', '"format": 2')
     damaged = {"cut": '{"sitters": [', "list": "[]", "newer": newer}
     for name, text in damaged.items():
-        room.cupboard.path(name).write_text(text)
-    assert list(room.cupboard.read_all(room.console.append)) == [record]
+        room.store.path(name).write_text(text)
+    assert list(room.store.read_all(room.console.append)) == [record]
     for (name, text), complaint in zip(damaged.items(), room.console, strict=True):
         assert f"{name}.json" in complaint
-        assert room.cupboard.path(name).read_text() == text
+        assert room.store.path(name).read_text() == text

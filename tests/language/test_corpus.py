@@ -1,10 +1,10 @@
-"""Every case in corpus/ gives exactly the errors that it is marked with. See tests/chunked.py."""
+"""Every case in corpus/ gives exactly the errors that it is marked with. See support/corpus.py."""
 
 from pathlib import Path
 
 import pytest
-from chunked import cases, untyped
 from support import advanced, run
+from support.corpus import cases, untyped
 
 import rulecore
 from rulecore.api.loading import build
@@ -38,9 +38,9 @@ def test_case(case, tmp_path):
 
 
 def _plays(built, entry, variants):
-    assert untyped(built.world) == []
+    assert untyped(built) == []
     game = rulecore.load(entry, variants=variants).new_game(2, seed=1)
     assert advanced(game, 1, 100).outcome
-    if built.world.scenarios:
+    if built.checked.ruleset.scenarios:
         result = run("test", entry, *(part for each in variants for part in ("--with", each)))
         assert result.exit_code == 0, result.output

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from chunked import cases, untyped
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support import BUNDLED, play_randomly
+from support.corpus import cases, untyped
 
 import rulecore
 from rulecore.api.linting import examine
@@ -81,8 +81,8 @@ def survives(ruleset, variants=(), unsaved=None):
         if each.file in lines:
             assert 1 <= each.column <= len(lines[each.file][each.line - 1]) + 1
     if not built.report.failed:
-        assert untyped(built.world) == []
-        play(Rules(built), built.world.linked.player_counts[-1])
+        assert untyped(built) == []
+        play(Rules(built), built.linked.player_counts[-1])
     return built.report.diagnostics
 
 

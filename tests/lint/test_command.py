@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from support import ROOT, run
 
+from rulecore.api.explanations import EXAMPLE_GAME
 from rulecore.diagnostics import Diagnostic
-from rulecore.frontends.diagnostic_formats import as_github
-from rulecore.frontends.explanations import EXAMPLE_GAME
+from rulecore.frontends.cli.diagnostic_formats import as_github
 from rulecore.playtest.probing import games
 
 MISSPELT = "extends race\nrule bonus after gain\n  event.player.ponts += 1\n"
@@ -245,10 +245,10 @@ def test_output_that_cannot_be_written_is_an_error_and_no_traceback():
 def test_interrupted_play_reports_the_games_so_far(write, monkeypatch):
     play = games._play
 
-    def impatient(rules, players, seed, unfinished):
+    def impatient(built, firings, players, seed, unfinished):
         if seed == 3:
             raise KeyboardInterrupt
-        return play(rules, players, seed, unfinished)
+        return play(built, firings, players, seed, unfinished)
 
     monkeypatch.setattr(games, "_play", impatient)
     result = run("lint", write("extends race\ninvariant never = false"), "--play", 50)

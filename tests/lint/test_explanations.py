@@ -7,12 +7,17 @@ import shutil
 import pytest
 from support import ROOT, run
 
-from rulecore.frontends import explanations
+from rulecore.api import explanations
+from rulecore.playtest.probing import firings
 
-REPORTERS = {"CompileError", "Diagnostic", "error", "warning", "warn", "warn_unused"}
+REPORTERS = {"CompileError", "Diagnostic", "error", "warning"}
 
 
 def codes_in_source():
+    yield from (
+        file.stem.replace("_", "-") for file in (ROOT / "rulecore/lint/warnings").glob("[a-z]*.py")
+    )
+    yield firings.CODE
     for file in (ROOT / "rulecore").rglob("*.py"):
         for call in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             if not (isinstance(call, ast.Call) and call.args):

@@ -10,7 +10,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
 from pygls.uris import to_fs_path
 
-from rulecore.frontends.explanations import EXAMPLE_GAME
+from rulecore.api.explanations import EXAMPLE_GAME
 
 CURSOR = "‸"
 

@@ -7,8 +7,8 @@ import pytest
 from support import BUNDLED, ROOT
 
 import rulecore
-from rulecore.check.warnings.reporting import allowed_codes
-from rulecore.frontends.explanations import EXAMPLE_GAME
+from rulecore.api.explanations import EXAMPLE_GAME
+from rulecore.lint.reporter import allowed_codes
 
 CASES = re.split(
     r"^== (.*)\n", (ROOT / "tests/lint/warnings.txt").read_text(encoding="utf-8"), flags=re.M

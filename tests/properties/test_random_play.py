@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import GAMES, advanced, bundled, play_randomly
 
 import rulecore
-from rulecore.playtest.probing.positions import broken_invariants
+from rulecore.api.inspection import broken_invariants
 
 seeds = st.integers(0, 2**64 - 1)
 modes = st.fixed_dictionaries(

@@ -10,38 +10,38 @@ from pathlib import Path
 import pytest
 
 from rulecore.api.loading import build_from
-from rulecore.check import symbols as s
-from rulecore.engine.values import APPEARANCE
+from rulecore.ir import symbols as s
+from rulecore.kinds import APPEARANCE
 from rulecore.link.layers import STANDARD_FOLDER
 from rulecore.link.loaders import DiskLoader
 from rulecore.link.merging import sort_of
 from rulecore.syntax import nodes as n
 
 FOLDER = Path(__file__).parent
-SHELF = DiskLoader()
-GAMES = [name for name, address in SHELF.bundled().items() if "/variants/" not in address]
+LOADER = DiskLoader()
+GAMES = [name for name, address in LOADER.bundled().items() if "/variants/" not in address]
 
 
-def world_of(name, scratch):
+def stages_of(name, scratch):
     """The standard library is read through a game that does nothing but include all of it."""
     loader = DiskLoader()
     if name != "std":
-        return build_from(loader, [loader.bundled()[name]], {}).sound().world
+        return build_from(loader, [loader.bundled()[name]], {}).sound()
     files = (Path(address).name for address in loader.matching(STANDARD_FOLDER, "*.rules"))
     includes = "".join(f'include "std/{file}"\n' for file in files)
     path = scratch / "all.rules"
     path.write_text(f'game "All"\n  players 2\n{includes}procedure main\n  tie("")\n')
-    return build_from(loader, [loader.admit(path)], {}).sound().world
+    return build_from(loader, [loader.admit(path)], {}).sound()
 
 
 def public_names(name, scratch):
-    world = world_of(name, scratch)
+    stages = stages_of(name, scratch)
     names = set()
-    for key, symbol in world.symbols.items():
+    for key, symbol in stages.checked.symbols.items():
         is_standard = key.home is not None and key.home.is_standard
         if key.name.startswith("_"):
             continue
-        node = world.linked.definitions[key]
+        node = stages.linked.definitions[key]
         sort = node.of.text if sort_of(node) in ("entry", "card") else sort_of(node)
         parts = {f"{sort} {key.name} {part}".strip() for part in parts_of(symbol, node)}
         if is_standard == (name == "std"):
@@ -50,7 +50,7 @@ def public_names(name, scratch):
             # A game may add fields to a standard type.
             names |= parts - recorded("std")
     if name != "std":
-        names |= {f"variant {each}" for each, at in SHELF.bundled().items() if f"/{name}/v" in at}
+        names |= {f"variant {each}" for each, at in LOADER.bundled().items() if f"/{name}/v" in at}
     return {each for each in names if " _" not in each}
 
 

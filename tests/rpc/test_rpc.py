@@ -1,12 +1,13 @@
 import io
 import json
+import runpy
 import subprocess
 import sys
 
 import pytest
-from api_support import DUEL
 from jsonschema import Draft202012Validator
 from support import GAMES, ROOT, bundled, run
+from support.api import DUEL
 
 from rulecore.frontends.rpc import methods, protocol
 
@@ -87,7 +88,9 @@ def served(*lines):
 def test_the_published_schema_is_valid_and_is_the_one_that_the_command_prints():
     Draft202012Validator.check_schema(PUBLISHED)
     printed = json.loads(run("rpc", "--schema").stdout)
-    assert printed == PUBLISHED, "run: tools/run rpc --schema > docs/rpc.schema.json"
+    assert printed == PUBLISHED
+    generated = runpy.run_path(str(ROOT / "tools" / "rpc_schema.py"))["SCHEMA"]
+    assert generated == PUBLISHED, "run: python tools/rpc_schema.py"
 
 
 def test_every_method_works_and_is_in_the_manual(call, rules, write):

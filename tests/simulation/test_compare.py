@@ -1,8 +1,8 @@
 from html.parser import HTMLParser
 
 import pytest
-from simulating import SCRIPTED, figures
 from support import run
+from support.simulation import SCRIPTED, figures
 
 from rulecore.frontends.reports import wording
 

@@ -2,8 +2,8 @@ import re
 from pathlib import Path
 
 import pytest
-from simulating import SCRIPTED, figures, values
 from support import run
+from support.simulation import SCRIPTED, figures, values
 
 import rulecore
 

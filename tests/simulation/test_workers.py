@@ -11,8 +11,8 @@ import sys
 import time
 
 import pytest
-from simulating import figures
 from support import run
+from support.simulation import figures
 
 from rulecore.api.loading import build
 from rulecore.playtest.simulation import running

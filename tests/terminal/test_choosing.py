@@ -1,9 +1,9 @@
 import pytest
 from support import bundled
-from terminal_support import typing
+from support.terminal import typing
 
 import rulecore
-from rulecore.frontends.pacing import passes_unasked
+from rulecore.frontends.shared.pacing import passes_unasked
 
 WINDOWS = """
     game "Windows"

@@ -2,10 +2,10 @@ import re
 
 import pytest
 from support import GAMES, bundled
-from terminal_support import typing, watch_random_play
+from support.terminal import typing, watch_random_play
 
 import rulecore
-from rulecore.frontends.terminal.ink import tinted
+from rulecore.frontends.terminal.styled_text import tinted
 
 
 def assert_fits(glass, width=80, height=24):

@@ -7,12 +7,10 @@ everyone in the window at once, and then hands their answers to the engine in it
 
 from __future__ import annotations
 
-from typing import Any
-
 from attrs import frozen
 
-from rulecore import Decision, Game, RuleError
-from rulecore.frontends.pacing import PASS
+from rulecore import Decision, Game, RuleError, View
+from rulecore.frontends.shared.pacing import PASS
 
 
 @frozen
@@ -79,7 +77,7 @@ def _passes_to_another_window(game: Game) -> bool:
     return _is_at_window(game)
 
 
-def _still_shows(game: Game, scene: dict[str, Any], log_length: int) -> bool:
+def _still_shows(game: Game, scene: View, log_length: int) -> bool:
     try:
         return not game.log(None, since=log_length) and game.view(None) == scene
     except RuleError:

@@ -21,9 +21,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rulecore import RulecoreError, RulesetError, SaveError, UsageError
+from rulecore.frontends.browser.catalog import Order, preview
 from rulecore.frontends.browser.guard import Guard
-from rulecore.frontends.browser.hall import BEAT_RANGE, Booking, Hall
-from rulecore.frontends.browser.menu import Order, preview
+from rulecore.frontends.browser.registry import BEAT_RANGE, Booking, TableRegistry
 from rulecore.frontends.browser.table import RULES_FAILED, StaleError, Table
 from rulecore.playtest.bots import DEFAULT_BOT
 
@@ -45,7 +45,7 @@ class Preferences:
     beat: float = field(validator=BEAT_RANGE)
 
 
-def make_app(hall: Hall, names: Iterable[str]) -> Starlette:
+def make_app(registry: TableRegistry, names: Iterable[str]) -> Starlette:
     """`names` are the host names that the server answers to, besides localhost."""
     # Windows may say otherwise, and browsers refuse a module of any other type.
     mimetypes.add_type("text/javascript", ".js")
@@ -53,7 +53,7 @@ def make_app(hall: Hall, names: Iterable[str]) -> Starlette:
         routes=[
             Route("/", _start_page),
             Route("/seat/{token}", _seat_page),
-            Route("/api/menu", _menu),
+            Route("/api/menu", _catalog),
             Route("/api/preview", _preview, methods=["POST"]),
             Route("/api/tables", _book, methods=["POST"]),
             Route("/api/seat/{token}", _check),
@@ -68,13 +68,13 @@ def make_app(hall: Hall, names: Iterable[str]) -> Starlette:
             (HTTPException, RulecoreError, StaleError, ClientDisconnect), _refuse
         ),
     )
-    app.state.hall = hall
+    app.state.registry = registry
     return app
 
 
-def _hall(request: Request) -> Hall:
-    hall: Hall = request.app.state.hall
-    return hall
+def _registry(request: Request) -> TableRegistry:
+    registry: TableRegistry = request.app.state.registry
+    return registry
 
 
 def _reply(data: dict[str, Any], status: int = 200) -> Response:
@@ -91,7 +91,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
         return _reply({"error": "\n".join(each.message for each in error.diagnostics)}, 400)
     if isinstance(error, UsageError | ClientDisconnect):
         return _reply({"error": str(error)}, 400)
-    _hall(request).report(str(error))
+    _registry(request).report(str(error))
     unsaved = "The table's file cannot be read or written. The host's console says why."
     return _reply({"error": unsaved if isinstance(error, SaveError) else RULES_FAILED}, 500)
 
@@ -124,9 +124,9 @@ async def _body(request: Request, shape: type[Body]) -> Body:
 
 async def _place(request: Request) -> tuple[Table, int | None]:
     token = request.path_params["token"]
-    if not _hall(request).knows(token):
+    if not _registry(request).knows(token):
         raise HTTPException(404, "There is no seat at this link. Check that you have all of it.")
-    return await _hall(request).find(token)
+    return await _registry(request).find(token)
 
 
 async def _seat(request: Request) -> tuple[Table, int]:
@@ -141,31 +141,31 @@ async def _start_page(request: Request) -> Response:
 
 
 async def _seat_page(request: Request) -> Response:
-    is_known = _hall(request).knows(request.path_params["token"])
+    is_known = _registry(request).knows(request.path_params["token"])
     return FileResponse(STATIC / "seat.html", 200 if is_known else 404)
 
 
-async def _menu(request: Request) -> Response:
-    menu = _hall(request).menu
-    return _reply({"games": menu.games, "first": asdict(menu.first), "bot": DEFAULT_BOT})
+async def _catalog(request: Request) -> Response:
+    catalog = _registry(request).catalog
+    return _reply({"games": catalog.games, "first": asdict(catalog.first), "bot": DEFAULT_BOT})
 
 
 async def _preview(request: Request) -> Response:
     order = await _body(request, Order)
-    rules = await asyncio.to_thread(_hall(request).menu.load, order)
+    rules = await asyncio.to_thread(_registry(request).catalog.load, order)
     return _reply(preview(rules, order.players))
 
 
 async def _book(request: Request) -> Response:
-    hall = _hall(request)
-    record = await hall.book(await _body(request, Booking))
+    registry = _registry(request)
+    record = await registry.book(await _body(request, Booking))
     links = [
         {"seat": seat, "name": "Watch" if seat is None else record.sitters[seat].name, "path": path}
         for seat, path in ((seat, f"/seat/{token}") for token, seat in record.tokens.items())
     ]
     origin = str(request.base_url).rstrip("/")
     lines = [f"  {link['name']}: {origin}{link['path']}" for link in links]
-    hall.report("\n".join([f"Opened table {record.name}", *lines]))
+    registry.report("\n".join([f"Opened table {record.name}", *lines]))
     return _reply({"links": links}, 201)
 
 

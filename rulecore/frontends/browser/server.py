@@ -10,44 +10,44 @@ from pathlib import Path
 import click
 import uvicorn
 
-from rulecore.frontends.browser.hall import Hall
-from rulecore.frontends.browser.menu import Menu
-from rulecore.frontends.browser.records import Cupboard
+from rulecore.frontends.browser.catalog import Catalog
+from rulecore.frontends.browser.registry import TableRegistry
 from rulecore.frontends.browser.routes import make_app
-from rulecore.frontends.inert import inert_lines
+from rulecore.frontends.browser.store import TableStore
+from rulecore.frontends.shared.sanitize import sanitize_lines
 
 
 class _Server(uvicorn.Server):
-    hall: Hall
+    registry: TableRegistry
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Streams never end by themselves, and uvicorn would wait for them.
-        self.hall.close()
+        self.registry.close()
         await super().shutdown(sockets)
 
 
-def serve(menu: Menu, host: str, port: int, folder: Path | None) -> None:
+def serve(catalog: Catalog, host: str, port: int, folder: Path | None) -> None:
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         # Links hold the port, so each port has its own tables and two servers can run at once.
-        cupboard = Cupboard(folder or Path(click.get_app_dir("rulecore"), "tables", str(port)))
-        hall = Hall(menu, cupboard, _say)
+        store = TableStore(folder or Path(click.get_app_dir("rulecore"), "tables", str(port)))
+        registry = TableRegistry(catalog, store, _say)
         machine = socket.gethostname()
-        app = make_app(hall, [host, machine, f"{machine}.local"])
+        app = make_app(registry, [host, machine, f"{machine}.local"])
         config = uvicorn.Config(
             app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2
         )
         server = _Server(config)
-        server.hall = hall
+        server.registry = registry
 
         bound = ipaddress.ip_address(address)
         name = machine if bound.is_unspecified else f"[{host}]" if ":" in host else host
         _say(f"The table is ready at http://{name}:{port}/")
         if not bound.is_loopback:
             _say("Anyone who can reach this address can start games, and nothing is encrypted.")
-        earlier = f" Links to the {len(hall)} there still work." if len(hall) else ""
-        _say(f"Games are kept in {cupboard.folder}.{earlier} Ctrl-C stops the server.")
-        with contextlib.closing(cupboard), contextlib.suppress(KeyboardInterrupt):
+        earlier = f" Links to the {len(registry)} there still work." if len(registry) else ""
+        _say(f"Games are kept in {store.folder}.{earlier} Ctrl-C stops the server.")
+        with contextlib.closing(store), contextlib.suppress(KeyboardInterrupt):
             server.run([listener])
 
 
@@ -65,4 +65,4 @@ def _listen(host: str, port: int) -> socket.socket:
 def _say(text: str) -> None:
     # A console that has gone away must not take the games with it.
     with contextlib.suppress(OSError):
-        click.echo(inert_lines(text))
+        click.echo(sanitize_lines(text))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 from rulecore import Game
@@ -23,7 +23,7 @@ class Stream:
         self._shown: dict[str, Any] | None = None
         self._logged = 0
 
-    def send(self, event: str, data: dict[str, Any]) -> None:
+    def send(self, event: str, data: Mapping[str, object]) -> None:
         # A page that has fallen this far behind is cut off, and starts afresh when it reconnects.
         if self._queue.qsize() < MOST_WAITING:
             self._queue.put_nowait(f"event: {event}\ndata: {json.dumps(data)}\n\n")

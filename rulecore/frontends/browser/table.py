@@ -19,11 +19,11 @@ from typing import Any
 from attrs import evolve
 
 import rulecore
-from rulecore import Game, RulecoreError, SaveError
-from rulecore.frontends.browser.records import Cupboard, Record
+from rulecore import Game, RulecoreError, SaveError, View
 from rulecore.frontends.browser.rounds import Ask, Round, survey
+from rulecore.frontends.browser.store import StoredTable, TableStore
 from rulecore.frontends.browser.streams import Stream
-from rulecore.frontends.pacing import PASS, passes_unasked
+from rulecore.frontends.shared.pacing import PASS, passes_unasked
 
 # What a bot seems to take over a window and over a move, and the most that is left for reading.
 WINDOW_BEATS = 0.15
@@ -41,11 +41,11 @@ class StaleError(Exception):
 
 class Table:
     def __init__(
-        self, record: Record, game: Game, cupboard: Cupboard, report: Callable[[str], None]
+        self, record: StoredTable, game: Game, store: TableStore, report: Callable[[str], None]
     ) -> None:
         self.record = record
         self._game = game
-        self._cupboard = cupboard
+        self._store = store
         self._report = report
         self._rules = game.rules.describe(game.players)
         self._bots = {
@@ -251,8 +251,8 @@ class Table:
         self._trouble = SAVE_FAILED if isinstance(error, SaveError) else RULES_FAILED
         self._is_halted = True
 
-    async def _keep(self, record: Record) -> None:
-        await asyncio.to_thread(self._cupboard.write, record)
+    async def _keep(self, record: StoredTable) -> None:
+        await asyncio.to_thread(self._store.write, record)
         self.record = record
 
     # ---- What pages are shown
@@ -288,11 +288,11 @@ class Table:
         }
 
 
-def _peeked(view: dict[str, Any], public: dict[str, Any]) -> dict[str, list[str]]:
+def _peeked(view: View, public: View) -> dict[str, list[str]]:
     """By zone, the faces that this seat has seen and the whole table has not."""
     peeked = {}
     for own, common in zip(view["zones"], public["zones"], strict=True):
         faces = {card["face"] for card in own["cards"]} - {card["face"] for card in common["cards"]}
         if faces and view["seat"] not in own["seen_by"]:
-            peeked[own["id"]] = sorted(faces - {None})
+            peeked[own["id"]] = sorted(filter(None, faces))
     return peeked

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import zlib
 from importlib.metadata import version
 from pathlib import Path
@@ -11,23 +12,22 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from rulecore.check import symbols as s
-from rulecore.diagnostics import Diagnostic, Span
-from rulecore.frontends.inert import inert
-from rulecore.frontends.lsp.completion import Suggestion, complete
-from rulecore.frontends.lsp.meanings import Meaning, file_name, hover_text, meaning_at
-from rulecore.frontends.lsp.workspace import Workspace, checked_column, editor_offset, real
-from rulecore.syntax.decoding import normalise
+from rulecore.api.analysis.completion import complete
+from rulecore.api.analysis.meanings import Meaning, meaning_at
+from rulecore.api.analysis.workspace import Workspace, editor_offset, real
+from rulecore.diagnostics import Diagnostic, Span, span_of
+from rulecore.frontends.shared.sanitize import sanitize
 
 # Checking waits this long for the next keystroke.
 _PAUSE_SECONDS = 0.15
 _KINDS = {
-    s.Routine: lsp.CompletionItemKind.Function,
-    s.Event: lsp.CompletionItemKind.Event,
-    s.Entry: lsp.CompletionItemKind.EnumMember,
-    s.Setting: lsp.CompletionItemKind.Constant,
-    s.Field: lsp.CompletionItemKind.Field,
-    s.EntryType: lsp.CompletionItemKind.Class,
+    "keyword": lsp.CompletionItemKind.Keyword,
+    **dict.fromkeys(("function", "procedure"), lsp.CompletionItemKind.Function),
+    **dict.fromkeys(("event", "action"), lsp.CompletionItemKind.Event),
+    **dict.fromkeys(("entry", "card"), lsp.CompletionItemKind.EnumMember),
+    "setting": lsp.CompletionItemKind.Constant,
+    "field": lsp.CompletionItemKind.Field,
+    "type": lsp.CompletionItemKind.Class,
 }
 
 
@@ -69,13 +69,13 @@ class _Server(LanguageServer):
             )
 
     def _diagnostic(self, place: lsp.Location, found: Diagnostic) -> lsp.Diagnostic:
-        span = Span(found.file, found.line, found.column, found.end_line, found.end_column)
+        span = span_of(found)
         cause = place if found.file.startswith("<") else self.location(span)
-        message = "\n".join(map(inert, filter(None, [found.message, found.hint])))
+        message = "\n".join(map(sanitize, filter(None, [found.message, found.hint])))
         related = None
         if cause != place:
-            message = f"in {inert(Path(found.file).name)}, line {found.line}: {message}"
-            related = [lsp.DiagnosticRelatedInformation(cause, inert(found.message))]
+            message = f"in {sanitize(Path(found.file).name)}, line {found.line}: {message}"
+            related = [lsp.DiagnosticRelatedInformation(cause, sanitize(found.message))]
         is_error = found.severity == "error"
         return lsp.Diagnostic(
             range=place.range,
@@ -108,13 +108,7 @@ class _Server(LanguageServer):
 
     def meaning(self, uri: str, position: lsp.Position) -> Meaning | None:
         path = self.path(uri)
-        line = self.files.line(path, position.line + 1)
-        column = checked_column(line, self.offset(path, position))
-        for entry in self.files.entries(path):
-            world = self.files.build(entry).world
-            if world and (file := file_name(world, path)):
-                return meaning_at(world, file, normalise(line), position.line + 1, column)
-        return None
+        return meaning_at(self.files, path, position.line + 1, self.offset(path, position))
 
 
 # pygls hands the server to a handler whose first parameter is called `ls`.
@@ -146,8 +140,11 @@ def _definition(ls: _Server, params: lsp.DefinitionParams) -> lsp.Location | Non
 
 def _hover(ls: _Server, params: lsp.HoverParams) -> lsp.Hover | None:
     meaning = ls.meaning(params.text_document.uri, params.position)
-    if meaning is None or not (text := hover_text(ls.files, meaning)):
+    if meaning is None or not meaning.about:
         return None
+    # All that comes from a ruleset is fenced, so that none of it is read as markup.
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", meaning.about))])
+    text = f"{fence}rulecore\n{meaning.about}\n{fence}"
     content = lsp.MarkupContent(lsp.MarkupKind.Markdown, text)
     return lsp.Hover(content, ls.location(meaning.used_at).range)
 
@@ -159,18 +156,12 @@ def _completion(ls: _Server, params: lsp.CompletionParams) -> list[lsp.Completio
     return [
         lsp.CompletionItem(
             label=each.name,
-            kind=_kind(each),
+            kind=_KINDS.get(each.sort, lsp.CompletionItemKind.Variable),
             detail=each.detail or None,
             text_edit=lsp.TextEdit(typed, each.name),
         )
         for each in found
     ]
-
-
-def _kind(suggestion: Suggestion) -> lsp.CompletionItemKind:
-    if suggestion.is_keyword:
-        return lsp.CompletionItemKind.Keyword
-    return _KINDS.get(type(suggestion.thing), lsp.CompletionItemKind.Variable)
 
 
 def serve() -> None:

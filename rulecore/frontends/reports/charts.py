@@ -10,7 +10,7 @@ from typing import Any
 import altair
 import vl_convert
 
-from rulecore.frontends.inert import inert
+from rulecore.frontends.shared.sanitize import sanitize
 from rulecore.playtest.simulation.figures import Group
 
 _COLOURS = ("#3d6fb4", "#dd7a1e")
@@ -45,7 +45,7 @@ def _intervals(sides: Mapping[str, Group], colour: Any, order: Sequence[str]) ->
         value = figure.estimate.value
         low, high = figure.estimate.interval() or (value, value)
         # The space keeps a label such as "constructor" from meaning anything to Vega's JavaScript.
-        label = f" {inert(figure.label)}"
+        label = f" {sanitize(figure.label)}"
         rows.append({"side": side, "label": label, "value": value, "low": low, "high": high})
     unit = next(iter(sides.values())).unit
     base = alt.Chart(alt.InlineData(values=rows)).encode(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import click
 
-from rulecore.frontends.arguments import Command, page_name
+from rulecore.frontends.cli.arguments import Command, page_name
 
 _MOST_JOBS = 1024
 

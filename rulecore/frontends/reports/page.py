@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from rulecore.frontends.inert import inert_lines
 from rulecore.frontends.reports import wording
 from rulecore.frontends.reports.results import Result
+from rulecore.frontends.shared.sanitize import sanitize_lines
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate
 from rulecore.playtest.simulation.figures import Figure
@@ -62,7 +62,7 @@ def _page(results: Mapping[str, Result], rows: Mapping[str, list[_Row]], **words
     )
     template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
     sections = list(_sections(results, rows))
-    return inert_lines(
+    return sanitize_lines(
         template.render(results=results, sections=sections, counted=wording.counted, **words)
     )
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from attrs import frozen
 
-from rulecore.engine.values import Json
+from rulecore import Description
 from rulecore.frontends.reports.wording import counted, summary
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate, Interval
@@ -15,11 +16,13 @@ from rulecore.playtest.simulation.figures import Group
 from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.totals import Sums, Totals, Trouble
 
+Json = dict[str, Any]
+
 
 @frozen
 class Result:
     # What `Rules.describe` gives.
-    described: Json
+    described: Description
     plan: Plan
     totals: Totals
     groups: list[Group]

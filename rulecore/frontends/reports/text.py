@@ -10,9 +10,9 @@ from itertools import groupby
 import click
 from rich.cells import cell_len
 
-from rulecore.frontends.inert import inert
 from rulecore.frontends.reports import wording
 from rulecore.frontends.reports.results import Result
+from rulecore.frontends.shared.sanitize import sanitize
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate
 from rulecore.playtest.simulation.figures import Group
@@ -38,7 +38,7 @@ def comparison_text(base: Result, variant: Result, differences: Sequence[Differe
         f"Each:     {base.conditions}",
         _BRACKETS,
         "",
-        *textwrap.wrap(inert(wording.summary(differences)), _WIDTH),
+        *textwrap.wrap(sanitize(wording.summary(differences)), _WIDTH),
     ]
     for _, grouped in groupby(differences, lambda each: each.group.id):
         members = list(grouped)
@@ -63,7 +63,7 @@ def _compared(each: Difference) -> list[str]:
 
 
 def _table(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:
-    rows = [list(map(inert, row)) for row in rows]
+    rows = [list(map(sanitize, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         line = ""
@@ -77,13 +77,13 @@ def _troubles(result: Result, side: str) -> Iterator[str]:
     for trouble, path in result.troubles:
         yield ""
         yield _bold(wording.counted(trouble.games, f"{trouble.kind} {side}game"))
-        yield from (f"  {inert(line)}" for line in trouble.message.split("\n"))
+        yield from (f"  {sanitize(line)}" for line in trouble.message.split("\n"))
         if path:
-            yield inert(f"  to see the first: rulecore replay {shlex.quote(str(path))}")
+            yield sanitize(f"  to see the first: rulecore replay {shlex.quote(str(path))}")
 
 
 def _bold(text: str) -> str:
-    return click.style(inert(text), bold=True)
+    return click.style(sanitize(text), bold=True)
 
 
 def _sentence(text: str) -> str:

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import Any
+from typing import Any, cast
 
 from attrs import asdict
 
 import rulecore
 from rulecore import Game, Outcome, Rules, UsageError
 from rulecore.api.arguments import as_seat, shown
-from rulecore.engine.values import Json
+from rulecore.api.types import CatalogGame, Description, LogEntry, View
+from rulecore.frontends.rpc import results
 
 MOST_HANDLES = 10_000
 # JavaScript rounds any whole number beyond this before it is even sent.
@@ -28,18 +29,20 @@ class Methods:
         self._held: dict[str, Any] = {}
         self._made = Counter[str]()
 
-    def catalog(self) -> list[Json]:
+    def catalog(self) -> list[CatalogGame]:
         return rulecore.catalog()
 
-    def lint(self, ruleset: Any, variants: Any = (), settings: Any = None) -> list[Json]:
+    def lint(
+        self, ruleset: Any, variants: Any = (), settings: Any = None
+    ) -> list[results.Diagnostic]:
         found = rulecore.lint(ruleset, variants=_listed(variants), settings=settings)
-        return [asdict(diagnostic) for diagnostic in found]
+        return [cast("results.Diagnostic", asdict(diagnostic)) for diagnostic in found]
 
-    def load(self, ruleset: Any, variants: Any = (), settings: Any = None) -> Json:
+    def load(self, ruleset: Any, variants: Any = (), settings: Any = None) -> results.RulesHandle:
         rules = rulecore.load(ruleset, variants=_listed(variants), settings=settings)
         return {"rules": self._keep("rules", rules)}
 
-    def describe(self, rules: Any, players: Any = None) -> Json:
+    def describe(self, rules: Any, players: Any = None) -> Description:
         return self._rules(rules).describe(players)
 
     def new_game(
@@ -49,38 +52,38 @@ class Methods:
         seed: Any = None,
         chance: Any = "auto",
         windows: Any = "holders",
-    ) -> Json:
+    ) -> results.Status:
         start = self._rules(rules).new_game
         return self._started(start(players, seed=_seed(seed), chance=chance, windows=windows))
 
-    def restore(self, text: Any) -> Json:
+    def restore(self, text: Any) -> results.Status:
         return self._started(rulecore.restore(text))
 
-    def status(self, game: Any) -> Json:
+    def status(self, game: Any) -> results.Status:
         return {"game": game, **_status(self._game(game))}
 
-    def choose(self, game: Any, seat: Any, option: Any) -> Json:
+    def choose(self, game: Any, seat: Any, option: Any) -> results.Status:
         self._game(game).choose(seat, option)
         return self.status(game)
 
-    def undo(self, game: Any) -> Json:
+    def undo(self, game: Any) -> results.Status:
         self._game(game).undo()
         return self.status(game)
 
-    def play_out(self, game: Any, seed: Any, limit: Any = 100_000) -> Json:
+    def play_out(self, game: Any, seed: Any, limit: Any = 100_000) -> results.Status:
         self._game(game).play_out(_seed(seed), limit=limit)
         return self.status(game)
 
-    def clone(self, game: Any) -> Json:
+    def clone(self, game: Any) -> results.Status:
         return self._started(self._game(game).clone())
 
-    def resample(self, game: Any, seat: Any, seed: Any) -> Json:
+    def resample(self, game: Any, seat: Any, seed: Any) -> results.Status:
         return self._started(self._game(game).resample(seat, _seed(seed)))
 
-    def view(self, game: Any, seat: Any) -> Json:
+    def view(self, game: Any, seat: Any) -> View:
         return self._game(game).view(seat)
 
-    def log(self, game: Any, seat: Any, since: Any = 0) -> list[Json]:
+    def log(self, game: Any, seat: Any, since: Any = 0) -> list[LogEntry]:
         return self._game(game).log(seat, since=since)
 
     def score(self, game: Any, seat: Any) -> int:
@@ -89,7 +92,7 @@ class Methods:
     def save(self, game: Any) -> str:
         return self._game(game).save()
 
-    def bot(self, name: Any, seed: Any = None, budget: Any = None) -> Json:
+    def bot(self, name: Any, seed: Any = None, budget: Any = None) -> results.BotHandle:
         return {"bot": self._keep("bot", rulecore.bot(name, seed=_seed(seed), budget=budget))}
 
     def pick(self, bot: Any, game: Any, seat: Any) -> str:
@@ -127,13 +130,13 @@ class Methods:
         rules: Rules = self._game(handle).rules if is_game else self._find("rules", handle)
         return rules
 
-    def _started(self, game: Game) -> Json:
+    def _started(self, game: Game) -> results.Status:
         status = _status(game)
         return {"game": self._keep("game", game), **status}
 
 
-def _status(game: Game) -> Json:
-    pending = [
+def _status(game: Game) -> results.Standing:
+    pending: list[results.Pending] = [
         {
             "id": decision.id,
             "seat": decision.seat,
@@ -148,7 +151,7 @@ def _status(game: Game) -> Json:
     return {"players": game.players, "pending": pending, "outcome": _outcome(game.outcome)}
 
 
-def _outcome(outcome: Outcome | None) -> Json | None:
+def _outcome(outcome: Outcome | None) -> results.Outcome | None:
     if outcome is None:
         return None
     return {"winners": outcome.winners, "scores": outcome.scores, "reason": outcome.reason}

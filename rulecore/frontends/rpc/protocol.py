@@ -13,10 +13,11 @@ from attrs import asdict
 
 from rulecore import IllegalChoice, RulecoreError, RuleError, RulesetError, SaveError, UsageError
 from rulecore.api.arguments import shown
-from rulecore.engine.values import Json
 from rulecore.frontends.rpc.methods import SAFE_INTEGER, Methods
 from rulecore.spelling import did_you_mean
 from rulecore.wording import quoted
+
+Json = dict[str, Any]
 
 # Room for the largest save.
 LINE_BYTES = 16 * 1024 * 1024

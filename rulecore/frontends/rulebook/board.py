@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from rulecore.engine.values import Json
-from rulecore.frontends.rulebook.contents import Contents, Item
+from rulecore.api import types as v
+from rulecore.api.analysis.contents import Contents, Item
 from rulecore.frontends.rulebook.markup import Content, badge, icon, tag, tinted
 from rulecore.wording import player_name
 
@@ -23,7 +23,7 @@ class _Loop(NamedTuple):
 
 
 class Board:
-    def __init__(self, view: Json, contents: Contents) -> None:
+    def __init__(self, view: v.View, contents: Contents) -> None:
         self._displays = view["displays"]
         self._zones = {zone["id"]: zone for zone in view["zones"]}
         self._items = {
@@ -36,7 +36,7 @@ class Board:
         self.drawn: set[tuple[str, str]] = set()
         self.drawing: list[Element] = [*self._tracks(), *self._rows()]
 
-    def _playing(self, *roles: str) -> list[Json]:
+    def _playing(self, *roles: str) -> list[v.Display]:
         return [display for display in self._displays if display["role"] in roles]
 
     def _item(self, kind: str, entry: str) -> Item:
@@ -110,7 +110,7 @@ def _in_words(kind: str, value: Any) -> str:
     return f"a {kind}" if isinstance(value, dict) else str(value)
 
 
-def _item_type(display: Json) -> str:
+def _item_type(display: v.Display) -> str:
     return str(display["type"]).rpartition("list of ")[2]
 
 

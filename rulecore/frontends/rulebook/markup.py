@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
-from rulecore.frontends.inert import inert, inert_lines
-from rulecore.frontends.rulebook.contents import Item
+from rulecore.api.analysis.contents import Item
+from rulecore.frontends.shared.sanitize import sanitize, sanitize_lines
 
 Content = Element | str | None | Iterable["Content"]
 
@@ -16,7 +16,7 @@ def tag(selector: str, *content: Content, **attributes: str) -> Element:
     """`tag("p.note", "words")` is a `<p class="note">`."""
     name, *classes = selector.split(".")
     attributes["class"] = " ".join(filter(None, classes))
-    element = Element(name, {key: inert(value) for key, value in attributes.items() if value})
+    element = Element(name, {key: sanitize(value) for key, value in attributes.items() if value})
     _fill(element, content)
     return element
 
@@ -25,9 +25,9 @@ def _fill(element: Element, content: Content) -> None:
     if isinstance(content, Element):
         element.append(content)
     elif isinstance(content, str) and len(element):
-        element[-1].tail = (element[-1].tail or "") + inert_lines(content)
+        element[-1].tail = (element[-1].tail or "") + sanitize_lines(content)
     elif isinstance(content, str):
-        element.text = (element.text or "") + inert_lines(content)
+        element.text = (element.text or "") + sanitize_lines(content)
     else:
         for part in content or ():
             _fill(element, part)

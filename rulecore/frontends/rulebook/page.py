@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
+from rulecore.api import types as v
+from rulecore.api.analysis.changes import REMOVED, Amendment, amendments, marked_contents
+from rulecore.api.analysis.contents import TIMING, TOTAL, Item, Listing
+from rulecore.api.analysis.value_formatting import players_in_words
 from rulecore.api.loading import Build
 from rulecore.api.rules import Rules
-from rulecore.engine.values import Json
 from rulecore.frontends.rulebook.board import Board
-from rulecore.frontends.rulebook.changes import REMOVED, Amendment, amendments, marked_contents
-from rulecore.frontends.rulebook.contents import TIMING, TOTAL, Item, Listing
 from rulecore.frontends.rulebook.markup import Content, badge, cell, icon, tag, tinted
-from rulecore.frontends.varying import players_in_words
 from rulecore.wording import humanised
 
 # A second guard: even if some text did become markup, it could neither run nor fetch anything.
@@ -62,7 +62,7 @@ def rulebook(built: Build) -> str:
     return f"<!doctype html>\n{page}\n"
 
 
-def _header(game: Json, *, is_marked: bool) -> Element:
+def _header(game: v.Description, *, is_marked: bool) -> Element:
     key = tag(
         "p.note",
         "What differs from the plain game is marked ",
@@ -222,9 +222,9 @@ def _rules(listing: Listing) -> list[Element]:
     return [tag("ul.rules", rules)]
 
 
-def _amendments(found: list[Amendment], variants: list[Json]) -> Iterator[Element]:
+def _amendments(found: list[Amendment], variants: list[v.Heading]) -> Iterator[Element]:
     for variant in variants:
-        its_own = [each for each in found if each.layer.name == variant["name"]]
+        its_own = [each for each in found if each.variant == variant["name"]]
         if its_own:
             yield tag("h3.variant", variant["title"])
         for _, item, comment, source in its_own:

@@ -1,4 +1,4 @@
-"""The terminal itself, or the pipes that stand in for one, and the signals that end a sitting."""
+"""The terminal itself, or the pipes that stand in for one, and the signals that end a session."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from contextlib import contextmanager, suppress
 from rich.console import Console
 from rich.text import Text
 
-from rulecore.frontends.terminal.ink import Ink, Lines
 from rulecore.frontends.terminal.screen import UNLIMITED
+from rulecore.frontends.terminal.styled_text import Lines, TextStyler
 
 _NARROWEST, _WIDEST, _SHORTEST = 30, 120, 8
 _LONGEST_LINE = 500
@@ -32,7 +32,9 @@ class Device:
         self._is_redrawn = False
         # The Linux console speaks UTF-8 but has no emoji to draw.
         has_emoji = os.environ.get("TERM") not in ("linux", "dumb")
-        self.ink = Ink(self._console, has_emoji=has_emoji and not self._console.legacy_windows)
+        self.styler = TextStyler(
+            self._console, has_emoji=has_emoji and not self._console.legacy_windows
+        )
         if isinstance(sys.stdin, io.TextIOWrapper):
             with suppress(io.UnsupportedOperation):
                 sys.stdin.reconfigure(errors="replace")
@@ -83,7 +85,7 @@ class Device:
 
     def ask(self, prompt: Text) -> str:
         """Raises EOFError when there is no more to read."""
-        self._console.print(self.ink.clip(prompt, self.width - 6), end="", soft_wrap=True)
+        self._console.print(self.styler.clip(prompt, self.width - 6), end="", soft_wrap=True)
         line = ""
         try:
             self._wait_for_keyboard()
@@ -92,7 +94,7 @@ class Device:
             raise EOFError from None
         finally:
             if not (self._has_keyboard and line.endswith("\n")):
-                self.write([self.ink(line.strip())])
+                self.write([self.styler(line.strip())])
         if not line:
             raise EOFError
         return line.strip()[:_LONGEST_LINE]

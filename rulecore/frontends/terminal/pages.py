@@ -6,10 +6,10 @@ from rich.text import Text
 
 from rulecore.frontends.terminal import tracks
 from rulecore.frontends.terminal.device import Device
-from rulecore.frontends.terminal.ink import Lines
 from rulecore.frontends.terminal.rows import rows
 from rulecore.frontends.terminal.scene import Scene
 from rulecore.frontends.terminal.screen import middle
+from rulecore.frontends.terminal.styled_text import Lines
 
 _HELP = {
     "3": "pick option 3. If the options are numbers, type the number itself",
@@ -30,13 +30,13 @@ _HELP = {
 
 
 def help_page(scene: Scene) -> Lines:
-    ink, about, lines = scene.ink, scene.about, []
+    styler, about, lines = scene.styler, scene.about, []
     for layer in (about, *about["variants"]):
-        line = ink(layer["title"], "bold") + ink(layer["text"] and f": {layer['text']}")
-        lines += ink.wrap(line, scene.width)
+        line = styler(layer["title"], "bold") + styler(layer["text"] and f": {layer['text']}")
+        lines += styler.wrap(line, scene.width)
     lines.append(Text())
     for key, does in _HELP.items():
-        lines += ink.wrap(ink(f"{key:>8}  ", "bold") + ink(does), scene.width, 10)
+        lines += styler.wrap(styler(f"{key:>8}  ", "bold") + styler(does), scene.width, 10)
     return lines
 
 
@@ -54,5 +54,5 @@ def leaf_through(device: Device, lines: Lines, *, from_end: bool = False) -> Non
         device.show(lines[max(start, 0) : start + size])
         more = f"{number}/{len(starts)}  Enter for {'earlier' if from_end else 'more'}, q to close "
         hint = more if number < len(starts) else "Enter to go on "
-        if device.ask(device.ink(hint, "dim") + device.ink("› ", "bold")):
+        if device.ask(device.styler(hint, "dim") + device.styler("› ", "bold")):
             return

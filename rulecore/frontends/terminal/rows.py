@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from rich.text import Text
 
-from rulecore.engine.values import Json
-from rulecore.frontends.terminal.ink import Lines, joined, widest
+from rulecore.api import types as v
 from rulecore.frontends.terminal.scene import Scene, is_blank, item_type
+from rulecore.frontends.terminal.styled_text import Lines, joined, widest
 
 # What an option refers to, as `place_of` gives it, and the key that picks it.
 Keys = Mapping[Any, str]
@@ -25,14 +25,14 @@ class Row(NamedTuple):
     value: Any
 
 
-def place_of(reference: Json | None) -> Any:
+def place_of(reference: v.Reference | None) -> Any:
     """Where on the table an option points: an entry's or zone's id, or a place in a zone."""
-    if reference and "zone" in reference:
+    if reference and reference["kind"] == "card" and "zone" in reference:
         return reference["zone"], reference["index"]
     return reference["id"] if reference and reference["kind"] in ("entry", "zone") else None
 
 
-def marks_on(scene: Scene, entry: str) -> list[Json]:
+def marks_on(scene: Scene, entry: str) -> list[v.Display]:
     return [mark for mark in scene.displays("mark") if not is_blank(mark["value"].get(entry))]
 
 
@@ -57,12 +57,12 @@ def _blocks(scene: Scene) -> Iterator[list[Row]]:
 
 
 def _block(scene: Scene, block: list[Row], keys: Keys) -> Lines:
-    ink = scene.ink
+    styler = scene.styler
     table = [_cells(scene, row, keys) for row in block]
     columns = max(map(len, table), default=0)
     if not columns:
         return []
-    margin = min(widest([ink(row.label) for row in block]), scene.width // 4)
+    margin = min(widest([styler(row.label) for row in block]), scene.width // 4)
     room = scene.width - (margin and margin + len(_GAP))
     natural = widest([line for cells in table for cell in cells for line in cell])
     width = min(natural, max((room + len(_GAP)) // columns - len(_GAP), _NARROWEST_CELL))
@@ -72,9 +72,13 @@ def _block(scene: Scene, block: list[Row], keys: Keys) -> Lines:
         for row, cells in zip(block, table, strict=True):
             levels = zip_longest(*cells[start : start + per_line], fillvalue=Text())
             for depth, level in enumerate(levels):
-                label = [ink.cell(ink("" if depth else row.label, "dim"), margin)] if margin else []
-                gap = ink(_GAP) if margin else ink(" │", "dim")
-                lines.append(gap.join([*label, *(ink.cell(part, width) for part in level)]))
+                label = (
+                    [styler.cell(styler("" if depth else row.label, "dim"), margin)]
+                    if margin
+                    else []
+                )
+                gap = styler(_GAP) if margin else styler(" │", "dim")
+                lines.append(gap.join([*label, *(styler.cell(part, width) for part in level)]))
     return lines
 
 
@@ -86,9 +90,9 @@ def _cells(scene: Scene, row: Row, keys: Keys) -> list[Lines]:
 
 
 def _cell(scene: Scene, row: Row, kind: str, item: Any, keys: Keys) -> Lines:
-    ink = scene.ink
+    styler = scene.styler
     if item is not None and kind == "zone":
-        cards = cards_of(scene, scene.zones[item], keys) or [ink("-", "dim")]
+        cards = cards_of(scene, scene.zones[item], keys) or [styler("-", "dim")]
         return [_keyed(scene, keys, item) + cards[0], *cards[1:]]
     if item is None or kind not in scene.about["types"]:
         return [scene.value(kind, item, terse=item_type(kind) == "player")]
@@ -102,30 +106,30 @@ def _cell(scene: Scene, row: Row, kind: str, item: Any, keys: Keys) -> Lines:
     # A grid's cells are many and small, so they go by what is on them and not by name.
     shown = joined(contents)
     shown.stylize("bold")
-    shown = shown or ink(ink.icon(entry["icon"]), "dim")
-    return [Text(" ") + (key + shown if shown else ink(keys.get(item, "."), "dim"))]
+    shown = shown or styler(styler.icon(entry["icon"]), "dim")
+    return [Text(" ") + (key + shown if shown else styler(keys.get(item, "."), "dim"))]
 
 
 def _keyed(scene: Scene, keys: Keys, place: Any) -> Text:
-    return scene.ink(f"{keys[place]}) " if place in keys else "", "dim")
+    return scene.styler(f"{keys[place]}) " if place in keys else "", "dim")
 
 
-def cards_of(scene: Scene, zone: Json, keys: Keys) -> Lines:
+def cards_of(scene: Scene, zone: v.Zone, keys: Keys) -> Lines:
     """Each card by name. One that only this seat has seen says so."""
     secrets = set(map(id, scene.secrets_in(zone)))
     return [
         _keyed(scene, keys, (zone["id"], index))
         + card_name(scene, card)
-        + scene.ink(" (seen)" if id(card) in secrets else "", "italic")
+        + scene.styler(" (seen)" if id(card) in secrets else "", "italic")
         for index, card in enumerate(zone["cards"])
     ]
 
 
-def card_name(scene: Scene, card: Json, style: str = "") -> Text:
+def card_name(scene: Scene, card: v.Card, style: str = "") -> Text:
     notes = [
         mark.replace("_", " ") + ("" if value is True else f" {scene.value('', value).plain}")
         for mark, value in card.get("state", {}).items()
         if not is_blank(value) and value != 0
     ]
     name = scene.named(card, style) if card["face"] else scene.value("card", card)
-    return name + scene.ink(f" ({', '.join(notes)})" if notes else "", "dim")
+    return name + scene.styler(f" ({', '.join(notes)})" if notes else "", "dim")

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from rulecore.api.game import Game
 from rulecore.errors import SaveError, UsageError
-from rulecore.frontends.savefiles import read_text, write_atomically
+from rulecore.frontends.shared.savefiles import read_text, write_atomically
 
 SUFFIX = ".save.toml"
 # A comment, so that the file stays an ordinary save for `restore`.
@@ -52,7 +52,7 @@ def _may_replace(path: Path) -> bool:
         return False
 
 
-class Keeper:
+class SaveKeeper:
     """Saves to `path`. With none, or if that fails, it takes a free name wherever it can write."""
 
     def __init__(self, path: Path | None, seating: Seating) -> None:

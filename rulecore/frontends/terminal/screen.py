@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from rulecore.engine.values import Json
+from rulecore.api import types as v
 from rulecore.frontends.terminal import story, tracks, zones
-from rulecore.frontends.terminal.ink import Lines, joined
-from rulecore.frontends.terminal.menu import Menu
+from rulecore.frontends.terminal.option_list import OptionList
 from rulecore.frontends.terminal.rows import rows
 from rulecore.frontends.terminal.scene import Scene, is_blank
 from rulecore.frontends.terminal.standings import standings
+from rulecore.frontends.terminal.styled_text import Lines, joined
 from rulecore.wording import player_name
 
 UNLIMITED = 10_000
@@ -26,7 +26,12 @@ class Screen(NamedTuple):
 
 
 def screen(
-    scene: Scene, log: Sequence[Json], unread: int, height: int, menu: Menu | None, foot: Lines
+    scene: Scene,
+    log: Sequence[v.LogEntry],
+    unread: int,
+    height: int,
+    menu: OptionList | None,
+    foot: Lines,
 ) -> Screen:
     """At most `height` lines. The last `unread` entries of the log are news to this seat."""
     read = max(len(log) - unread, 0)
@@ -35,7 +40,7 @@ def screen(
         news, read = _dimmed(story.told(scene, log[-1:])), read - 1
     players = standings(scene)
     told = menu.faces_told() if menu else set()
-    rule = [scene.ink.rule(scene.width)]
+    rule = [scene.styler.rule(scene.width)]
 
     def options(most: int) -> Lines:
         return menu.lines(scene, most) if menu else []
@@ -99,12 +104,12 @@ def screen(
         earlier = story.told(scene, log[:read][-2 * room :])[-room:]
         parts["news"] = _dimmed(earlier) + parts["news"]
     lines = [line for part in parts.values() for line in part]
-    return Screen([scene.ink.clip(line, scene.width) for line in lines[-height:]], has_all_news)
+    return Screen([scene.styler.clip(line, scene.width) for line in lines[-height:]], has_all_news)
 
 
-def catching_up(scene: Scene, news: Sequence[Json], height: int) -> Lines:
+def catching_up(scene: Scene, news: Sequence[v.LogEntry], height: int) -> Lines:
     """What the table has no room to tell, under as much of the table as fits with it."""
-    lines = [scene.ink("Since you last chose:", "bold"), *story.told(scene, news[-_MOST_NEWS:])]
+    lines = [scene.styler("Since you last chose:", "bold"), *story.told(scene, news[-_MOST_NEWS:])]
     above: Lines = []
     for part in (_heading(scene), tracks.strips(scene, only_in_use=True), standings(scene)):
         if len(above) + len(part) + len(lines) <= height:
@@ -125,26 +130,26 @@ def _own_standing(scene: Scene, players: Lines) -> Lines:
 
 
 def _cut_short(scene: Scene, lines: Lines, most: int) -> Lines:
-    notice = scene.ink("(b shows the rest)", "dim")
+    notice = scene.styler("(b shows the rest)", "dim")
     return lines if len(lines) <= most else [*lines[: most - 1], notice]
 
 
 def _heading(scene: Scene) -> Lines:
-    ink = scene.ink
-    facts = [ink(scene.about["title"], "bold")]
+    styler = scene.styler
+    facts = [styler(scene.about["title"], "bold")]
     if dice := scene.role("dice"):
-        facts.append(joined(ink(f"[{face}]", "bold") for face in dice))
+        facts.append(joined(styler(f"[{face}]", "bold") for face in dice))
     facts += [
         scene.labelled(display)
         for display in scene.displays("goal", None)
         if not display["per"] and not is_blank(display["value"])
     ]
-    return ink.flow([*facts, *zones.piles(scene)], scene.width)
+    return styler.flow([*facts, *zones.piles(scene)], scene.width)
 
 
 def middle(scene: Scene) -> Lines:
     """The displays and cards that belong to no player and have no place on a board."""
-    ink, lines = scene.ink, []
+    styler, lines = scene.styler, []
     has_board = scene.displays("track", "row", "grid")
     for display in scene.displays(None) if has_board else scene.displays(None, "mark"):
         if display["per"] not in (None, "player"):
@@ -154,13 +159,14 @@ def middle(scene: Scene) -> Lines:
                 if not is_blank(value)
             ]
             if pieces:
-                pieces[0] = ink(f"{display['label']}: ") + pieces[0]
-            lines += ink.flow(pieces, scene.width)
+                pieces[0] = styler(f"{display['label']}: ") + pieces[0]
+            lines += styler.flow(pieces, scene.width)
     return lines + zones.elsewhere(scene)
 
 
 def ending(scene: Scene) -> Lines:
-    ink, outcome = scene.ink, scene.view["outcome"]
+    styler, outcome = scene.styler, scene.view["outcome"]
+    assert outcome is not None
     winners: Lines = [
         scene.player(seat, player_name(seat) + (" (you)" if seat == scene.seat else ""))
         for seat in outcome["winners"]
@@ -168,11 +174,11 @@ def ending(scene: Scene) -> Lines:
     verdict = Text("Nobody wins.")
     if winners:
         verdict = joined(winners, " and ") + Text(" wins." if len(winners) == 1 else " win.")
-    headline = ink("Game over. ") + verdict
+    headline = styler("Game over. ") + verdict
     headline.stylize("bold")
     scores = [
-        scene.player(seat) + ink(f": {outcome['scores'][seat]:,}")
+        scene.player(seat) + styler(f": {outcome['scores'][seat]:,}")
         for seat in sorted(scene.seats, key=lambda seat: -outcome["scores"][seat])
     ]
-    reason = ink(f" {outcome['reason']}")
-    return ink.wrap(headline + reason, scene.width) + ink.flow(scores, scene.width)
+    reason = styler(f" {outcome['reason']}")
+    return styler.wrap(headline + reason, scene.width) + styler.flow(scores, scene.width)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from attrs import define
 from rich.text import Text
 
-from rulecore.engine.values import Json
-from rulecore.frontends.terminal.ink import Lines, joined, widest
+from rulecore.api import types as v
 from rulecore.frontends.terminal.scene import Scene, is_blank
+from rulecore.frontends.terminal.styled_text import Lines, joined, widest
 from rulecore.frontends.terminal.zones import is_in_standings, loose_zones, seat_of
 from rulecore.wording import player_name
 
@@ -30,7 +30,7 @@ class _Column:
         return min(widest([self.heading, *self.cells]), self.most)
 
 
-def _displays(scene: Scene) -> list[Json]:
+def _displays(scene: Scene) -> list[v.Display]:
     scores = scene.displays("score")
     taken = [score["label"] for score in scores]
     plain = [d for d in scene.displays(None) if d["per"] == "player" and d["label"] not in taken]
@@ -38,38 +38,38 @@ def _displays(scene: Scene) -> list[Json]:
 
 
 def _name(scene: Scene, seat: int) -> Text:
-    turn = scene.ink("›" if scene.role("turn") == seat else " ", "bold")
+    turn = scene.styler("›" if scene.role("turn") == seat else " ", "bold")
     title = scene.title(seat) or player_name(seat)
     you = "You: " if seat == scene.seat else ""
     return turn + scene.token(seat) + Text(" ") + scene.player(seat, you + title)
 
 
-def _display_column(scene: Scene, display: Json) -> _Column:
+def _display_column(scene: Scene, display: v.Display) -> _Column:
     def cells(*, terse: bool) -> Lines:
         return [
             Text() if is_blank(value) else scene.value(display["type"], value, terse=terse)
             for value in display["value"]
         ]
 
-    heading = scene.ink("At" if display["role"] == "pawn" else display["label"], "dim")
+    heading = scene.styler("At" if display["role"] == "pawn" else display["label"], "dim")
     return _Column(heading, cells(terse=False), cells(terse=True), display["type"] == "number")
 
 
 def _zone_columns(scene: Scene) -> Iterator[_Column]:
-    by_name: dict[str, list[Json]] = {}
+    by_name: dict[str, list[v.Zone]] = {}
     for zone in loose_zones(scene):
         if seat_of(zone) is not None:
             by_name.setdefault(zone["name"], []).append(zone)
     for zones in by_name.values():
         if not any(zone["cards"] for zone in zones):
             continue
-        heading = scene.ink(zones[0]["label"], "dim")
+        heading = scene.styler(zones[0]["label"], "dim")
         if is_in_standings(scene, zones[0]):
             piles = [sorted(zone["cards"], key=lambda card: card["name"]) for zone in zones]
             terse = [scene.value("card", cards, terse=True) for cards in piles]
             yield _Column(heading, [scene.value("card", cards) for cards in piles], terse)
         else:
-            counts = [scene.ink(str(len(zone["cards"]))) for zone in zones]
+            counts = [scene.styler(str(len(zone["cards"]))) for zone in zones]
             yield _Column(heading, counts, is_number=True)
 
 
@@ -84,12 +84,12 @@ def standings(scene: Scene) -> Lines:
         *(_display_column(scene, pawn) for pawn in scene.displays("pawn")),
     ]
     if len(columns) == 1:
-        return scene.ink.flow(columns[0].cells, scene.width, "  ")
+        return scene.styler.flow(columns[0].cells, scene.width, "  ")
     gap = _squeeze(scene, columns)
     return [
         joined(
             (
-                scene.ink.cell([c.heading, *c.cells][line], c.width, right=c.is_number)
+                scene.styler.cell([c.heading, *c.cells][line], c.width, right=c.is_number)
                 for c in columns
             ),
             " " * gap,
@@ -110,8 +110,8 @@ def _squeeze(scene: Scene, columns: list[_Column]) -> int:
     def shorten_heading(column: _Column) -> None:
         room = max(widest(column.cells), _SHORT_HEADING + column.is_number)
         if column.heading.cell_len > room:
-            first_word = scene.ink(column.heading.plain.partition(" ")[0], "dim")
-            column.heading = scene.ink.clip(first_word, room)
+            first_word = scene.styler(column.heading.plain.partition(" ")[0], "dim")
+            column.heading = scene.styler.clip(first_word, room)
 
     def clip(column: _Column) -> None:
         if not column.is_number:
@@ -130,12 +130,12 @@ def _squeeze(scene: Scene, columns: list[_Column]) -> int:
 
 
 def in_full(scene: Scene) -> Lines:
-    ink, lines = scene.ink, []
+    styler, lines = scene.styler, []
     for seat in scene.seats:
         title = scene.title(seat)
-        lines.append(scene.player(seat) + ink(f", {title}" if title else "", "bold"))
+        lines.append(scene.player(seat) + styler(f", {title}" if title else "", "bold"))
         facts = [
-            ink(scene.entries[d["value"][seat]]["text"])
+            styler(scene.entries[d["value"][seat]]["text"])
             for d in scene.displays("title")
             if d["type"] in scene.about["types"] and d["value"][seat]
         ]
@@ -147,5 +147,5 @@ def in_full(scene: Scene) -> Lines:
         facts += [
             column.heading + Text(" ") + column.cells[seat] for column in _zone_columns(scene)
         ]
-        lines += [Text("  ") + line for line in ink.flow(filter(None, facts), scene.width - 2)]
+        lines += [Text("  ") + line for line in styler.flow(filter(None, facts), scene.width - 2)]
     return lines

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from rulecore.engine.values import Json
-from rulecore.frontends.terminal.ink import Lines
-from rulecore.frontends.terminal.scene import Scene
+from rulecore.api import types as v
+from rulecore.frontends.terminal.scene import Scene, seat_in
+from rulecore.frontends.terminal.styled_text import Lines
 
 
-def told(scene: Scene, entries: Sequence[Json]) -> Lines:
+def told(scene: Scene, entries: Sequence[v.LogEntry]) -> Lines:
     """A run of sentences about one player names that player once, so a round fits on a screen."""
     paragraphs: Lines = []
     previous = None
@@ -20,22 +20,21 @@ def told(scene: Scene, entries: Sequence[Json]) -> Lines:
         if subject is not None and subject == previous:
             earlier = paragraphs[-1]
             earlier.remove_suffix(".")
-            earlier.append_text(scene.ink(" ·", "dim") + scene.sentence(entry["parts"][1:]))
+            earlier.append_text(scene.styler(" ·", "dim") + scene.sentence(entry["parts"][1:]))
         else:
             paragraphs.append(scene.sentence(entry["parts"]))
         previous = subject
-    return [line for paragraph in paragraphs for line in scene.ink.wrap(paragraph, scene.width)]
+    return [line for paragraph in paragraphs for line in scene.styler.wrap(paragraph, scene.width)]
 
 
-def _subject(parts: Sequence[Json]) -> int | None:
+def _subject(parts: Sequence[v.Part]) -> int | None:
     if (
         len(parts) < 2
         or not parts[1]["text"].startswith(" ")
         or parts[1]["text"].startswith(" and ")
     ):
         return None
-    seat: int | None = (parts[0]["refers_to"] or {}).get("seat")
-    return seat
+    return seat_in(parts[0]["refers_to"])
 
 
 def stack(scene: Scene, most: int) -> Lines:
@@ -46,10 +45,12 @@ def stack(scene: Scene, most: int) -> Lines:
         entries = entries[:-1]
     lines: Lines = []
     if len(entries) > most:
-        lines.append(scene.ink(f"Waiting: {len(entries) - most + 1} earlier events", "dim"))
+        lines.append(scene.styler(f"Waiting: {len(entries) - most + 1} earlier events", "dim"))
         entries = entries[len(entries) - most + 1 :]
     for entry in entries:
-        lead = Text(" " * min(len(lines) + 6, 16)) + scene.ink("› ") if lines else Text("Waiting: ")
+        lead = (
+            Text(" " * min(len(lines) + 6, 16)) + scene.styler("› ") if lines else Text("Waiting: ")
+        )
         lead.stylize("dim")
-        lines.append(scene.ink.clip(lead + scene.sentence(entry["parts"]), scene.width))
+        lines.append(scene.styler.clip(lead + scene.sentence(entry["parts"]), scene.width))
     return lines

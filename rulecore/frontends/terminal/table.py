@@ -9,19 +9,20 @@ from random import Random
 
 from rich.text import Text
 
-from rulecore.api.decision import Decision, Seat
+from rulecore import CHANCE
+from rulecore.api import types as v
+from rulecore.api.decision import Decision
 from rulecore.api.game import Game
-from rulecore.engine.state import CHANCE
-from rulecore.engine.values import Json
+from rulecore.api.types import Seat
 from rulecore.errors import RulecoreError, SaveError
-from rulecore.frontends.pacing import PASS, passes_unasked
+from rulecore.frontends.shared.pacing import PASS, passes_unasked
 from rulecore.frontends.terminal import pages, standings, story, zones
 from rulecore.frontends.terminal.device import Device
-from rulecore.frontends.terminal.ink import Lines
-from rulecore.frontends.terminal.menu import Menu
-from rulecore.frontends.terminal.saving import Keeper
+from rulecore.frontends.terminal.option_list import OptionList
+from rulecore.frontends.terminal.saving import SaveKeeper
 from rulecore.frontends.terminal.scene import Scene
 from rulecore.frontends.terminal.screen import catching_up, ending, screen
+from rulecore.frontends.terminal.styled_text import Lines
 from rulecore.playtest.bots import bot
 
 MOST_UNATTENDED_DECISIONS = 100_000
@@ -35,13 +36,13 @@ class QuitError(Exception):
     """Someone asked to leave the table."""
 
 
-class Table:
+class TerminalTable:
     """`game` is replaced after each choice and never changed, so it can be saved at any instant."""
 
-    def __init__(self, game: Game, device: Device, keeper: Keeper, seed: int | None) -> None:
+    def __init__(self, game: Game, device: Device, keeper: SaveKeeper, seed: int | None) -> None:
         self.game = game
         self._device = device
-        self._ink = device.ink
+        self._styler = device.styler
         self._keeper = keeper
         self._humans, bot_name = keeper.seating
         self._about = game.rules.describe(game.players)
@@ -54,7 +55,7 @@ class Table:
         # Who has been given the keyboard with the others looking away.
         self._in_private: Seat | None = self._onlooker
         self._stops_everywhere: set[Seat] = set()
-        self._logs: dict[int | None, list[Json]] = defaultdict(list)
+        self._logs: dict[int | None, list[v.LogEntry]] = defaultdict(list)
         self._read: dict[int | None, int] = defaultdict(int)
         self._drawn_at = time.monotonic()
         # The game before each part of the choice that is being made, such as a card and its target.
@@ -111,13 +112,13 @@ class Table:
     def _scene(self, seat: Seat | None) -> Scene:
         view = self.game.view(seat)
         public = view if seat is None else self.game.view(None)
-        return Scene(self._ink, self._about, view, public, self._device.width)
+        return Scene(self._styler, self._about, view, public, self._device.width)
 
-    def _log(self, seat: int | None) -> list[Json]:
+    def _log(self, seat: int | None) -> list[v.LogEntry]:
         self._logs[seat] += self.game.log(seat, since=len(self._logs[seat]))
         return self._logs[seat]
 
-    def _draw(self, scene: Scene, menu: Menu | None, foot: Lines) -> None:
+    def _draw(self, scene: Scene, menu: OptionList | None, foot: Lines) -> None:
         device, log = self._device, self._log(scene.seat)
         unread = len(log) - self._read[scene.seat]
         if device.is_redrawn:
@@ -141,13 +142,13 @@ class Table:
         """Bots that think for long must not leave a dead screen."""
         if not self._humans:
             log = self._log(None)
-            self._device.write([self._ink(entry["text"]) for entry in log[self._read[None] :]])
+            self._device.write([self._styler(entry["text"]) for entry in log[self._read[None] :]])
             self._read[None] = len(log)
         elif (
             self._device.is_redrawn and time.monotonic() - self._drawn_at > _SECONDS_BETWEEN_FRAMES
         ):
             self._draw(
-                self._scene(self._onlooker), None, [self._ink("The bots are thinking.", "dim")]
+                self._scene(self._onlooker), None, [self._styler("The bots are thinking.", "dim")]
             )
 
     # ---- Asking
@@ -156,12 +157,17 @@ class Table:
         """The option picked, or None to take back the last part of a half-made choice."""
         scene = self._scene(decision.seat)
         self._hand_over(scene)
-        menu = Menu(scene.view["decision"])
+        assert scene.view["decision"] is not None
+        menu = OptionList(scene.view["decision"])
         if not menu.is_half_made:
             self._retreats.clear()
         notice, must_draw = "", True
         while True:
-            foot = self._ink.wrap(self._ink(notice, "italic"), self._device.width) if notice else []
+            foot = (
+                self._styler.wrap(self._styler(notice, "italic"), self._device.width)
+                if notice
+                else []
+            )
             if must_draw or self._device.is_redrawn:
                 scene.width = self._device.width
                 self._draw(scene, menu, foot)
@@ -185,10 +191,10 @@ class Table:
             menu.narrow(found)
             notice, must_draw = _complaint(typed, len(found), menu), bool(found)
 
-    def _prompt(self, scene: Scene, menu: Menu) -> Text:
-        ink = self._ink
+    def _prompt(self, scene: Scene, menu: OptionList) -> Text:
+        styler = self._styler
         who = (
-            scene.player(scene.seat) + ink(": ")
+            scene.player(scene.seat) + styler(": ")
             if self._humans > 1 and scene.seat is not None
             else Text()
         )
@@ -198,14 +204,14 @@ class Table:
             keys.insert(0, "u back")
         if scene.seat in self._stops_everywhere:
             keys.insert(0, "w fewer stops")
-        lead = who + ink(menu.hint())
+        lead = who + styler(menu.hint())
         while True:
-            hints = ink(f"  ({', '.join([*keys, '? help', 'q quit'])})", "dim")
+            hints = styler(f"  ({', '.join([*keys, '? help', 'q quit'])})", "dim")
             if not keys or lead.cell_len + hints.cell_len <= scene.width - 9:
-                return lead + hints + ink(" › ", "bold")
+                return lead + hints + styler(" › ", "bold")
             keys.pop()
 
-    def _obey(self, key: str, scene: Scene, menu: Menu) -> str | None:
+    def _obey(self, key: str, scene: Scene, menu: OptionList) -> str | None:
         """Does what a key says and gives a notice, perhaps empty. None if it is not a key."""
         shown: dict[str, Callable[[Scene], Lines]] = {
             "?": pages.help_page,
@@ -261,21 +267,23 @@ class Table:
         has_secrets = seat is not None and (
             len(scene.view["waiting_for"]) > 1
             or any(scene.view[part] != public.view[part] for part in ("zones", "displays", "stack"))
-            or scene.view["decision"]["kind"] == "reaction"
+            or any(each.seat == seat and each.kind == "reaction" for each in self.game.pending)
             or self._log(seat)[self._read[seat] :] != self._log(None)[self._read[seat] :]
         )
         if seat is not None and has_secrets:
-            ink = self._ink
-            call = ink("The next screen is for ") + public.player(seat) + ink(" alone.")
+            styler = self._styler
+            call = styler("The next screen is for ") + public.player(seat) + styler(" alone.")
             call.stylize("bold")
             self._draw(public, None, [call])
-            typed = self._device.ask(ink("Enter when the others look away") + ink(" › ", "bold"))
+            typed = self._device.ask(
+                styler("Enter when the others look away") + styler(" › ", "bold")
+            )
             if _WORDS_FOR_KEYS.get(typed.lower(), typed.lower()) == "q":
                 raise QuitError
             self._in_private = seat
 
 
-def _complaint(typed: str, matches: int, menu: Menu) -> str:
+def _complaint(typed: str, matches: int, menu: OptionList) -> str:
     if matches:
         return f"{matches} options match. Type a number, or Enter to list them all."
     if not typed:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from rulecore.engine.values import Json
-from rulecore.frontends.terminal.ink import Lines, joined, tinted
+from rulecore.api import types as v
 from rulecore.frontends.terminal.rows import marks_on
 from rulecore.frontends.terminal.scene import Scene
+from rulecore.frontends.terminal.styled_text import Lines, joined, tinted
 
 _SQUARE_WIDTH = 3
 _STEPS_AHEAD = 12
@@ -18,8 +18,8 @@ _STEPS_AHEAD = 12
 
 class Track(NamedTuple):
     name: str
-    squares: list[Json]
-    anchor: Json | None
+    squares: list[v.Entry]
+    anchor: v.Entry | None
 
 
 def tracks_of(scene: Scene) -> list[Track]:
@@ -42,14 +42,14 @@ def strips(scene: Scene, *, only_in_use: bool = False) -> Lines:
     sides: Lines = []
     for place, track in enumerate(tracks_of(scene)):
         is_in_use = any(scene.pawns_on(square["id"]) for square in track.squares)
-        name = scene.ink(f"{track.name.removeprefix('The ')} ", "dim")
+        name = scene.styler(f"{track.name.removeprefix('The ')} ", "dim")
         if place == 0:
             lines += _strip(scene, track)
         elif is_in_use or not only_in_use:
             first, *rest = _strip(scene, track)
             fits = not rest and name.cell_len + first.cell_len <= scene.width
             sides += [name + first] if fits else [name, first, *rest]
-    return lines + scene.ink.flow(sides, scene.width, " ")
+    return lines + scene.styler.flow(sides, scene.width, " ")
 
 
 def _strip(scene: Scene, track: Track) -> Lines:
@@ -63,12 +63,12 @@ def _strip(scene: Scene, track: Track) -> Lines:
     return lines
 
 
-def _square(scene: Scene, square: Json) -> Text:
-    ink = scene.ink
-    face = ink(ink.icon(square["icon"]) or square["name"])
+def _square(scene: Scene, square: v.Entry) -> Text:
+    styler = scene.styler
+    face = styler(styler.icon(square["icon"]) or square["name"])
     face.truncate(2, overflow="crop", pad=True)
     # An emoji has its own colours, and on a coloured ground the pawns beside it would be lost.
-    if ink.icon(square["icon"]).isascii():
+    if styler.icon(square["icon"]).isascii():
         face.stylize(tinted(square["tint"]) or "bold")
     return face + (joined(map(scene.token, scene.pawns_on(square["id"])), "") or Text(" "))
 
@@ -88,27 +88,27 @@ def ahead(scene: Scene) -> Lines:
     return []
 
 
-def _by_distance(scene: Scene, squares: list[Json]) -> Lines:
-    ink = scene.ink
+def _by_distance(scene: Scene, squares: list[v.Entry]) -> Lines:
+    styler = scene.styler
     for longest in range(24, 5, -1):
         steps = [
-            ink(f"+{step} ", "dim") + ink.clip(scene.named(square), longest)
+            styler(f"+{step} ", "dim") + styler.clip(scene.named(square), longest)
             for step, square in enumerate(squares, 1)
         ]
-        lines = ink.flow(steps, scene.width, " ")
+        lines = styler.flow(steps, scene.width, " ")
         if len(lines) <= 2:
             break
     return lines
 
 
 def in_full(scene: Scene) -> Lines:
-    ink, lines = scene.ink, []
+    styler, lines = scene.styler, []
     for track in tracks_of(scene):
         joins = f" (joins at {track.anchor['name']})" if track.anchor else ""
-        lines.append(ink(track.name, "bold") + ink(joins, "dim"))
+        lines.append(styler(track.name, "bold") + styler(joins, "dim"))
         for square in track.squares:
-            line = ink.cell(_square(scene, square), 2 + len(scene.seats)) + Text(" ")
+            line = styler.cell(_square(scene, square), 2 + len(scene.seats)) + Text(" ")
             notes = [scene.labelled(mark, square["id"]) for mark in marks_on(scene, square["id"])]
-            words = [scene.named(square, "bold"), *notes, ink(square["text"], "dim")]
-            lines += ink.wrap(line + joined(words, "  "), scene.width, line.cell_len)
+            words = [scene.named(square, "bold"), *notes, styler(square["text"], "dim")]
+            lines += styler.wrap(line + joined(words, "  "), scene.width, line.cell_len)
     return lines

@@ -8,26 +8,25 @@ from typing import Literal
 
 from rich.text import Text
 
-from rulecore.engine.values import Json
-from rulecore.frontends.terminal.ink import Lines, joined, widest
+from rulecore.api import types as v
 from rulecore.frontends.terminal.rows import card_name, cards_of, zones_in_rows
-from rulecore.frontends.terminal.scene import Scene
+from rulecore.frontends.terminal.scene import Scene, seat_in
+from rulecore.frontends.terminal.styled_text import Lines, joined, widest
 from rulecore.wording import player_name
 
 Detail = Literal["wrapped", "clipped", "names"]
 
 
-def seat_of(zone: Json) -> int | None:
-    seat: int | None = (zone["owner"] or {}).get("seat")
-    return seat
+def seat_of(zone: v.Zone) -> int | None:
+    return seat_in(zone["owner"])
 
 
-def loose_zones(scene: Scene) -> list[Json]:
+def loose_zones(scene: Scene) -> list[v.Zone]:
     drawn = zones_in_rows(scene)
     return [zone for zone in scene.zones.values() if zone["id"] not in drawn]
 
 
-def is_in_standings(scene: Scene, zone: Json) -> bool:
+def is_in_standings(scene: Scene, zone: v.Zone) -> bool:
     """Whether the players' zones of this name lie open, so that a column can show their cards."""
     alike = [each for each in scene.zones.values() if each["name"] == zone["name"]]
     return seat_of(zone) is not None and all(
@@ -41,10 +40,10 @@ def hand(scene: Scene, detail: Detail, on_menu: Collection[str] = ()) -> Lines:
     for zone in loose_zones(scene):
         if scene.seat is None or seat_of(zone) != scene.seat or not zone["cards"]:
             continue
-        label = scene.ink.clip(scene.ink(zone["label"], "dim"), scene.width // 4) + Text(" ")
+        label = scene.styler.clip(scene.styler(zone["label"], "dim"), scene.width // 4) + Text(" ")
         cards = _counted(scene, zone["cards"])
         told = [
-            (name, card["text"])
+            (name, scene.text_of(card))
             for name, card in cards
             if detail != "names" and scene.text_of(card) and card["face"] not in on_menu
         ]
@@ -52,34 +51,34 @@ def hand(scene: Scene, detail: Detail, on_menu: Collection[str] = ()) -> Lines:
             continue
         names = [name for name, _ in cards if not any(name is each for each, _ in told)]
         room = scene.width - label.cell_len
-        body = scene.ink.flow(names, room) + _with_texts(scene, told, room, detail)
+        body = scene.styler.flow(names, room) + _with_texts(scene, told, room, detail)
         lines += [label + body[0], *(Text(" " * label.cell_len) + line for line in body[1:])]
     return lines
 
 
-def _counted(scene: Scene, cards: list[Json]) -> list[tuple[Text, Json]]:
+def _counted(scene: Scene, cards: list[v.Card]) -> list[tuple[Text, v.Card]]:
     """Each different card once, with how many there are."""
-    alike: dict[str, list[Json]] = {}
+    alike: dict[str, list[v.Card]] = {}
     for card in sorted(cards, key=lambda card: card["name"]):
         alike.setdefault(card_name(scene, card).plain, []).append(card)
     return [
-        (card_name(scene, card, "bold") + scene.ink(f" ×{len(rest) + 1}" if rest else ""), card)
+        (card_name(scene, card, "bold") + scene.styler(f" ×{len(rest) + 1}" if rest else ""), card)
         for card, *rest in alike.values()
     ]
 
 
 def _with_texts(scene: Scene, told: list[tuple[Text, str]], width: int, detail: Detail) -> Lines:
-    ink = scene.ink
-    whole = [name + ink(f": {text}") for name, text in told]
+    styler = scene.styler
+    whole = [name + styler(f": {text}") for name, text in told]
     if detail == "clipped":
-        return [ink.clip(line, width) for line in whole]
-    return [part for line in whole for part in ink.wrap(line, width)]
+        return [styler.clip(line, width) for line in whole]
+    return [part for line in whole for part in styler.wrap(line, width)]
 
 
 def piles(scene: Scene) -> list[Text]:
     """How many cards each deck has left to draw."""
     return [
-        scene.ink(f"{zone['label']} ", "dim") + scene.ink(str(len(zone["cards"])))
+        scene.styler(f"{zone['label']} ", "dim") + scene.styler(str(len(zone["cards"])))
         for zone in loose_zones(scene)
         if zone["id"] == zone["deck"] and zone["cards"]
     ]
@@ -96,27 +95,31 @@ def elsewhere(scene: Scene) -> Lines:
         is_counted_elsewhere = owner is not None or zone["id"] == deck
         if (owner is None or owner != scene.seat) and (is_known or not is_counted_elsewhere):
             pieces.append(_label(scene, zone) + Text(" ") + _contents(scene, zone))
-    return scene.ink.flow(pieces, scene.width)
+    return scene.styler.flow(pieces, scene.width)
 
 
-def _label(scene: Scene, zone: Json) -> Text:
+def _label(scene: Scene, zone: v.Zone) -> Text:
     owner = zone["owner"]
     if not owner:
-        return scene.ink(zone["label"], "dim")
-    name = player_name(owner["seat"]) if "seat" in owner else scene.entries[owner["id"]]["name"]
-    return scene.ink(f"{zone['label']} ({name})", "dim")
+        return scene.styler(zone["label"], "dim")
+    if owner["kind"] == "player":
+        name = player_name(owner["seat"])
+    else:
+        assert owner["kind"] == "entry"
+        name = scene.entries[owner["id"]]["name"]
+    return scene.styler(f"{zone['label']} ({name})", "dim")
 
 
-def _contents(scene: Scene, zone: Json) -> Text:
+def _contents(scene: Scene, zone: v.Zone) -> Text:
     runs = [list(run) for _, run in groupby(cards_of(scene, zone, {}), lambda name: name.plain)]
     return joined(
-        (name + scene.ink(f" ×{len(rest) + 1}" if rest else "") for name, *rest in runs), ", "
+        (name + scene.styler(f" ×{len(rest) + 1}" if rest else "") for name, *rest in runs), ", "
     )
 
 
 def in_full(scene: Scene) -> Lines:
     """The seat's own cards, every other zone, and then the text of each card in the game."""
-    ink, lines = scene.ink, hand(scene, "wrapped")
+    styler, lines = scene.styler, hand(scene, "wrapped")
     own = [
         zone
         for zone in loose_zones(scene)
@@ -125,17 +128,17 @@ def in_full(scene: Scene) -> Lines:
     others = [zone for zone in scene.zones.values() if zone["cards"] and zone not in own]
     margin = min(widest([_label(scene, zone) for zone in others]) + 1, scene.width // 3)
     for zone in others:
-        line = ink.cell(_label(scene, zone), margin) + _contents(scene, zone)
-        lines += ink.wrap(line, scene.width, margin)
+        line = styler.cell(_label(scene, zone), margin) + _contents(scene, zone)
+        lines += styler.wrap(line, scene.width, margin)
     for deck in scene.about["decks"]:
         cards = [card for card in deck["cards"] if card["copies"]]
         told = [
-            (scene.named(card, "bold") + ink(f" ×{card['copies']}", "dim"), scene.text_of(card))
+            (scene.named(card, "bold") + styler(f" ×{card['copies']}", "dim"), scene.text_of(card))
             for card in cards
         ]
-        lines += [Text(), ink(f"{deck['label']}: all its cards", "bold underline")]
+        lines += [Text(), styler(f"{deck['label']}: all its cards", "bold underline")]
         if cards and not scene.text_of(cards[0]):
-            lines += ink.wrap(ink(cards[0]["text"]), scene.width)
+            lines += styler.wrap(styler(cards[0]["text"]), scene.width)
         lines += _with_texts(scene, [pair for pair in told if pair[1]], scene.width, "wrapped")
-        lines += ink.flow([name for name, text in told if not text], scene.width)
+        lines += styler.flow([name for name, text in told if not text], scene.width)
     return lines

@@ -9,8 +9,8 @@ from typing import Protocol
 
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
+from rulecore.api.lookahead import numbers_offered, worth_weighing
 from rulecore.errors import UsageError
-from rulecore.playtest.bots.determinization import numbers_offered, worth_weighing
 from rulecore.playtest.bots.shortlists import narrow
 
 

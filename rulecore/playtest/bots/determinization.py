@@ -1,7 +1,7 @@
-"""Guesses at the whole of a game, for a bot to try things in.
+"""A determinization, or world for short, is a guess at the whole of a game to try things in.
 
-This is the only module of the bots that touches the engine. A world is always made by
-`Game.resample`, so nothing that a bot works out from one can depend on a secret.
+This is the only module of the bots that touches the engine. A world is always resampled, so nothing
+that a bot works out from one can depend on a secret.
 """
 
 from __future__ import annotations
@@ -11,26 +11,23 @@ from random import Random
 
 from attrs import define, evolve
 
-from rulecore.api.decision import Decision
+from rulecore import kinds as k
 from rulecore.api.game import Game
+from rulecore.api.lookahead import is_window, pressing_options, resampled_state
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver
 from rulecore.engine.chance import SEED_MASK
 from rulecore.engine.event_stack import KIND, pending
-from rulecore.engine.events import REACTION
 from rulecore.engine.program import Program
-from rulecore.engine.state import GameState, Question
-from rulecore.errors import RuleError
+from rulecore.engine.state import Question
 from rulecore.limits import STEPS
 
-__all__ = ["Determinization", "Meter", "Question", "is_window", "numbers_offered", "worth_weighing"]
+__all__ = ["Determinization", "Meter", "Question", "is_window"]
 
 # One unit of work is a decision made, a position scored, or this many steps of the rules.
 _STEPS_PER_UNIT = 200
 _SAMPLING_WORK = 3
 _LONGEST_DRIFT = 2_000
-# Any-time cards get a look at least this often, in case the ruleset seldom says `stop`.
-_GLANCE_EVERY = 32
 
 
 @define
@@ -38,41 +35,6 @@ class Meter:
     """Counts work, which unlike time is the same on every run."""
 
     spent: int = 0
-
-
-def is_window(question: Question) -> bool:
-    """In a window, the last option passes."""
-    return question.point is REACTION
-
-
-def numbers_offered(decision: Decision) -> Sequence[int | None] | None:
-    """The options as numbers, if that is what they are. None among them declines."""
-    question = decision._question
-    value_type = question.point.type
-    return question.options if value_type and value_type.kind == "number" else None
-
-
-def worth_weighing(game: Game, decision: Decision) -> Sequence[int]:
-    return _worth_weighing(game._state, decision._question)
-
-
-def _worth_weighing(state: GameState, question: Question) -> Sequence[int]:
-    """The options' indexes, without the plays that can just as well wait for the next `stop`."""
-    everything = range(len(question.options))
-    if not is_window(question) or question.stop or state.slots[question.seat] % _GLANCE_EVERY == 0:
-        return everything
-    if not any(kind.stop for kind in state.program.events):
-        return everything
-    window = state.events[-1][KIND]
-    pressing = []
-    for index, (play, card, is_specific) in enumerate(question.options[:-1]):
-        answers = (
-            window.action_answers if card is None else [window.card_answers[state.faces[card]]]
-        )
-        ways = next(answer.ways for answer in answers if answer.play is play)
-        if is_specific or all(condition for condition, _ in ways):
-            pressing.append(index)
-    return [*pressing, everything[-1]]
 
 
 @define
@@ -93,13 +55,10 @@ class Determinization:
     def __init__(self, game: Game, seat: int, seed: int, meter: Meter) -> None:
         self.seat = seat
         self.meter = meter
-        # Whether the rules have faulted here. Nothing more can be done in such a world.
-        self.is_broken = False
         meter.spent += _SAMPLING_WORK
-        try:
-            state = game.resample(seat, seed)._state
-        except RuleError:
-            state, self.is_broken = game._state.clone(), True
+        state = resampled_state(game, seat, seed)
+        # Whether the rules have faulted here. Nothing more can be done in such a world.
+        self.is_broken = not state.questions
         state.manual = state.ask_everyone = False
         self._state = state
         # Guessed choices have their own stream, so that an extra one does not shift the dice.
@@ -201,7 +160,7 @@ class Determinization:
         return 0 <= depth < len(events) and events[depth] is self._root
 
     def worth_weighing(self, question: Question) -> Sequence[int]:
-        return _worth_weighing(self._state, question)
+        return pressing_options(self._state, question)
 
     def knowledge(self, question: Question) -> Hashable:
         """Equal for positions that the asked seat has no present means to tell apart."""
@@ -222,7 +181,7 @@ class Determinization:
             return None
         if is_window(question):
             return option[0].name  # type: ignore[no-any-return]
-        if question.point.type and question.point.type.kind == "card":
+        if question.point.type and question.point.type.kind is k.CARD:
             is_seen = state.seen[option] >> question.seat & 1
             return state.where[option], state.faces[option] if is_seen else ~index
         return option  # type: ignore[no-any-return]

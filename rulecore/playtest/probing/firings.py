@@ -2,73 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
-
-from rulecore.check import symbols as s
-from rulecore.check.warnings.reach import Reach
-from rulecore.check.warnings.reporting import Warner
-from rulecore.check.world import World
-from rulecore.engine.program import Code, Program
+from rulecore.engine.event_stack import KIND
+from rulecore.engine.observer import Observer
+from rulecore.engine.program import Rule
+from rulecore.engine.state import GameState
+from rulecore.ir import symbols as s
+from rulecore.lint.reporter import Finding, Unused
+from rulecore.lint.subject import Subject
 from rulecore.wording import quoted
 
+CODE = "never-fired"
 _MOST_NAMED = 8
 
 
-class Firings:
-    """It changes the programs that it watches, so they must not be shared."""
+class Firings(Observer):
+    """One of these watches any number of games."""
 
-    def __init__(self, world: World, programs: Iterable[Program]) -> None:
-        self._world = world
-        self._fired: set[str | int] = set()
-        self._dealt: set[int] = set()
-        for program in programs:
-            self._watch(program)
+    def __init__(self) -> None:
+        self._rules: set[str] = set()
+        # By number.
+        self._effects: set[int] = set()
 
-    def _watch(self, program: Program) -> None:
-        self._dealt.update(program.faces)
-        for rule in {rule for kind in program.events for rule in (*kind.before, *kind.after)}:
-            rule.body = self._noting(rule.name, rule.body)
-        for rule in {rule for kind in program.events for rule in kind.forbids}:
-            rule.condition = self._noting_if_true(rule.name, rule.condition)
-        for kind in program.events:
-            if kind.is_play and kind.body:
-                kind.body = self._noting(kind.number, kind.body)
+    def rule_fired(self, state: GameState, rule: Rule, handle: int) -> None:
+        self._rules.add(rule.name)
 
-    def _noting(self, key: str | int, body: Code | None) -> Code:
-        def run(*arguments: Any) -> Any:
-            self._fired.add(key)
-            return body and body(*arguments)
+    def effect_began(self, state: GameState, handle: int) -> None:
+        self._effects.add(state.events[handle][KIND].number)
 
-        return run
-
-    def _noting_if_true(self, key: str, condition: Code | None) -> Code:
-        def test(*arguments: Any) -> Any:
-            applies = condition is None or condition(*arguments)
-            if applies:
-                self._fired.add(key)
-            return applies
-
-        return test
-
-    def warn_of_idle(self, games: int, warner: Warner) -> None:
+    def warn_of_idle(self, games: int, subject: Subject) -> None:
         """Leaves out whatever is already known, without playing, to be impossible."""
-        world, possible = self._world, Reach(self._world).events
+        reporter, possible = subject.reporter, subject.reach.events
         during = f"in {games:,} game{'s' * (games != 1)}"
-        hint = "if it is just rare, play more games, or end its line with `# allow never-fired`"
-        for rule in world.all(s.Rule):
-            if rule.name not in self._fired and rule.events & possible:
-                message = f"`{rule.name}` never fired {during}"
-                warner.warn_unused("never-fired", rule.span, message, hint)
+        hint = f"if it is just rare, play more games, or end its line with `# allow {CODE}`"
+        for rule in subject.ruleset.all(s.Rule):
+            if rule.id not in self._rules and rule.events & possible:
+                reporter.report(
+                    CODE, Unused(rule.span, f"`{rule.name}` never fired {during}", hint)
+                )
+        dealt = {face for program in subject.programs for face in program.faces}
         by_deck: dict[object, list[s.Event]] = {}
-        for play in world.events:
-            is_due = play in possible and (not play.face or play.face.number in self._dealt)
-            is_idle = play.is_play and play.body and is_due and play.number not in self._fired
-            is_wanted = warner.is_topmost(play.span)
-            if is_idle and is_wanted and not warner.is_silenced("never-fired", play.span):
-                by_deck.setdefault(play.face.type.of if play.face else play, []).append(play)
+        for play in subject.ruleset.events:
+            is_due = play in possible and (not play.face or play.face.number in dealt)
+            is_idle = play.is_play and play.body and is_due and play.number not in self._effects
+            if (
+                is_idle
+                and reporter.is_topmost(play.span)
+                and not reporter.is_silenced(CODE, play.span)
+            ):
+                by_deck.setdefault(play.deck or play, []).append(play)
         for plays in by_deck.values():
             names = quoted(play.name for play in plays[:_MOST_NAMED])
             if len(plays) > _MOST_NAMED:
                 names = f"{len(plays)} cards, among them {names},"
-            warner.warn("never-fired", plays[0].span, f"{names} never took effect {during}", hint)
+            reporter.report(
+                CODE, Finding(plays[0].span, f"{names} never took effect {during}", hint)
+            )

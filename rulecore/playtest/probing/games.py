@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
+from rulecore.api import observing
 from rulecore.api.game import Game
+from rulecore.api.inspection import as_diagnostic, flaws
+from rulecore.api.linting import subject_of
 from rulecore.api.loading import Build
-from rulecore.api.rules import Rules
-from rulecore.check.warnings.reporting import Warner
 from rulecore.diagnostics import Diagnostic
 from rulecore.errors import RuleError
 from rulecore.playtest.probing.firings import Firings
-from rulecore.playtest.probing.positions import as_diagnostic, flaws
 from rulecore.wording import quoted
 
 DECISIONS = 10_000
@@ -28,7 +28,7 @@ _MOST_FINDINGS = 20
 
 
 @frozen
-class Finding:
+class Mishap:
     """`game` is None if it went wrong before anyone chose. `choice` is the one that goes wrong."""
 
     diagnostic: Diagnostic
@@ -41,7 +41,7 @@ class Finding:
 
 class Trial(NamedTuple):
     # Each mistake, with how many games showed it.
-    findings: list[tuple[Finding, int]]
+    findings: list[tuple[Mishap, int]]
     played: int
     was_interrupted: bool
 
@@ -51,21 +51,18 @@ def probe(built: Build, seeds: Iterable[int]) -> Trial:
 
     Rules that never fired go straight to the build's report.
     """
-    world, rules = built.sound().world, Rules(built)
-    warner = Warner(world, built.loader, built.addresses)
-    firings = Firings(world, built.programs.values())
-    main = world.named("main")
-    span = main.span if main and warner.is_topmost(main.span) else warner.variant_line()
+    subject, firings = subject_of(built), Firings()
+    span = subject.reporter.or_variant_line(subject.ruleset.main_span)
     message = f"a game had not ended after {DECISIONS:,} decisions"
     unfinished = Diagnostic("unfinished-game", "warning", message, *span)
-    counts = world.linked.player_counts
-    shortest: dict[tuple[str, str, int], Finding] = {}
+    counts = subject.ruleset.player_counts
+    shortest: dict[tuple[str, str, int], Mishap] = {}
     times: dict[tuple[str, str, int], int] = {}
     played = endless = 0
     was_interrupted = False
     try:
         for seed in seeds:
-            findings = _play(rules, counts[played % len(counts)], seed, unfinished)
+            findings = _play(built, firings, counts[played % len(counts)], seed, unfinished)
             played += 1
             for finding in findings:
                 found = finding.diagnostic
@@ -78,20 +75,22 @@ def probe(built: Build, seeds: Iterable[int]) -> Trial:
                 break
     except KeyboardInterrupt:
         was_interrupted = True
-    if warner.is_silenced(unfinished.code, span):
+    if subject.reporter.is_silenced(unfinished.code, span):
         shortest.pop((unfinished.code, span.file, span.line), None)
     # Games that go wrong say little about what would have fired otherwise.
     if not (shortest or was_interrupted):
-        firings.warn_of_idle(played, warner)
+        firings.warn_of_idle(played, subject)
     counted = [(finding, times[key]) for key, finding in shortest.items()]
     return Trial(counted[:_MOST_FINDINGS], played, was_interrupted)
 
 
-def _play(rules: Rules, players: int, seed: int, unfinished: Diagnostic) -> list[Finding]:
+def _play(
+    built: Build, firings: Firings, players: int, seed: int, unfinished: Diagnostic
+) -> list[Mishap]:
     try:
-        game = rules.new_game(players, seed=seed)
+        game = observing.new_game(built, players, seed, firings)
     except RuleError as error:
-        return [Finding(as_diagnostic(error), players, seed, 0, None)]
+        return [Mishap(as_diagnostic(error), players, seed, 0, None)]
     chooser = Random(seed)
     recent: deque[str] = deque(maxlen=_RECENT)
     for made in range(DECISIONS + 1):
@@ -106,8 +105,8 @@ def _play(rules: Rules, players: int, seed: int, unfinished: Diagnostic) -> list
         try:
             game.choose(*choice)
         except RuleError as error:
-            return [Finding(as_diagnostic(error), players, seed, made, game, choice)]
-    return [Finding(each, players, seed, made, game) for each in found]
+            return [Mishap(as_diagnostic(error), players, seed, made, game, choice)]
+    return [Mishap(each, players, seed, made, game) for each in found]
 
 
 def _habit(recent: Iterable[str]) -> str:

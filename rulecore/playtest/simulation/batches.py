@@ -9,24 +9,16 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from rulecore.api import saves
-from rulecore.api.decision import Decision
+from rulecore.api import observing, saves
 from rulecore.api.faults import error_from
 from rulecore.api.game import Game
 from rulecore.api.loading import Build
 from rulecore.compile.faults import FAULTS
-from rulecore.engine import driver
-from rulecore.engine.state import GameState
 from rulecore.errors import RuleError, SaveError
 from rulecore.playtest.bots import bot
-from rulecore.playtest.simulation.plans import Plan, Sources
+from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.totals import Totals, Trouble
-from rulecore.playtest.simulation.watching import Watcher, listen_for_tallies
-from rulecore.wording import player_name
-
-# A worker on a cluster outlives many runs, and keeps the builds of only the latest.
-_MOST_BUILDS = 8
-_builds: dict[Sources, Build] = {}
+from rulecore.playtest.simulation.watching import Watcher
 
 
 class Batch(NamedTuple):
@@ -35,25 +27,8 @@ class Batch(NamedTuple):
     seconds: float
 
 
-def adopt(built: Build) -> Sources:
-    """Takes a build over for simulation, which spares this process and its forks another."""
-    sources = Sources.of(built)
-    _keep(sources, built)
-    return sources
-
-
-def _keep(sources: Sources, built: Build) -> Build:
-    built.sound()
-    for program in built.programs.values():
-        listen_for_tallies(program)
-    for stale in list(_builds)[:-_MOST_BUILDS]:
-        _builds.pop(stale, None)
-    _builds[sources] = built
-    return built
-
-
 def play_batch(plans: Sequence[Plan], numbers: range) -> Batch:
-    builds = [_builds.get(p.sources) or _keep(p.sources, p.sources.build()) for p in plans]
+    builds = [plan.sources.build() for plan in plans]
     started = time.perf_counter()
     all_totals = tuple(Totals() for _ in plans)
     for plan, built, totals in zip(plans, builds, all_totals, strict=True):
@@ -64,21 +39,20 @@ def play_batch(plans: Sequence[Plan], numbers: range) -> Batch:
 
 def _play_game(plan: Plan, built: Build, number: int, totals: Totals) -> None:
     seed = plan.seed_for(number, "chance")
-    state = GameState(built.programs[plan.players], seed, False, False)
-    watcher = Watcher(state)
+    watcher = Watcher(built.program(plan.players))
     play = _play_out if set(plan.bots) == {"random"} else _play_with_bots
     totals.games += 1
     game = None
     try:
-        game = Game(built, state)
+        game = observing.new_game(built, plan.players, seed, watcher)
         play(plan, number, game, watcher)
-        if state.ending:
+        if game.outcome:
             watcher.add_to(totals, plan.seating(number))
             return
         place: tuple[object, ...] = ()
         kind, message = "endless", f"still going after {plan.limit:,} decisions"
     except (RuleError, *FAULTS) as fault:
-        error = fault if isinstance(fault, RuleError) else error_from(built, fault, state)
+        error = fault if isinstance(fault, RuleError) else error_from(built, fault, watcher.state)
         place, kind = (error.file, error.line, error.column), "faulty"
         message = "\n  ".join([str(error), *getattr(error, "__notes__", ())])
     if known := totals.troubles.get(place):
@@ -94,22 +68,11 @@ def _play_game(plan: Plan, built: Build, number: int, totals: Totals) -> None:
 def _play_out(plan: Plan, number: int, game: Game, watcher: Watcher) -> None:
     fraction, look = Random(plan.seed_for(number, "choices")).random, watcher.before_decision
 
-    def rollout_rng() -> float:
+    def looking_first() -> float:
         look()
         return fraction()
 
-    try:
-        driver.play_out(game._state, rollout_rng, plan.limit)
-    except FAULTS as fault:
-        record = game._state.history[:]
-        try:
-            game._recover(fault, max(0, len(record) - 1))
-        except RuleError as error:
-            if record:
-                question, index = driver.recorded_question(game._state, record[-1])
-                decision = next(each for each in game.pending if each.seat == question.seat)
-                _blame(error, decision, decision.options[index])
-            raise
+    observing.roll_out(game, looking_first, plan.limit)
 
 
 def _play_with_bots(plan: Plan, number: int, game: Game, watcher: Watcher) -> None:
@@ -124,10 +87,5 @@ def _play_with_bots(plan: Plan, number: int, game: Game, watcher: Watcher) -> No
         try:
             game.choose(decision.seat, option)
         except RuleError as error:
-            _blame(error, decision, option)
+            observing.blame(error, decision, option)
             raise
-
-
-def _blame(error: RuleError, decision: Decision, option: str) -> None:
-    """The save stops short of this choice, so whoever opens it must be told."""
-    error.add_note(f"when {player_name(decision.seat)} chose `{option}`")

@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
+from rulecore import kinds as k
 from rulecore.engine.program import PLAYER, EventKind, Program, Readout, RuntimeType
 from rulecore.engine.views import label_of
 from rulecore.playtest.simulation.estimates import Estimate, Mean, Median, Rate, Share
@@ -166,7 +167,7 @@ class _Grouper:
 
     def _cards(self) -> Iterator[Group]:
         program, table = self._program, self._program.face_table
-        naming = Naming(program, RuntimeType("face", table=table))
+        naming = Naming(program, RuntimeType(k.FACE, table=table))
         faces = {table.ids[face]: naming.label(face) for face in sorted(set(program.faces))}
         plays = {
             kind.name: faces.get(kind.name, kind.label)

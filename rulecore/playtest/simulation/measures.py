@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, NoReturn
 
-from rulecore.engine.options import value_id
+from rulecore import kinds as k
 from rulecore.engine.program import Program, Readout, RuntimeType
-from rulecore.engine.state import EVERYONE, GameState
-from rulecore.engine.values import ValueRenderer, freeze
-
-_COUNTABLE = ("number", "bool", "player", "entry", "face", "zone")
+from rulecore.engine.rendering import ValueRenderer
+from rulecore.engine.state import GameState
+from rulecore.engine.values import Form, Items, value_id
 
 
 def measures(program: Program) -> list[Readout]:
@@ -19,28 +17,34 @@ def measures(program: Program) -> list[Readout]:
 
 
 def is_number(readout: Readout) -> bool:
-    return readout.type.kind == "number"
+    return readout.type.kind is k.NUMBER
 
 
 def is_per_player(readout: Readout) -> bool:
-    return readout.per is not None and readout.per.kind == "player"
+    return readout.per is not None and readout.per.kind is k.PLAYER
 
 
-def values_of(state: GameState, value_type: RuntimeType, value: Any) -> Iterator[int | str]:
-    """What a reading counts as: each item of a list, a card as its face, and `none` as nothing."""
-    if value is None:
-        return
-    if value_type.item:
-        for item in value:
-            yield from values_of(state, value_type.item, item)
-    elif value_type.kind == "card":
-        yield state.faces[value]
-    elif value_type.kind in _COUNTABLE:
-        yield int(value)
-    else:
-        renderer = ValueRenderer(state.program, None)
-        renderer.bit = EVERYONE
-        yield renderer.text(value_type, freeze(state, value_type, value))
+class _Countables(Form[GameState, list[int | str]]):
+    def of(self, context: GameState, value_type: RuntimeType, value: Any) -> list[int | str]:
+        walk = self.plain if value_type.kind is k.RECORD else super().of
+        return walk(context, value_type, value)
+
+    def plain(self, context: GameState, value_type: RuntimeType, value: Any) -> list[int | str]:
+        if value is None:
+            return []
+        if value_type.kind in k.CHOOSABLE:
+            return [context.faces[value] if value_type.kind is k.CARD else int(value)]
+        return [ValueRenderer.for_all_seats(context.program).text_now(context, value_type, value)]
+
+    def list_of(self, context: object, item: RuntimeType, value: Items, made: list[Any]) -> Any:
+        return [each for values in made for each in values]
+
+    def record_of(self, fields: dict[str, Any]) -> NoReturn:
+        raise AssertionError("a record counts as one text")
+
+
+# What a reading counts as: each item of a list, a card as its face, and `none` as nothing.
+values_of = _Countables().of
 
 
 class Naming:
@@ -51,8 +55,8 @@ class Naming:
             value_type = value_type.item
         self._program = program
         self._shape = (
-            RuntimeType("face", table=program.face_table)
-            if value_type.kind == "card"
+            RuntimeType(k.FACE, table=program.face_table)
+            if value_type.kind is k.CARD
             else value_type
         )
         table = self._shape.table
@@ -61,9 +65,9 @@ class Naming:
     def every_value(self) -> range:
         """Those worth listing even if they never came up."""
         value_type = self._shape
-        if value_type.table and value_type.kind == "entry":
+        if value_type.table and value_type.kind is k.ENTRY:
             return range(len(value_type.table.ids))
-        return range({"player": self._program.players, "bool": 2}.get(value_type.kind, 0))
+        return range({k.PLAYER: self._program.players, k.BOOL: 2}.get(value_type.kind, 0))
 
     def id(self, value: int | str) -> str:
         return value if isinstance(value, str) else value_id(self._program, self._shape, value)

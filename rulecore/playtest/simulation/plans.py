@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from attrs import field, frozen
@@ -25,6 +26,8 @@ class Sources:
         files = tuple((each, loader.shown_as(each), text) for each, text in loader.texts.items())
         return cls(files, tuple(built.addresses), tuple(built.settings.items()))
 
+    # A worker on a cluster outlives many runs, and keeps the builds of only the latest.
+    @lru_cache(maxsize=8)  # noqa: B019
     def build(self) -> Build:
         return build_from(_NamedLoader(self.files), self.addresses, dict(self.settings))
 

@@ -4,27 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
 
 from rulecore.engine import driver
-from rulecore.engine.program import Code, Program, Readout, Rule
+from rulecore.engine.event_stack import KIND
+from rulecore.engine.observer import Observer
+from rulecore.engine.program import Code, EventKind, Program, Readout
 from rulecore.engine.state import GameState
 from rulecore.playtest.simulation.measures import is_number, is_per_player, measures, values_of
 from rulecore.playtest.simulation.totals import Key, Totals
-
-
-def listen_for_tallies(program: Program) -> None:
-    """Has the program's tallied events tell the onlooker. A bot's look-ahead has none to tell."""
-    for readout in measures(program):
-        for kind in readout.tallied:
-            kind.after = (Rule(readout.name, None, 0, partial(_tell, readout), None), *kind.after)
-
-
-def _tell(readout: Readout, state: GameState, handle: int) -> bool:
-    if state.onlooker:
-        state.onlooker("tallied", (readout, readout.read(state, handle)))
-    return False
 
 
 def standing_of(program: Program) -> Code | None:
@@ -33,11 +20,14 @@ def standing_of(program: Program) -> Code | None:
     return next(shown, program.score)
 
 
-class Watcher:
-    def __init__(self, state: GameState) -> None:
-        self._state = state
-        self._seats = range(state.program.players)
-        self._standing = standing_of(state.program)
+class Watcher(Observer):
+    def __init__(self, program: Program) -> None:
+        self._seats = range(program.players)
+        self._standing = standing_of(program)
+        self._tallies: defaultdict[EventKind, list[Readout]] = defaultdict(list)
+        for readout in measures(program):
+            for kind in readout.tallied:
+                self._tallies[kind].append(readout)
         self._counts: defaultdict[Key, int] = defaultdict(int)
         # For each tally of numbers, and each trait: an amount, and what it is out of.
         self._ratios: defaultdict[Key, list[int]] = defaultdict(lambda: [0, 0])
@@ -45,22 +35,28 @@ class Watcher:
         self._leader: int | None = None
         self._lead_changes = 0
         self._decisions = 0
-        state.onlooker = self._notice
 
-    def _notice(self, what: str, subject: Any) -> None:
-        state = self._state
-        if what == "tallied":
-            readout, reading = subject
+    def started(self, state: GameState) -> None:
+        self.state = state
+
+    def event_happened(self, state: GameState, handle: int) -> None:
+        for readout in self._tallies.get(state.events[handle][KIND], ()):
+            reading = readout.read(state, handle)
             for value in values_of(state, readout.type, reading):
                 self._counts["tallies", readout.name, value] += 1
                 if is_number(readout):
                     self._add_ratio(("means", readout.name, None), reading)
-        elif what != "drawn":
-            self._counts["cards", what, subject.name] += 1
-        else:
-            face = state.faces[subject]
-            if state.where[subject] == state.program.face_decks[face].pile:
-                self._counts["cards", what, state.program.face_table.ids[face]] += 1
+
+    def play_announced(self, state: GameState, play: EventKind) -> None:
+        self._counts["cards", "played", play.name] += 1
+
+    def play_countered(self, state: GameState, play: EventKind) -> None:
+        self._counts["cards", "countered", play.name] += 1
+
+    def card_drawn(self, state: GameState, card: int) -> None:
+        face = state.faces[card]
+        if state.where[card] == state.program.face_decks[face].pile:
+            self._counts["cards", "drawn", state.program.face_table.ids[face]] += 1
 
     def _add_ratio(self, key: Key, amount: int) -> None:
         ratio = self._ratios[key]
@@ -70,7 +66,7 @@ class Watcher:
     def before_decision(self) -> None:
         self._decisions += 1
         if self._standing:
-            standings = driver.reading(self._state, self._read_standings)
+            standings = driver.reading(self.state, self._read_standings)
             if standings and standings.count(best := max(standings)) == 1:
                 self._lead_is(standings.index(best))
 
@@ -86,7 +82,7 @@ class Watcher:
 
     def add_to(self, totals: Totals, bots: Sequence[str]) -> None:
         """For a finished game. If a measure goes wrong, the totals are left as they were."""
-        state = self._state
+        state = self.state
         assert state.ending is not None
         winners, scores, _ = state.ending
         for readout in measures(state.program):
@@ -113,8 +109,8 @@ class Watcher:
         totals.finished += 1
 
     def _measure(self, readout: Readout, winners: Sequence[int]) -> None:
-        state, name = self._state, readout.name
-        for owner in range(readout.owners) if readout.per else [None]:
+        state, name = self.state, readout.name
+        for owner in readout.each_owner:
             reading = driver.reading(state, readout.read, owner)
             if not is_number(readout):
                 for value in set(values_of(state, readout.type, reading)):

@@ -1,0 +1,9 @@
+"""Questions about a ruleset, for editors, `list`, `new` and the rulebook. It knows no protocol.
+
+- What is declared: `outline`, `layers`, and for a rulebook `contents` and `changes`.
+- What is at this position: `meanings`.
+- What fits here: `completion`.
+
+`workspace` holds an editor's unsaved texts and their builds. Every answer is plain data, with no
+symbol or syntax node in it.
+"""

@@ -1,0 +1,188 @@
+"""What goes in a rulebook: the settings, entries, cards and stated rules, all put into words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from attrs import Factory, define
+
+from rulecore import kinds as k
+from rulecore.api.analysis.excerpts import Excerpts
+from rulecore.api.analysis.value_formatting import by_players, settings_for
+from rulecore.api.loading import Build
+from rulecore.engine.program import Program, RuntimeType
+from rulecore.engine.rendering import ValueRenderer
+from rulecore.ir import symbols as s
+from rulecore.kinds import APPEARANCE
+from rulecore.syntax import nodes as n
+from rulecore.wording import humanised, in_words
+
+# Columns that no field can be called.
+TIMING = "when played"
+TOTAL = "in all"
+
+
+@define
+class Item:
+    """`was` has the game's own words for each cell that a variant has changed."""
+
+    id: str
+    cells: dict[str, str]
+    # Whether its text was written for it, rather than made up by its type from its other cells.
+    has_own_text: bool = True
+    mark: str = ""
+    by: list[str] = Factory(list)
+    was: dict[str, str] = Factory(dict)
+
+
+@define
+class Listing:
+    """`sort` is "settings", "rules", "type" or "deck". `links` are columns that name entries."""
+
+    sort: str
+    name: str
+    about: Item
+    items: list[Item]
+    columns: list[str] = Factory(list)
+    links: list[str] = Factory(list)
+
+
+Contents = dict[tuple[str, str], Listing]
+
+
+def contents(built: Build, programs: Mapping[int, Program]) -> Contents:
+    return {(each.sort, each.name): each for each in _Reading(built, programs).listings()}
+
+
+class _Reading:
+    def __init__(self, built: Build, programs: Mapping[int, Program]) -> None:
+        linked, checked, *_ = built.sound()
+        self._ruleset = checked.ruleset
+        self._programs = programs
+        self._excerpts = Excerpts(built.loader)
+        self._renderers = {
+            players: ValueRenderer(program, None) for players, program in programs.items()
+        }
+        definitions = linked.definitions
+        self._nodes = {symbol: definitions[key] for key, symbol in checked.symbols.items()}
+        self._standard_files = linked.layers[0].files
+
+    def listings(self) -> Iterator[Listing]:
+        yield self._settings()
+        yield self._rules()
+        yield from map(self._type, self._ruleset.all(s.EntryType))
+        yield from map(self._deck, self._ruleset.all(s.Deck))
+
+    def _each(self, read: Callable[[ValueRenderer], str]) -> str:
+        return by_players(
+            {players: read(renderer) for players, renderer in self._renderers.items()}
+        )
+
+    def _settings(self) -> Listing:
+        values = settings_for(self._programs, as_source=False)
+        items = [
+            Item(each.id, {"name": each.label or _title(each.name), "value": values[each.id]})
+            for each in self._ruleset.all(s.Setting)
+            if not each.name.startswith("_")
+        ]
+        return Listing("settings", "", Item("", {"name": "Settings"}), items, ["value"])
+
+    def _rules(self) -> Listing:
+        """The actions, and those rules that say in words what they do."""
+        actions = [event for event in self._ruleset.all(s.Event) if event.is_play]
+        items = [self._action(action) for action in actions]
+        items += [
+            Item(rule.id, {"name": rule.label}) for rule in self._ruleset.all(s.Rule) if rule.label
+        ]
+        return Listing("rules", "", Item("", {"name": "Actions and special rules"}), items)
+
+    def _action(self, action: s.Event) -> Item:
+        text = self._each(lambda renderer: renderer.program.events[action.number].text)
+        return Item(action.id, {"name": action.label, "text": text, **self._timing(action)})
+
+    def _type(self, owner: s.EntryType) -> Listing:
+        place = self._ruleset.all(s.EntryType).index(owner)
+        fields = self._own_fields(owner)
+        items = [
+            Item(
+                entry.id,
+                {name: self._cell(place, name, entry) for name in (*APPEARANCE, *fields)},
+                any(clause.key == ("=", "text") for clause in self._clauses(entry)),
+            )
+            for entry in owner.entries
+        ]
+        links = [name for name in fields if owner.fields[name].type.mentions(k.ENTRY)]
+        comment = self._excerpts.comment(self._nodes[owner].span).replace("`", "")
+        about = Item(owner.name, {"name": _title(owner.name), "text": _capitalised(comment)})
+        return Listing("type", owner.id, about, items, fields, links)
+
+    def _deck(self, deck: s.Deck) -> Listing:
+        fields = self._own_fields(deck)
+        columns = {name: name for name in (*APPEARANCE, "copies")}
+        columns |= {name: f"{deck.id}.{name}" for name in fields}
+        items = [
+            Item(
+                card.id,
+                {name: self._cell(None, column, card) for name, column in columns.items()}
+                | self._timing(card),
+            )
+            for card in deck.entries
+        ]
+
+        def total(renderer: ValueRenderer) -> str:
+            copies = renderer.program.face_table.columns["copies"].values
+            count = sum(copies[card.number] for card in deck.entries)
+            return f"{count:,} card{'s' * (count != 1)}"
+
+        about = Item(deck.name, {"name": deck.label, TOTAL: self._each(total)})
+        return Listing("deck", deck.id, about, items, fields)
+
+    def _own_fields(self, owner: s.EntryType) -> list[str]:
+        return [
+            name
+            for name, field in owner.fields.items()
+            if not (name in APPEARANCE or name[0] == "_" or field.span.file in self._standard_files)
+        ]
+
+    def _cell(self, place: int | None, name: str, entry: s.Entry) -> str:
+        def read(renderer: ValueRenderer) -> str:
+            table = renderer.program.face_table if place is None else renderer.program.tables[place]
+            column = table.columns[name]
+            words = _words(renderer, column.type, column.values[entry.number])
+            return f"×{words}" if place is None and name == "copies" else words
+
+        return self._each(read)
+
+    def _clauses(self, symbol: s.Symbol) -> tuple[n.Clause, ...]:
+        node = self._nodes[symbol]
+        return node.clauses if isinstance(node, n.Composite) else ()
+
+    def _timing(self, symbol: s.Symbol) -> dict[str, str]:
+        clauses = self._clauses(symbol)
+        answered = [humanised(c.name.text) for c in clauses if c.word == "answers" and c.name]
+        ways = [f"Answers: {in_words(answered, 'or')}"] * bool(answered)
+        ways += [
+            "Some other times" if clause.value and answered else "Any time"
+            for clause in clauses
+            if clause.word == "anytime"
+        ]
+        return {TIMING: " · ".join(ways)}
+
+
+def _title(name: str) -> str:
+    return _capitalised(humanised(name))
+
+
+def _capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _words(renderer: ValueRenderer, value_type: RuntimeType, value: Any) -> str:
+    if value is None or value == ():
+        return ""
+    if value_type.item and value_type.item.kind is k.NUMBER:
+        return " · ".join(
+            f"{item:,}" for item in renderer.json(value_type, value) if item is not None
+        )
+    return renderer.text(value_type, value)

@@ -1,0 +1,66 @@
+"""Quotes a ruleset's own source, for those who need to see exactly what it says."""
+
+from __future__ import annotations
+
+from itertools import takewhile
+from pathlib import Path
+
+from rulecore import limits
+from rulecore.diagnostics import CompileError, Span
+from rulecore.link.loaders import SourceLoader
+from rulecore.syntax.decoding import decode, normalise
+
+
+class Excerpts:
+    def __init__(self, loader: SourceLoader) -> None:
+        self._lines = {
+            loader.shown_as(address): text.split("\n") for address, text in loader.texts.items()
+        }
+
+    def words(self, span: Span) -> str:
+        """What a span covers, on one line."""
+        lines = self._lines.get(span.file, [])[span.line - 1 : span.end_line]
+        if lines:
+            lines[-1] = lines[-1][: span.end_column - 1]
+            lines[0] = lines[0][span.column - 1 :]
+        return " ".join(line.strip() for line in lines)
+
+    def comment(self, span: Span) -> str:
+        """The comment that stands directly above a declaration."""
+        lines = self._lines.get(span.file, [])
+        above = (lines[place] for place in reversed(range(min(span.line - 1, len(lines)))))
+        comments = takewhile(lambda line: line.startswith("#") and "---" not in line, above)
+        return " ".join(line.lstrip("#").strip() for line in reversed(list(comments)))
+
+    def declaration(self, span: Span) -> str:
+        """The whole of the declaration that a span lies in."""
+        lines = self._lines.get(span.file, [])
+        first = last = span.line - 1
+        if first >= len(lines):
+            return ""
+        while first > 0 and _is_inner(lines[first]):
+            first -= 1
+        while last + 1 < len(lines) and (last + 1 < span.end_line or _is_inner(lines[last + 1])):
+            last += 1
+        while not lines[last].strip() or lines[last].startswith("#"):
+            last -= 1
+        return "\n".join(lines[first : last + 1])
+
+
+def _is_inner(line: str) -> bool:
+    return not line or line[0] in " \t#)]"
+
+
+def source_lines(file: str) -> list[str]:
+    """A file's lines as far as they can be read, to show beside a diagnostic."""
+    try:
+        if file.startswith("<") or not Path(file).is_file():
+            return []
+        with Path(file).open("rb") as stream:
+            data = stream.read(limits.FILE_BYTES)
+    except (OSError, ValueError):
+        return []
+    try:
+        return decode(file, data).split("\n")
+    except CompileError:
+        return normalise(data.decode(errors="replace")).split("\n")

@@ -1,0 +1,1 @@
+"""Checks code: the expressions and statements of one routine at a time."""

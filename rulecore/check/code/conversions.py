@@ -1,0 +1,122 @@
+"""Makes a value fit the type that is wanted, or says why it does not."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rulecore import kinds as k
+from rulecore.diagnostics import CompileError, Span
+from rulecore.ir import nodes as ir
+from rulecore.ir import operations as ops
+from rulecore.ir import types as t
+
+if TYPE_CHECKING:
+    from rulecore.check.code.checker import RoutineChecker
+
+_TESTS: dict[k.Kind, str] = {
+    k.OPTIONAL: "... != none",
+    k.NUMBER: "... > 0",
+    k.LIST: "any(...)",
+    k.ZONE: "any(...)",
+}
+_UNCHOOSABLE_HINTS: dict[k.Kind, str] = {
+    k.OPTIONAL: "leave out the missing ones with `where ... != none`",
+    k.TEXT: "declare an `enum` for the choices, or list them as `option` lines",
+}
+
+
+def unknown_value(span: Span) -> ir.Expr:
+    """Stands in for an expression whose mistake has been reported."""
+    return ir.Const(t.UNKNOWN, span, None)
+
+
+def mismatch(value: ir.Expr, wanted: str, hint: str | None = None) -> CompileError:
+    message = f"this must be {wanted}, but it is {t.spoken(value.type)}"
+    return CompileError("type-mismatch", value.span, message, hint)
+
+
+def fit(code: RoutineChecker, value: ir.Expr, wanted: t.Type) -> ir.Expr:
+    """The value as the wanted type. A zone will do for the list of its cards."""
+    if value.type.kind is k.ZONE and wanted.present.kind is k.LIST:
+        value = as_list(code, value)
+    if t.fits(value.type, wanted):
+        return value
+    if value.type.kind is k.OPTIONAL and t.fits(value.type.item, wanted):
+        raise code.scope.unchecked(value)
+    raise mismatch(value, t.spoken(wanted), _conversion_hint(value, wanted))
+
+
+def _conversion_hint(value: ir.Expr, wanted: t.Type) -> str | None:
+    given, needed = value.type.kind, wanted.present.kind
+    if wanted is t.BOOL and given in _TESTS:
+        return f"write `{_TESTS[given]}`"
+    if needed is k.CARD and given is k.FACE:
+        return "a card's name is only its face; take a real card from a zone"
+    if needed is k.CARD and given in (k.ZONE, k.LIST):
+        return "take one card with `...[0]`, or each in turn with `for card in ...`"
+    if needed is k.FACE and given is k.CARD:
+        return "write `.face` after it"
+    if wanted.kind is k.LIST and t.fits(value.type, wanted.item):
+        return "for a list of one, write it in square brackets"
+    if wanted is t.TEXT and given in (k.NUMBER, k.PLAYER, k.ENTRY):
+        return 'put it in a text, like "{this}"'
+    if isinstance(value, ir.Const) and value.type is t.TEXT and wanted.kind is not k.LIST:
+        return "only text goes in double quotes"
+    return None
+
+
+def as_list(code: RoutineChecker, value: ir.Expr) -> ir.Expr:
+    if value.type.kind is k.OPTIONAL and value.type.item.kind is k.ZONE:
+        raise code.scope.unchecked(value)
+    if value.type.kind is k.ZONE:
+        return code.apply(ops.CARDS, t.list_of(t.card_of(value.type.deck)), value.span, value)
+    return of_kind(code, value, k.LIST, "a list")
+
+
+def as_seats(code: RoutineChecker, value: ir.Expr) -> ir.Expr:
+    """One player or a list of them, as a list."""
+    if value.type.present is t.PLAYER:
+        return ir.tuple_of(t.list_of(t.PLAYER), value.span, [fit(code, value, t.PLAYER)])
+    return fit(code, value, t.list_of(t.PLAYER))
+
+
+def as_face(code: RoutineChecker, card: ir.Expr) -> ir.Expr:
+    return code.apply(ops.FACE, t.face_of(card.type.deck), card.span, card)
+
+
+def of_kind(code: RoutineChecker, value: ir.Expr, kind: k.Kind, wanted: str) -> ir.Expr:
+    if value.type.kind is kind or value.type is t.UNKNOWN:
+        return value
+    if value.type.present.kind is kind:
+        raise code.scope.unchecked(value)
+    raise mismatch(value, wanted)
+
+
+def widened(so_far: t.Type, value: ir.Expr) -> t.Type:
+    """The type that holds the earlier items or branches, and this one too."""
+    joined = t.common(so_far, value.type)
+    if joined is None:
+        raise mismatch(value, f"{t.spoken(so_far)}, to go with what comes before it")
+    return joined
+
+
+def choosable(items: ir.Expr) -> t.Type:
+    """The type of a list's items, which must be something that can be chosen."""
+    item = items.type.item
+    if item.kind not in k.CHOOSABLE and item is not t.UNKNOWN:
+        wanted = "a list of players, cards, entries, zones or numbers"
+        raise mismatch(items, wanted, _UNCHOOSABLE_HINTS.get(item.kind))
+    return item
+
+
+def storable(first: t.Type, span: Span) -> t.Type:
+    """The type for something that is declared by its first value."""
+    if first.mentions(k.NOTHING_YET, k.NONE):
+        example = "`: player? = none`" if first is t.NONE else "`: list of player = []`"
+        raise CompileError(
+            "type-mismatch",
+            span,
+            "this value does not show what will be kept here",
+            f"state the type after the name, like {example}",
+        )
+    return first

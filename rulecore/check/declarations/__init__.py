@@ -1,0 +1,1 @@
+"""Checks declarations: makes their symbols, and has their code checked."""

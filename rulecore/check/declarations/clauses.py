@@ -1,0 +1,70 @@
+"""Reads the indented lines of a declaration, and its titles and labels."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from rulecore.check.context import ClauseMap, Context
+from rulecore.syntax import nodes as n
+from rulecore.wording import quoted, with_article
+
+_PLAY_CLAUSES = ("=", "answers", "anytime", "target", "cost", "effect", "window", "says", "stop")
+_NEEDS_NO_EQUALS = ("answers", "window", "says", "playable", "effect")
+# By sort of declaration. `=` gives a field its value, and `:` declares a field.
+ALLOWED_CLAUSES = {
+    "type": (":", "="),
+    "entry": ("=", "effect"),
+    "deck": (":", "=", "window", "says", "stop"),
+    "card": _PLAY_CLAUSES,
+    "action": _PLAY_CLAUSES,
+    "zone": ("=", "seen by", "playable"),
+    "event": (":", "=", "effect", "window", "says", "stop"),
+}
+
+
+def clause_map(context: Context, node: n.Composite, sort: str) -> ClauseMap:
+    clauses: ClauseMap = {}
+    for clause in node.clauses:
+        if clause.word not in ALLOWED_CLAUSES[sort]:
+            what, hint = f"`{clause.word}`", None
+            if clause.word == ":":
+                what, hint = (
+                    "a new field",
+                    f"to give a field its value, write `{clause.key[1]} = ...`",
+                )
+            message = f"{with_article(sort)} cannot have {what}"
+            context.errors.error("bad-clause", clause.span, message, hint)
+        elif clause.key in clauses:
+            message = f"this is already said at {clauses[clause.key].span}"
+            context.errors.error("duplicate", clause.span, message, "remove one of the two")
+        else:
+            clauses[clause.key] = clause
+    return clauses
+
+
+def only_fields(context: Context, clauses: ClauseMap, known: Collection[str], owner: str) -> None:
+    for clause in clauses.values():
+        if clause.word == "=" and clause.name and (name := clause.name.text) not in known:
+            offered, hint = known, f"it has {quoted(known)}"
+            if name in _NEEDS_NO_EQUALS:
+                offered, hint = (), f"`{name}` is written with no `=` after it"
+            message = f"{owner} has no `{name}`"
+            context.errors.add(context.symbols.unknown(clause.name, message, offered, hint))
+
+
+def plain_text(context: Context, node: n.Expr | None) -> str | None:
+    """A title or label, which is fixed text."""
+    if node is None:
+        return None
+    if isinstance(node, n.Text) and not node.holes:
+        return node.pieces[0]
+    if isinstance(node, n.Cell):
+        return node.text
+    message = "this must be plain text, with no `{...}` in it"
+    context.errors.error("type-mismatch", node.span, message)
+    return ""
+
+
+def field_text(context: Context, clauses: ClauseMap, name: str) -> str | None:
+    clause = clauses.get(("=", name))
+    return plain_text(context, clause.value if clause else None)

@@ -1,0 +1,85 @@
+"""Remembers the results of functions that play cannot change, for all games by the same rules.
+
+Whether a game stays within its budget must not depend on which games came before it. So a result
+is either free, if working it out took no more than its share of `Program.memo_steps`, or costly.
+Each game pays once for each costly result that it uses, whoever worked it out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import Factory, define
+
+from rulecore.engine.state import GameState, out_of_steps
+
+
+@define(eq=False)
+class Memo:
+    """Compiled code looks in `free` itself, and calls `recall` only for what is not there."""
+
+    work_out: Callable[[GameState, int], Any]
+    free_steps: int
+    free: dict[int, Any] = Factory(dict)
+    costly: dict[int, Costly] = Factory(dict)
+
+
+@define(eq=False)
+class Costly:
+    value: Any
+    # Its own steps, and the other costly results that it was worked out from.
+    steps: int
+    needs: tuple[Costly, ...]
+
+
+@define(eq=False)
+class Account:
+    """What one game has paid for, in order."""
+
+    paid: dict[Costly, None] = Factory(dict)
+    spent: int = 0
+    # While a result is being worked out, the costly ones that it has used so far.
+    needs: dict[Costly, None] | None = None
+
+    def copy(self) -> Account:
+        return Account(dict(self.paid), self.spent)
+
+    def refund(self, kept: int) -> None:
+        while len(self.paid) > kept:
+            self.spent -= self.paid.popitem()[0].steps
+
+
+def recall(state: GameState, memo: Memo, key: int) -> Any:
+    account = state.account = state.account or Account()
+    outer = fuel, _, needs = state.fuel, state.depth, account.needs
+    spent = account.spent
+    try:
+        result = memo.costly.get(key)
+        if result is None:
+            # A result that another is waiting for has only what that one has left.
+            left = state.program.memo_steps - spent if needs is None else fuel
+            state.fuel, state.depth, account.needs = left + memo.free_steps, 0, {}
+            value = memo.work_out(state, key)
+            steps = left + memo.free_steps - state.fuel - (account.spent - spent)
+            if steps <= memo.free_steps and not account.needs:
+                return memo.free.setdefault(key, value)
+            result = memo.costly.setdefault(key, Costly(value, steps, tuple(account.needs)))
+        _pay(state, account, result)
+    finally:
+        state.fuel, state.depth, account.needs = outer
+    if needs is not None:
+        needs[result] = None
+        state.fuel -= account.spent - spent
+    return result.value
+
+
+def _pay(state: GameState, account: Account, result: Costly) -> None:
+    waiting = [result]
+    while waiting:
+        if (result := waiting.pop()) not in account.paid:
+            account.paid[result] = None
+            account.spent += result.steps
+            waiting += result.needs
+    if account.spent > state.program.memo_steps:
+        raise out_of_steps()

@@ -1,0 +1,104 @@
+"""`rulecore replay`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulecore.frontends.shared.sanitize import sanitize
+
+if TYPE_CHECKING:
+    from rulecore.api.game import Game
+    from rulecore.playtest.tracing import Step
+
+_CHANGE_WIDTH = 44
+
+
+@click.command("replay")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--seat", type=int, metavar="N", help="Tell it as this seat saw it; 0 is Player 1.")
+@click.option("--trace", is_flag=True, help="Name the rule and line behind each change.")
+@click.option(
+    "--then",
+    "further",
+    nargs=2,
+    multiple=True,
+    metavar="SEAT OPTION",
+    help="Make this choice after the saved ones. May be repeated.",
+)
+def command(
+    file: Path, seat: int | None, trace: bool, further: tuple[tuple[str, str], ...]
+) -> None:
+    """Tell the story of a saved game. The file is never changed."""
+    from rulecore.api.inspection import flaws
+    from rulecore.frontends.shared.savefiles import read_save
+    from rulecore.playtest.tracing import Tracer
+
+    game = read_save(file)
+    if seat is not None and not 0 <= seat < game.players:
+        raise click.BadParameter(
+            f"this game's seats are 0 to {game.players - 1}", None, None, "--seat"
+        )
+    choices = [(_chooser(who), option) for who, option in further]
+    about = game.rules.describe(game.players)
+    titles = " + ".join(layer["title"] for layer in (about, *about["variants"]))
+    click.secho(sanitize(f"{titles}, {game.players} player{'s' * (game.players > 1)}"), bold=True)
+    if trace:
+        tracer = Tracer(seat, _echo_step)
+        game = tracer.replay(game)
+        for choice in choices:
+            tracer.choose(game, *choice)
+    else:
+        told = _echo_log(game, seat, 0)
+        for choice in choices:
+            game.choose(*choice)
+            told = _echo_log(game, seat, told)
+    click.secho(sanitize(_standing(game)), bold=True)
+    # An invariant may be about what the seat cannot see.
+    if seat is None and (found := flaws(game)):
+        for flaw in found:
+            click.echo(sanitize(str(flaw)), err=True)
+        raise SystemExit(1)
+
+
+def _chooser(word: str) -> int | str:
+    if word == "chance":
+        return word
+    if not (word.isascii() and word.isdigit() and len(word) < 4):
+        raise click.BadParameter(
+            f"a seat is a number or `chance`, not {word!r}", None, None, "--then"
+        )
+    return int(word)
+
+
+def _echo_log(game: Game, seat: int | None, since: int) -> int:
+    entries = game.log(seat, since=since)
+    for entry in entries:
+        click.echo(sanitize(entry["text"]))
+    return since + len(entries)
+
+
+def _echo_step(step: Step) -> None:
+    text = sanitize(step.text)
+    if step.kind == "change":
+        origin = (
+            [f"{step.source.span.file}:{step.source.span.line} in {step.source.routine}"]
+            if step.source
+            else []
+        )
+        origin += [f"during {step.during}"] if step.during else []
+        text = f"    {text:<{_CHANGE_WIDTH}}  {click.style(sanitize(', '.join(origin)), dim=True)}"
+    click.echo(click.style(f"> {text}", "cyan") if step.kind == "choice" else text)
+
+
+def _standing(game: Game) -> str:
+    from rulecore.wording import in_words, player_name
+
+    outcome = game.outcome
+    if outcome is None:
+        return "The game is not over."
+    winners = in_words([*map(player_name, outcome.winners)]) or "nobody"
+    scores = ", ".join(f"{player_name(n)} {score:,}" for n, score in enumerate(outcome.scores))
+    return f"Game over, won by {winners}. {outcome.reason} Scores: {scores}."

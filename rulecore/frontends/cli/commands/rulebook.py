@@ -1,0 +1,39 @@
+"""`rulecore rulebook`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from rulecore.api.loading import build
+from rulecore.frontends.cli.arguments import page_name, ruleset_options
+from rulecore.frontends.shared.sanitize import sanitize
+
+
+@click.command("rulebook")
+@click.argument("ruleset")
+@ruleset_options
+@click.option(
+    "--output",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=page_name,
+    help="Write the page here, not to standard output.",
+)
+def command(
+    ruleset: str, variants: tuple[str, ...], settings: dict[str, str], output: Path | None
+) -> None:
+    """Write a printable HTML reference of the rules in force, with variants' changes marked."""
+    from rulecore.frontends.rulebook.page import rulebook
+
+    # Bytes, since the page says that it is UTF-8 whatever the terminal uses.
+    page = rulebook(build(ruleset, variants, settings)).encode()
+    if output is None:
+        click.echo(page, nl=False)
+        return
+    try:
+        output.write_bytes(page)
+    except OSError as error:
+        raise click.ClickException(sanitize(f"cannot write {output}: {error.strerror}")) from None
+    click.echo(f"Wrote {sanitize(str(output))}. Open it in a browser to read or print it.")

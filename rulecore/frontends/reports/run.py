@@ -1,0 +1,162 @@
+"""Runs a simulation for the command line: checks its options, shows progress, keeps the saves."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+import click
+
+from rulecore.api.loading import Build
+from rulecore.api.rules import Rules
+from rulecore.errors import SaveError
+from rulecore.frontends.cli.arguments import require_extra
+from rulecore.frontends.reports.options import Options
+from rulecore.frontends.reports.results import Result
+from rulecore.frontends.shared.sanitize import sanitize
+from rulecore.frontends.shared.savefiles import write_atomically
+from rulecore.playtest.bots import bot
+from rulecore.playtest.simulation.figures import groups_of
+from rulecore.playtest.simulation.plans import Plan, Sources
+from rulecore.playtest.simulation.pool import cores, local_workers
+from rulecore.playtest.simulation.running import Workers, WorkersError, run
+from rulecore.playtest.simulation.totals import Totals, Trouble
+
+_USUAL_PLAYERS = 4
+
+
+class SimulationRun:
+    """Plays the same games under each build. What was played survives Ctrl-C or lost workers."""
+
+    def __init__(self, builds: Sequence[Build], options: Options) -> None:
+        _check(options)
+        self._options = options
+        self._failure: WorkersError | None = None
+        rulesets = list(map(Rules, builds))
+        bots = _bots_by_seat(rulesets, options)
+        described = [rules.describe(len(bots)) for rules in rulesets]
+        plans = [
+            Plan(Sources.of(built), bots, options.rotate, options.seed, options.limit)
+            for built in builds
+        ]
+        self.results = [
+            Result(
+                description,
+                plan,
+                totals,
+                groups_of(plan, built.program(plan.players), totals),
+                [(each, self._save(each)) for each in sorted(totals.troubles.values())],
+                options.games,
+            )
+            for description, plan, built, totals in zip(
+                described, plans, builds, self._play(plans), strict=True
+            )
+        ]
+
+    def finish(self, page: Callable[[], str]) -> None:
+        """Writes the report, if one is wanted, and then fails if the workers or the rules did."""
+        if report := self._options.report:
+            try:
+                report.write_text(page(), encoding="utf-8", errors="replace")
+            except OSError as error:
+                raise click.FileError(str(report), error.strerror) from None
+        if self._failure:
+            raise self._failure
+        if any(each.kind == "faulty" for result in self.results for each, _ in result.troubles):
+            raise SystemExit(1)
+
+    def _play(self, plans: Sequence[Plan]) -> Sequence[Totals]:
+        options = self._options
+        so_far: Sequence[Totals] = [Totals() for _ in plans]
+        try:
+            with _workers(options) as workers, _progress_bar(options.games) as show:
+                for so_far in run(plans, options.games, workers):
+                    show(so_far[0].games)
+        except KeyboardInterrupt:
+            pass
+        except WorkersError as error:
+            if not so_far[0].games:
+                raise
+            self._failure = error
+        return so_far
+
+    def _save(self, trouble: Trouble) -> Path | None:
+        if trouble.save is None:
+            return None
+        # Named for what is in it, so that it never takes the place of a different game.
+        digest = hashlib.sha256(trouble.save.encode()).hexdigest()[:8]
+        path = self._options.saves / f"{trouble.kind}-{digest}.toml"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, trouble.save)
+        except (OSError, SaveError) as error:
+            click.echo(sanitize(f"warning: a {trouble.kind} game is not saved: {error}"), err=True)
+            return None
+        return path
+
+
+def _check(options: Options) -> None:
+    """Finds what would otherwise go wrong only after a long run."""
+    for name in options.bots:
+        bot(name)
+    if options.scheduler is not None:
+        if options.jobs:
+            raise click.UsageError("a cluster has its own workers, so --scheduler takes no --jobs")
+        if not options.scheduler.strip():
+            raise click.BadParameter("the address is empty", param_hint="--scheduler")
+        require_extra("cluster", "distributed")
+    if options.report:
+        require_extra("report", "altair", "jinja2", "vl_convert")
+        if not options.report.parent.is_dir():
+            message = f"there is no folder {sanitize(str(options.report.parent))}"
+            raise click.BadParameter(message, param_hint="--report")
+
+
+def _bots_by_seat(rulesets: Sequence[Rules], options: Options) -> tuple[str, ...]:
+    bots, players = options.bots, options.players
+    if players is None:
+        counts = set.intersection(*(set(rules.describe()["players"]) for rules in rulesets))
+        if not counts:
+            raise click.UsageError("the baseline and the variant share no number of players")
+        wanted = len(bots) if len(bots) > 1 else _USUAL_PLAYERS
+        roomy = [count for count in sorted(counts) if count >= len(bots)] or [max(counts)]
+        players = min(roomy, key=lambda count: abs(count - wanted))
+    for rules in rulesets:
+        rules.describe(players)
+    if len(bots) > players:
+        raise click.UsageError(f"{len(bots)} bots do not fit in {players} seats")
+    return bots + bots[-1:] * (players - len(bots))
+
+
+def _workers(options: Options) -> AbstractContextManager[Workers]:
+    if options.scheduler is None:
+        return local_workers(min(options.jobs or cores(), options.games))
+    from rulecore.playtest.simulation.cluster import cluster_workers
+
+    return cluster_workers(options.scheduler, lambda news: click.echo(news, err=True))
+
+
+@contextmanager
+def _progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda played: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.BarColumn(bar_width=20),
+        progress.MofNCompleteColumn(),
+        "games",
+        progress.TimeRemainingColumn(),
+        "left; Ctrl-C stops early",
+    )
+    # It is redrawn from this thread, because a process with other threads is not safe to fork.
+    with progress.Progress(
+        *columns, console=Console(stderr=True), auto_refresh=False, transient=True
+    ) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda played: bar.update(task, completed=played, refresh=True)

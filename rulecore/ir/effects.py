@@ -1,0 +1,92 @@
+"""What each routine may do, the routines that it calls included."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from itertools import islice
+
+from rulecore import kinds as k
+from rulecore.ir import flow
+from rulecore.ir import nodes as ir
+from rulecore.ir import operations as ops
+from rulecore.ir import symbols as s
+from rulecore.ir.callgraph import callees_first, with_callers
+from rulecore.ir.ruleset import CheckedRuleset
+from rulecore.ir.signatures import CALLS, FAULTS, PAUSES
+
+_MOST_INLINED = 12
+
+
+class Effects:
+    def __init__(self, ruleset: CheckedRuleset) -> None:
+        self._routines = routines = ruleset.routines
+        # `recursive` has one routine from every circle of calls, where the depth is counted.
+        self.callees_first, self.recursive = callees_first(routines)
+        # The routines whose results can change as a game goes on.
+        self.reading_play = with_callers(
+            routines, (each for each in routines if each.reads_play_at)
+        )
+        self._inlined: dict[s.Routine, ir.Expr | None] = {}
+
+    @cached_property
+    def _pausing(self) -> set[s.Routine]:
+        return with_callers(self._routines, filter(_pauses_itself, self._routines))
+
+    def can_pause(self, action: ir.Applied) -> bool:
+        if (routines := callees(action)) is not None:
+            return not self._pausing.isdisjoint(routines)
+        return PAUSES in action.operation.effects
+
+    def may_recurse(self, action: ir.Applied) -> bool:
+        return not self.recursive.isdisjoint(callees(action) or ())
+
+    def is_memoized(self, routine: s.Routine) -> bool:
+        """A function of one player or entry that play cannot change is worked out once."""
+        kinds = [variable.type.kind for variable in routine.variables]
+        return (
+            routine.mode in ("function", "constant")
+            and kinds in ([], [k.PLAYER], [k.ENTRY])
+            and routine not in self.reading_play
+            and routine not in self.recursive
+        )
+
+    def inlined(self, call: ir.Call) -> ir.Expr | None:
+        """The function's formula, where it is so small that the call would cost more."""
+        if call.subject not in self._inlined:
+            formula = call.subject.formula
+            parts = list(islice(ir.walk(formula), _MOST_INLINED + 1))
+            is_small = isinstance(formula, ir.Apply) and len(parts) <= _MOST_INLINED
+            self._inlined[call.subject] = (
+                formula if is_small and all(map(_is_safe, parts)) else None
+            )
+        return self._inlined[call.subject] if all(map(_is_a_name, call.arguments)) else None
+
+
+def callees(action: ir.Applied) -> list[s.Routine] | None:
+    """The procedures that an action may run directly. None if it is the engine that acts."""
+    if isinstance(action, ir.Perform):
+        return [entry.effect for entry in action.subject.entries if entry.effect]
+    return [action.subject] if isinstance(action, ir.Call) and action.operation is ops.RUN else None
+
+
+def _pauses_itself(routine: s.Routine) -> bool:
+    return routine.mode == "procedure" and any(
+        isinstance(each, ir.Run)
+        and PAUSES in each.action.operation.effects
+        and each.action.operation not in (ops.RUN, ops.PERFORM)
+        for each, _ in flow.statements(routine.body)
+    )
+
+
+def _is_safe(part: ir.Node) -> bool:
+    """Whether it cannot go wrong, so that no fault can miss the call that was left out."""
+    if isinstance(part, ir.Apply):
+        return part.operation.effects.isdisjoint((FAULTS, CALLS))
+    return not isinstance(part, ir.Query)
+
+
+def _is_a_name(argument: ir.Expr) -> bool:
+    """Whether it costs nothing to work out more than once."""
+    if isinstance(argument, ir.Op) and argument.operation is ops.SEAT:
+        return _is_a_name(argument.arguments[0])
+    return isinstance(argument, ir.Local) or ir.is_op(argument, ops.PLAYERS, ops.PLAYER_COUNT)

@@ -1,0 +1,68 @@
+"""What can be read off a stretch of code: where control goes, and which values it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from rulecore.ir import nodes as ir
+from rulecore.ir.signatures import ENDS
+
+
+def statements(block: ir.Block) -> Iterator[tuple[ir.Statement, int]]:
+    """Every statement, in no set order, with how many blocks it lies in."""
+    waiting = [(block, 1)]
+    while waiting:
+        block, depth = waiting.pop()
+        for statement in block:
+            yield statement, depth
+            waiting += [(inner, depth + 1) for inner in ir.blocks(statement)]
+
+
+def falls_through(block: ir.Block) -> bool:
+    """Whether play can reach the end of the block."""
+    for statement in block:
+        match statement:
+            case ir.Return() | ir.Jump():
+                return False
+            case ir.Run() if ENDS in statement.action.operation.effects:
+                return False
+            case ir.If() if not any(map(falls_through, ir.blocks(statement))):
+                return False
+            case ir.While(condition=ir.Const(value=True)) if not _breaks(statement.body):
+                return False
+    return True
+
+
+def _breaks(block: ir.Block) -> bool:
+    return any(
+        (isinstance(statement, ir.Jump) and statement.word == "break")
+        or (isinstance(statement, ir.If) and _breaks(statement.body + statement.otherwise))
+        for statement in block
+    )
+
+
+def free_variables(code: Sequence[ir.Node | None], *bound: ir.Variable) -> list[ir.Variable]:
+    """The variables that the code reads but does not itself give a value."""
+    own = set(bound)
+    read: dict[ir.Variable, None] = {}
+    for node in ir.walk(*code):
+        match node:
+            case ir.Local():
+                read[node.variable] = None
+            case ir.Query(variable=given) | ir.Run(result=ir.Variable() as given):
+                own.add(given)
+            case ir.Assign(target=ir.Local(variable=given)):
+                own.add(given)
+    return [variable for variable in read if variable not in own]
+
+
+def access_path(expr: ir.Expr) -> Hashable | None:
+    """Equal for two expressions that read the same thing. None if it cannot be told."""
+    if isinstance(expr, ir.Local):
+        return expr.variable
+    if isinstance(expr, ir.Const):
+        return (expr.value,)
+    if isinstance(expr, ir.Query):
+        return None
+    steps = [access_path(argument) for argument in expr.arguments]
+    return None if None in steps else (expr.operation, expr.subject, *steps)

@@ -1,0 +1,77 @@
+"""Decides which warnings reach the author: those about their own files, unless silenced."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rulecore.diagnostics import Report, Span
+from rulecore.link.linker import Linked
+from rulecore.link.loaders import SourceLoader
+
+_TEXT = r'"(?:[^"\\]|\\.)*"'
+_BEFORE_COMMENT = re.compile(rf"(?:{_TEXT}|[^#])*")
+_BEFORE_TOML_COMMENT = re.compile(rf"(?:{_TEXT}|'[^']*'|[^#])*")
+_ALLOWANCE = re.compile(r"#\s*allow:?\s+([\w-]+(?:\s*,\s*[\w-]+)*)")
+
+
+class Finding(NamedTuple):
+    span: Span
+    message: str
+    hint: str | None = None
+
+
+class Unused(Finding):
+    """Reported only where no variant builds on the code, since a variant may be what left it so."""
+
+
+class Reporter:
+    """`addresses` are the rulesets that were asked about, rather than brought in by `extends`."""
+
+    def __init__(
+        self, report: Report, linked: Linked, loader: SourceLoader, addresses: Sequence[str]
+    ) -> None:
+        self._report = report
+        self._texts = {loader.shown_as(address): text for address, text in loader.texts.items()}
+        self._lines: dict[str, list[str]] = {}
+        layers = linked.layers[1:]
+        named = [layer for layer in layers if layer.address in addresses]
+        self._top = [one for one in named if not any(one in other.builds_on for other in layers)]
+        self._named_files = {file for layer in named for file in layer.files}
+        self._top_files = {file for layer in self._top for file in layer.files}
+
+    def is_topmost(self, span: Span) -> bool:
+        """Whether no variant builds on this code, so that nobody else can have left it unused."""
+        return span.file in self._top_files
+
+    def is_named(self, span: Span) -> bool:
+        return span.file in self._named_files
+
+    def variant_line(self) -> Span:
+        """Where to report what goes wrong in a game's own code only under a variant."""
+        layer = self._top[-1]
+        return layer.relations[0].span if layer.relations else layer.span
+
+    def or_variant_line(self, span: Span) -> Span:
+        return span if self.is_topmost(span) else self.variant_line()
+
+    def report(self, code: str, finding: Finding) -> None:
+        is_wanted = self.is_topmost if isinstance(finding, Unused) else self.is_named
+        if is_wanted(finding.span) and not self.is_silenced(code, finding.span):
+            self._report.warning(code, *finding)
+
+    def is_silenced(self, code: str, span: Span) -> bool:
+        if span.file not in self._lines:
+            self._lines[span.file] = self._texts.get(span.file, "").split("\n")
+        line = "".join(self._lines[span.file][span.line - 1 : span.line])
+        return code in allowed_codes(line, is_toml=span.file.endswith(".toml"))
+
+
+def allowed_codes(line: str, *, is_toml: bool = False) -> list[str]:
+    """The codes in a comment like `# allow unread-state, rule-circle`."""
+    if "allow" not in line:
+        return []
+    code = (_BEFORE_TOML_COMMENT if is_toml else _BEFORE_COMMENT).match(line)
+    allowance = _ALLOWANCE.search(line, code.end() if code else 0)
+    return re.split(r"\s*,\s*", allowance[1]) if allowance else []

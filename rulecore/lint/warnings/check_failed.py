@@ -1,0 +1,34 @@
+"""A `check` that does not hold, for some number of players."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rulecore.engine.state import GameState
+from rulecore.ir import symbols as s
+from rulecore.lint.invariants import failure
+from rulecore.lint.reporter import Finding
+from rulecore.lint.subject import Subject
+from rulecore.wording import in_words
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    reporter = subject.reporter
+    checks = [readout for readout in subject.ruleset.readouts if readout.word == "check"]
+    failures: dict[s.Readout, dict[int, str]] = defaultdict(dict)
+    for players, assembly in subject.assemblies.items() if checks else ():
+        state = GameState(assembly.constants, 0, False, False)
+        for declared in checks:
+            if how := failure(declared, assembly.readout(declared), state):
+                failures[declared][players] = how
+    for declared, ways in failures.items():
+        message, span = ways[min(ways)], declared.span
+        if len(ways) < len(subject.assemblies):
+            message += f" with {in_words([*map(str, ways)], 'or')} players"
+        if reporter.is_topmost(span):
+            yield Finding(span, message, "mend the rules, or the check")
+        # A private check is about its own game alone.
+        elif not (declared.name.startswith("_") or reporter.is_silenced("check-failed", span)):
+            hint = f"it is at {span}; if that is meant, add `remove {declared.name}`"
+            yield Finding(reporter.variant_line(), message, hint)

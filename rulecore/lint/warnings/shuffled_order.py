@@ -1,0 +1,32 @@
+"""A card taken from a shuffled pile by its place, where chance has no say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulecore.diagnostics import Span
+from rulecore.ir import nodes as ir
+from rulecore.ir import operations as ops
+from rulecore.ir import symbols as s
+from rulecore.lint.reporter import Finding
+from rulecore.lint.subject import Subject
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    for flow in subject.flows.values():
+        # A card that has just been put on a pile is its known top.
+        topped = {_pile(putting.arguments[1]) for putting in flow.uses(ops.PUT)}
+        for picking in flow.uses(ops.FIRST, ops.LAST, ops.TAKE, ops.INDEX):
+            match picking.arguments[0]:
+                case ir.Op(operation=ops.CARDS, arguments=(zone,)) if deck := _pile(zone):
+                    if not (picking.operation is ops.LAST and deck in topped):
+                        yield _finding(picking.span, deck.name)
+
+
+def _finding(span: Span, deck: str) -> Finding:
+    message = f"`{deck}` is shuffled, so this picks the same cards in every game"
+    return Finding(span, message, f"use `draw({deck}, ...)` or `random({deck})`")
+
+
+def _pile(zone: ir.Expr) -> s.Deck | None:
+    return zone.subject if isinstance(zone, ir.Zone) and isinstance(zone.subject, s.Deck) else None

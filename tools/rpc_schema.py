@@ -1,0 +1,143 @@
+"""Writes docs/rpc.schema.json, which `rulecore rpc --schema` prints.
+
+Results are generated from the types that the RPC methods are declared to give. They leave room for
+more keys, since later versions may add some.
+"""
+
+import json
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+from rulecore.api import types
+from rulecore.frontends.rpc import results
+from rulecore.frontends.rpc.methods import SAFE_INTEGER, SEED_DIGITS, Methods
+from rulecore.frontends.rpc.protocol import BATCH_LENGTH, PARAMETERS
+
+FILE = Path(__file__).resolve().parent.parent / "docs" / "rpc.schema.json"
+Json = dict[str, Any]
+
+TEXT: Json = {"type": "string"}
+COUNT: Json = {"type": "integer", "minimum": 0}
+NULL: Json = {"type": "null"}
+
+
+def _ref(name: str) -> Json:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _either(*choices: Json) -> Json:
+    return {"anyOf": list(choices)}
+
+
+def _maybe(schema: Json) -> Json:
+    return _either(schema, NULL)
+
+
+def _list(item: Json) -> Json:
+    return {"type": "array", "items": item}
+
+
+def _map(value: Json) -> Json:
+    return {"type": "object", "additionalProperties": value}
+
+
+def _object(optional: Json | None = None, /, **required: Json) -> Json:
+    properties = {**required, **(optional or {})}
+    return {"type": "object", "properties": properties, "required": list(required)}
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+
+def _generated() -> Json:
+    named = {
+        **{
+            f"{name}.result": get_type_hints(getattr(Methods, name))["return"]
+            for name in PARAMETERS
+        },
+        **{name: getattr(types, name) for name in ("Seat", "Card", "Reference")},
+        "Error": results.Error,
+    }
+    adapters = [(name, "serialization", TypeAdapter(each)) for name, each in named.items()]
+    roots, shared = TypeAdapter.json_schemas(adapters, schema_generator=_Untitled)
+    return {**{name: schema for (name, _), schema in roots.items()}, **shared["$defs"]}
+
+
+_WRITTEN = {
+    "Seed": _either(
+        {"type": "integer", "minimum": -SAFE_INTEGER, "maximum": SAFE_INTEGER},
+        {"type": "string", "pattern": f"^{SEED_DIGITS}$"},
+    ),
+    "Value": {
+        "description": "A value of the ruleset. A player is a seat, an entry or zone is its id, "
+        "a card is a Card, and a record or anything per entry is an object.",
+        "type": ["null", "boolean", "integer", "string", "array", "object"],
+    },
+}
+
+# A parameter's name means the same in every method.
+_PARAMETER_SHAPES = {
+    **dict.fromkeys(("ruleset", "rules", "game", "bot", "handle", "name", "option", "text"), TEXT),
+    **dict.fromkeys(("players", "limit", "since", "budget"), COUNT),
+    "variants": _list(TEXT),
+    "settings": _map({"type": ["boolean", "integer", "string", "array"]}),
+    "seed": _ref("Seed"),
+    "seat": _maybe(_ref("Seat")),
+    "chance": {"enum": ["auto", "manual"]},
+    "windows": {"enum": ["holders", "everyone"]},
+}
+
+
+def _params(method: str) -> Json:
+    wanted = PARAMETERS[method].items()
+    optional = {name: _maybe(_PARAMETER_SHAPES[name]) for name, needed in wanted if not needed}
+    required = {name: _PARAMETER_SHAPES[name] for name, needed in wanted if needed}
+    return {**_object(optional, **required), "additionalProperties": False}
+
+
+def _batch(name: str) -> Json:
+    return {**_list(_ref(name)), "minItems": 1, "maxItems": BATCH_LENGTH}
+
+
+_VERSION: Json = {"const": "2.0"}
+_ID: Json = {"type": ["string", "number", "null"]}
+
+
+def _request(method: str) -> Json:
+    params = {"params": _ref(f"{method}.params")}
+    is_needed = any(PARAMETERS[method].values())
+    return _object(
+        {"id": _ID, **params},
+        jsonrpc=_VERSION,
+        method={"const": method},
+        **params if is_needed else {},
+    )
+
+
+SCHEMA: Json = {
+    "$schema": "https://json-schema.org/draft/2020-12/schema",
+    "title": "A line of `rulecore rpc`",
+    "description": "Each method has its METHOD.params and METHOD.result under $defs.",
+    **_either(_ref("Request"), _ref("Reply"), _batch("Request"), _batch("Reply")),
+    "$defs": {
+        "Request": _either(*map(_request, PARAMETERS)),
+        "Reply": {
+            "oneOf": [
+                _object(jsonrpc=_VERSION, id=_ID, result={}),
+                _object(jsonrpc=_VERSION, id=_ID, error=_ref("Error")),
+            ]
+        },
+        **{f"{method}.params": _params(method) for method in PARAMETERS},
+        **_generated(),
+        **_WRITTEN,
+    },
+}
+
+
+if __name__ == "__main__":
+    FILE.write_text(json.dumps(SCHEMA, indent=2) + "\n", encoding="utf-8", newline="\n")
