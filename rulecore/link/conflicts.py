@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from pathlib import PurePath
+
 from attrs import frozen
 
 from rulecore.diagnostics import CompileError
 from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
+from rulecore.link.tables.replacing import Dropped
 from rulecore.syntax import nodes as n
 
 Part = tuple[str, str]
@@ -104,6 +107,18 @@ def _clash(key: Key, edit: Edit, earlier: Edit) -> CompileError:
 
 def removed_name(name: n.Name, removal: Edit, names: Names) -> CompileError:
     user = names.layer_of.get(name.span.file)
+    if user and isinstance(removal.node, Dropped):
+        table, file = removal.node.by, PurePath(removal.node.by.file).name
+        how = f"write `{name.text}` in the `id` column of the row that stands for it"
+        if file.lower().endswith(".toml"):
+            how = f"give the name `{name.text}` to the entry that stands for it"
+        return CompileError(
+            "removed-name",
+            name.span,
+            f"`{user.name}` needs the {table.of.text} `{name.text}`, "
+            f"and `{file}` in `{table.author.name}` has none",
+            how,
+        )
     if user and user.is_variant and not user.outranks(removal.layer):
         return CompileError(
             "variant-conflict",

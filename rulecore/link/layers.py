@@ -11,7 +11,8 @@ from attrs import Factory, define
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.loaders import BUNDLED, ENTRY_FILE, SourceLoader, folder_of, ruleset_name
-from rulecore.link.tables import parse_table
+from rulecore.link.tables.replacing import Table, match_replacements, place_rows
+from rulecore.link.tables.toml import parse_table
 from rulecore.spelling import did_you_mean, nearest
 from rulecore.syntax import nodes as n
 from rulecore.syntax.parser import parse_file
@@ -30,6 +31,8 @@ class Layer:
     span: Span
     declarations: list[n.Node] = Factory(list)
     files: list[str] = Factory(list)
+    # The tables whose rows it declares. A variant may have put one there in place of its own.
+    tables: list[Table] = Factory(list)
     header: n.Header | None = None
     relations: list[n.Relation] = Factory(list)
     builds_on: list[Layer] = Factory(list)
@@ -55,6 +58,7 @@ class LayerStack:
         self._scenarios = scenarios
         self._opening: list[str] = []
         self._included: set[str] = set()
+        self._tables: list[Table] = []
         self._tokens = 0
         self._declarations = 0
         prelude = f"{STANDARD_FOLDER}/core.rules"
@@ -75,6 +79,9 @@ class LayerStack:
         for layer in self.layers:
             self._apply_relations(layer)
             layer.overrides += {o: None for base in layer.builds_on for o in base.overrides}
+        self._tables.sort(key=lambda table: self.layers.index(table.author))
+        match_replacements(self._tables, self._report)
+        place_rows(self.layers, self._tables)
         return named
 
     def _open(self, address: str, wanted_at: Span) -> Layer:
@@ -223,7 +230,8 @@ class LayerStack:
             if not table.is_whole:
                 self._report.mute("unknown-name")
             self._count(table.size, table.entries, file)
-            layer.declarations += table.entries
+            self._tables.append(Table(node, node.table, file, layer, table.entries))
+            layer.declarations.append(node)
         except CompileError as error:
             self._give_up_on_file(layer, error)
 

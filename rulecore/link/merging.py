@@ -13,6 +13,7 @@ from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
 from rulecore.link.ordering import Order
 from rulecore.link.standard import standard_file_with
+from rulecore.link.tables.replacing import Dropped
 from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
 from rulecore.syntax.syntax_errors import DECLARING, INNER, PLAYERS_HINT, stray_line
@@ -91,6 +92,8 @@ class Merger:
                     self._replace(layer, node.definition)
                 case n.Remove():
                     self._remove(layer, node)
+                case Dropped():
+                    self._drop(layer, node)
         except CompileError as error:
             self._report.add(error.diagnostic)
         return self._waiting.pop(node.name.text, []) if isinstance(node, n.Definition) else []
@@ -238,6 +241,12 @@ class Merger:
             self._set_aside[key] = self.definitions.pop(key)
             self.removed[key] = edit
 
+    def _drop(self, layer: Layer, node: Dropped) -> None:
+        key = Key(node.name.text, False, None)
+        if key not in self.definitions:
+            self._names.authors.setdefault(key, []).append(layer)
+            self.removed[key] = Edit(node.by.author, WHOLE, node)
+
     def _find(self, name: n.Name, *, is_type: bool = False) -> Key | None:
         own = self._names.find(name, self.definitions, is_type=is_type)
         return own or self._names.find(name, self.definitions, is_type=True)
@@ -254,7 +263,8 @@ class Merger:
             return key, self.definitions[key]
         file = name.span.file
         if gone := self._names.find(name, self.removed, is_type=is_type):
-            if self.removed[gone].layer not in self._names.layer_of[file].overrides:
+            is_overridden = self.removed[gone].layer in self._names.layer_of[file].overrides
+            if not (is_overridden and gone in self._set_aside):
                 raise removed_name(name, self.removed[gone], self._names)
             del self.removed[gone]
             self.definitions[gone] = self._set_aside[gone]

@@ -30,6 +30,8 @@ class Names:
     def __init__(self, layers: Sequence[Layer]) -> None:
         self._standard = layers[0]
         self.layer_of = {file: layer for layer in layers for file in layer.files}
+        # The layer that a file declares its names in, which differs for a replacement table.
+        self.host_of = self.layer_of | {t.file: layer for layer in layers for t in layer.tables}
         # The layers that have declared each name, even if it has been removed since.
         self.authors: dict[Key, list[Layer]] = {}
         # By the plain key, the layers whose declarations of it a variant hides, in order.
@@ -53,7 +55,7 @@ class Names:
 
     def key(self, name: n.Name, *, is_type: bool = False) -> Key:
         """The key under which a declaration of this name is filed."""
-        layer, plain = self.layer_of.get(name.span.file), Key(name.text, is_type, None)
+        layer, plain = self.host_of.get(name.span.file), Key(name.text, is_type, None)
         is_hidden = self.hidden and layer in self.hidden.get(plain, ())
         if is_hidden or name.text[:1] == "_" or layer is self._standard:
             return Key(name.text, is_type, layer)

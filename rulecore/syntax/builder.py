@@ -71,6 +71,9 @@ class Builder:
     def table(self, name: n.Name, path: n.Text, line: Token) -> n.Node:
         return n.Include(line.span, path, name)
 
+    def replace_table(self, name: n.Name, path: n.Text, line: Token) -> n.Node:
+        return n.Include(line.span, path, name, replaces=True)
+
     def relation(self, word: str, reference: Token, line: Token) -> n.Node:
         return n.Relation(line.span, word, n.Name(reference.span, reference.value))
 

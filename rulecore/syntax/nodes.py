@@ -322,6 +322,7 @@ class Header(Node):
 class Include(Node):
     path: Text
     table: Name | None = None
+    replaces: bool = False
 
 
 @_node

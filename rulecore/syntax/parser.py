@@ -146,6 +146,8 @@ def _stand_ins(file: str, line: Line) -> list[n.Node]:
     span = _span_of(file, line)
     first, *words = _WORD.findall(line[1].partition("#")[0]) or [""]
     first = first if first in DECLARING else nearest(first, DECLARING) or first
+    if first == "replace" and words[:1] == ["table"]:
+        first = "table"
     if first in ("game", "variant", "include", "table", *LINKING):
         return [n.Gap(span, first)]
     if first in ("set", "remove", "scenario"):

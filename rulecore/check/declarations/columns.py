@@ -60,7 +60,7 @@ class Column:
         return building.revised(self._context, field.name, lines, field.type, self._bind, earlier)
 
     def _layer(self, line: n.Clause) -> Layer:
-        return self._context.linked.names.layer_of[line.span.file]
+        return self._context.linked.names.host_of[line.span.file]
 
     def _turn(self, line: n.Clause) -> int:
         return self._context.linked.layers.index(self._layer(line))

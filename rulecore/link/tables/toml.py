@@ -13,7 +13,7 @@ import spanned_toml
 
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Diagnostic, Span
-from rulecore.link.toml_errors import explain
+from rulecore.link.tables.toml_errors import explain
 from rulecore.syntax import nodes as n
 from rulecore.syntax import tokens
 from rulecore.syntax.grammar import grammar

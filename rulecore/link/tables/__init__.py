@@ -1,0 +1,1 @@
+"""Tables: CSV and TOML files whose rows are entries."""
