@@ -9,6 +9,9 @@ from rulecore.resources import bundled_folder
 from rulecore.syntax import nodes as n
 from rulecore.syntax.parser import parse_file
 
+# The type whose entries say how to play.
+GUIDE = "guide"
+
 
 def standard_file_with(name: str) -> str | None:
     return _files_by_name().get(name)

@@ -30,7 +30,7 @@ def rulebook(built: Build) -> str:
     players = game["players"][-1]
     board = Board(rules.new_game(players, seed=0).view(None), contents)
     listings = [listing for listing in contents.values() if listing.items]
-    types = [listing for listing in listings if listing.sort == "type"]
+    types = [listing for listing in listings if listing.sort == "type" and listing.name != "guide"]
     tables = [_table(each, board) for each in _by_interest(types)]
     sections = [
         ("Settings", [_settings(each) for each in listings if each.sort == "settings"]),

@@ -12,6 +12,7 @@ from rulecore.engine.values import LEAVES
 from rulecore.ir import nodes as ir
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
+from rulecore.link.standard import GUIDE
 from rulecore.lint.flow import Flow
 from rulecore.lint.reporter import Finding, Unused
 from rulecore.lint.subject import Subject
@@ -20,7 +21,8 @@ _LAYOUTS = ("track", "grid")
 
 
 def check(subject: Subject) -> Iterator[Finding]:
-    owners = subject.ruleset.all(s.EntryType)
+    # The guide is for people to read, so no rule need lead to it.
+    owners = [owner for owner in subject.ruleset.all(s.EntryType) if owner.name != GUIDE]
     if not any(
         subject.reporter.is_topmost(entry.span) for owner in owners for entry in owner.entries
     ):
