@@ -27,4 +27,10 @@ LIST_LENGTH = 10_000
 TEXT_LENGTH = 10_000
 STEPS = 1_000_000
 SETUP_STEPS = 5_000_000
+# Shared by a ruleset's checks, or by the readouts that are tested at one moment of a game.
+READOUT_STEPS = 5_000_000
+# For a game of semantics 1: the work that was free then, and is charged now.
+WAIVED_STEPS = 5_000_000
 STACK_DEPTH = 150
+# A line counts as ten items, and each value that it keeps as one more.
+LOG_ITEMS = 5_000_000

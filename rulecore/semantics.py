@@ -16,5 +16,15 @@ class Semantics(NamedTuple):
         """Before 2, a sum with a literal was held to the number limit only if stored at once."""
         return self.number >= 2
 
+    @property
+    def charges_every_pass(self) -> bool:
+        """Before 2, `show`, `-` on lists and scans of wide records were charged next to nothing."""
+        return self.number >= 2
+
+    @property
+    def bounds_the_log(self) -> bool:
+        """Before 2, a save's log was held only to the budget for replaying it."""
+        return self.number >= 2
+
 
 LATEST: Final = Semantics(2)

@@ -18,7 +18,7 @@ from rulecore.engine.program import ChoicePoint, Variable
 from rulecore.engine.state import GameState, Question
 from rulecore.engine.values import IDS, true_id
 from rulecore.errors import SaveError
-from rulecore.limits import STEPS
+from rulecore.limits import LOG_ITEMS, STEPS
 from rulecore.link.loaders import MemoryLoader
 from rulecore.semantics import Semantics
 
@@ -147,6 +147,8 @@ def read(text: str) -> tuple[Build, int, GameState]:
     state = GameState(
         built.program(save.players), seed, save.chance == "manual", save.windows == "everyone"
     )
+    if not built.semantics.bounds_the_log:
+        state.log_room = None
     try:
         replay = _Replay(state)
         for number, choice in enumerate(save.choices, 1):
@@ -156,6 +158,8 @@ def read(text: str) -> tuple[Build, int, GameState]:
         error = error_from(built, fault, state)
         raise SaveError(f"this save's rules go wrong when it is replayed: {error}") from None
     state.observer = None
+    if state.log_room is None:
+        state.log_room = LOG_ITEMS
     if replay.outcomes != save.chance_outcomes or digest != save.digest:
         raise SaveError("replaying this save does not give the game that was saved")
     return built, seed, state

@@ -12,6 +12,7 @@ from rulecore.compile import event_fields, inline, runtime
 from rulecore.compile.frame import Frame
 from rulecore.compile.instance import Instance
 from rulecore.engine.event_stack import BEFORE, FIELDS
+from rulecore.engine.texts import has_long_text
 from rulecore.ir import costs
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
@@ -30,7 +31,8 @@ def value(frame: Frame, expr: ir.Expr, *, may_overflow: bool = False) -> ast.exp
     if isinstance(expr, ir.Local):
         return py.name(frame.local(expr.variable))
     if isinstance(expr, ir.Const):
-        return py.const(expr.value)
+        is_long = has_long_text(expr.value)
+        return frame.unit.refer(Instance.texts, expr.value) if is_long else py.const(expr.value)
     if isinstance(expr, ir.Query):
         return _weighed(frame, _query(frame, expr), expr)
     outer_line, operation = py.line, expr.operation
@@ -136,6 +138,8 @@ def _weighed(frame: Frame, compiled: ast.expr, expr: ir.Expr) -> ast.expr:
 
 def _scanned(frame: Frame, compiled: ast.expr, items: ir.Expr) -> ast.expr:
     """Charges for a pass over a list, unless making the list has paid for one."""
+    if width := costs.record_width(items):
+        compiled = frame.py.call("spend_widely", frame.game(), compiled, frame.py.const(width))
     if items.type.present.holds_lists:
         return frame.py.call("spend_deeply", frame.game(), compiled)
     if isinstance(items, ir.Const | ir.Query):

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from rulecore import kinds as k
+from rulecore import limits
 from rulecore.compile import runtime
 from rulecore.compile.faults import SOURCES
 from rulecore.engine import program as p
 from rulecore.engine.memo import Memo
 from rulecore.engine.state import FaultError, GameState
+from rulecore.engine.texts import interned
 from rulecore.engine.values import PASS
 from rulecore.ir import nodes as ir
 from rulecore.ir import symbols as s
@@ -42,6 +44,8 @@ class Instance:
         self.compiled = compiled
         self.ruleset = compiled.ruleset
         self.program = p.Program(players, memo_steps=compiled.setup_steps)
+        if not compiled.semantics.charges_every_pass:
+            self.program.waived_steps = limits.WAIVED_STEPS
         self.overrides = overrides
         # Constants read no state, but they need a budget and somewhere to keep it.
         self.scratch = GameState(self.program, 0, False, False)
@@ -72,7 +76,7 @@ class Instance:
     def evaluate(self, routine: s.Routine | None, *arguments: int | None) -> Any:
         assert routine is not None
         known = routine.constant
-        return known.value if known else self.code(routine)(self.scratch, *arguments)
+        return interned(known.value) if known else self.code(routine)(self.scratch, *arguments)
 
     def settle(self, symbol: s.Field | s.Setting, count: int) -> tuple[Any, ...]:
         """Works out a whole column, which is quicker to read as a tuple."""
@@ -102,6 +106,9 @@ class Instance:
     def seats(self, _: None) -> tuple[int, ...]:
         return tuple(range(self.program.players))
 
+    def texts(self, value: object) -> object:
+        return interned(value)
+
     def player_count(self, _: None) -> int:
         return self.program.players
 
@@ -124,7 +131,7 @@ class Instance:
     def memo(self, routine: s.Routine) -> Memo:
         def work_out(state: GameState, key: int) -> Any:
             known, given = routine.constant, [key][: len(routine.variables)]
-            return known.value if known else self.code(routine)(state, *given)
+            return interned(known.value) if known else self.code(routine)(state, *given)
 
         if routine not in self._memos:
             self._memos[routine] = Memo(work_out, self.compiled.free_memo_steps)

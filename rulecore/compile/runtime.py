@@ -38,6 +38,7 @@ _HELPERS: list[Code] = [
     primitives.steps_exhausted,
     primitives.spend,
     primitives.spend_deeply,
+    primitives.spend_widely,
     primitives.descend,
     primitives.ascend,
     primitives.recurse,

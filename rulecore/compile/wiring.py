@@ -35,6 +35,7 @@ def _describe(instance: Instance, event: s.Event) -> None:
         (field.name, instance.runtime_type(field.type)) for field in event.parameters
     )
     kind.has_cards = any(value_type.has_cards for _, value_type in kind.fields)
+    kind.is_bulky = any(value_type.is_bulky for _, value_type in kind.fields)
     kind.body, kind.cost = code(event.body), code(event.cost)
     kind.says, kind.stop = code(event.says), code(event.stop)
     kind.is_answer = bool(event.answers)

@@ -26,14 +26,14 @@ def restart(like: GameState, seed: int) -> GameState:
 
 def reading(state: GameState, read: Code, *arguments: Any) -> Any:
     """Runs code that only works things out, and leaves no trace even if it goes wrong."""
-    events, depth = len(state.events), state.depth
+    events, depth, waiver = len(state.events), state.depth, state.waiver
     paid = len(state.account.paid) if state.account else 0
     state.fuel = STEPS
     try:
         return read(state, *arguments)
     finally:
         del state.events[events:]
-        state.depth = depth
+        state.depth, state.waiver = depth, waiver
         if state.account:
             state.account.refund(paid)
 

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from typing import Any, Final, NoReturn
 
+from rulecore import limits
 from rulecore.engine.program import Phrase
 from rulecore.engine.state import FaultError, GameState
+from rulecore.engine.texts import LongText
 from rulecore.engine.values import snapshot
 
 KIND: Final = 0
@@ -28,6 +30,9 @@ TARGETS: Final = FIELDS + 2
 
 # A line of the log is kept for good, so it is dearer than its running time.
 _STEPS_PER_LINE: Final = 20
+_ITEMS_PER_LINE: Final = 10
+_CHARACTERS_PER_ITEM: Final = 16
+_BULKY: Final = frozenset([tuple, list, str, LongText])
 
 # The phases. An event is pending until it reaches BODY.
 COST, PAID, BEFORE, WINDOW, ANSWERED, BODY, DONE, AFTER, CANCELLED, REPLACED = range(10)
@@ -43,14 +48,38 @@ def event_snapshot(state: GameState, event: list[Any]) -> list[Any]:
 
 def log(state: GameState, phrase: Phrase) -> None:
     """Logs a line, with the innermost event as it now stands and that event's cause."""
-    events = state.events
+    events, room = state.events, state.log_room
     state.fuel -= _STEPS_PER_LINE
-    if not events:
-        state.log.append((phrase, None, None))
-        return
-    event = events[-1]
-    fields = event_snapshot(state, event) if event[KIND].has_cards else event[:]
+    fields = None
+    if events:
+        event = events[-1]
+        fields = event_snapshot(state, event) if event[KIND].has_cards else event[:]
+        # The memo may hold another event's fields, which the log must not keep alive.
+        fields[MEMO] = None
+    if room is not None:
+        room -= _ITEMS_PER_LINE
+        room = _room_after(phrase, room) if phrase[0].is_bulky else room - len(phrase)
+        if fields:
+            room = _room_after(fields, room) if fields[KIND].is_bulky else room - len(fields)
+        if room < 0:
+            raise FaultError(
+                f"the log has grown beyond {limits.LOG_ITEMS:,} items; "
+                "log fewer lines, or shorter lists"
+            )
+        state.log_room = room
     state.log.append((phrase, fields, events[-2][KIND] if len(events) > 1 else None))
+
+
+def _room_after(value: Any, room: int) -> int:
+    """Lists may share their items, so the walk stops as soon as the room is used up."""
+    if isinstance(value, str):
+        return room - len(value) // _CHARACTERS_PER_ITEM
+    room -= len(value)
+    if not _BULKY.isdisjoint(map(type, value)):
+        for item in value:
+            if room >= 0 and isinstance(item, tuple | list | str):
+                room = _room_after(item, room)
+    return room
 
 
 def _place_of(event: list[Any], name: str) -> int | None:

@@ -13,6 +13,7 @@ pauses, `_advance` needs to remember nothing: it is simply called again.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 from rulecore import kinds as k
@@ -38,7 +39,7 @@ from rulecore.engine.event_stack import (
     WINDOW,
     log,
 )
-from rulecore.engine.program import ChoicePoint, EventKind, Template
+from rulecore.engine.program import ChoicePoint, EventKind, Phrase, Template
 from rulecore.engine.state import (
     PAUSE,
     FaultError,
@@ -51,7 +52,7 @@ from rulecore.engine.state import (
 )
 from rulecore.engine.view_types import DecisionKind
 from rulecore.engine.zones import put
-from rulecore.limits import STACK_DEPTH
+from rulecore.limits import EVENTS, STACK_DEPTH
 
 REACTION = ChoicePoint(optional=True)
 # The finished event, or None if it came to nothing.
@@ -305,7 +306,13 @@ def _announce(state: GameState, handle: int) -> None:
 
 def _spend_for_nothing(state: GameState, event: list[Any], why: str) -> None:
     event[PHASE] = CANCELLED
-    log(state, (Template((f"{event[KIND].label} {why}.",)),))
+    log(state, _spent(event[KIND].label, why))
+
+
+@lru_cache(maxsize=2 * EVENTS)
+def _spent(label: str, why: str) -> Phrase:
+    """Lines share this phrase, since a label may be long and the log keeps every line."""
+    return (Template((f"{label} {why}.",)),)
 
 
 def _discard(state: GameState, event: list[Any]) -> None:

@@ -54,11 +54,11 @@ def recall(state: GameState, memo: Memo, key: int) -> Any:
     account = state.account = state.account or Account()
     outer = fuel, _, needs = state.fuel, state.depth, account.needs
     spent = account.spent
+    # A result that another is waiting for has only what that one has left.
+    left = state.program.memo_steps - spent if needs is None else fuel
+    result = memo.costly.get(key)
     try:
-        result = memo.costly.get(key)
         if result is None:
-            # A result that another is waiting for has only what that one has left.
-            left = state.program.memo_steps - spent if needs is None else fuel
             state.fuel, state.depth, account.needs = left + memo.free_steps, 0, {}
             value = memo.work_out(state, key)
             steps = left + memo.free_steps - state.fuel - (account.spent - spent)
@@ -66,6 +66,11 @@ def recall(state: GameState, memo: Memo, key: int) -> Any:
                 return memo.free.setdefault(key, value)
             result = memo.costly.setdefault(key, Costly(value, steps, tuple(account.needs)))
         _pay(state, account, result)
+    except Exception:
+        if result is None:
+            # Work that ends in a fault is not remembered, so whoever catches it must see its cost.
+            outer = fuel - (left + memo.free_steps - state.fuel), *outer[1:]
+        raise
     finally:
         state.fuel, state.depth, account.needs = outer
     if needs is not None:

@@ -15,9 +15,11 @@ from rulecore.engine.state import (
     GameOver,
     GameState,
     charge_for_pass,
+    charge_or_waive,
     out_of_steps,
     too_deep,
 )
+from rulecore.engine.texts import LONG, LongText
 
 Items = tuple[Any, ...]
 
@@ -57,6 +59,12 @@ def spend_deeply(state: GameState, value: Any) -> Any:
     return value
 
 
+def spend_widely(state: GameState, items: Items, width: int) -> Items:
+    """Charges for a pass over every field of a list of wide records."""
+    charge_or_waive(state, len(items) * width)
+    return items
+
+
 def descend(state: GameState) -> None:
     state.depth += 1
     if state.depth > limits.STACK_DEPTH:
@@ -94,11 +102,22 @@ def join(state: GameState, first: Items, second: Items) -> Items:
 
 def without(state: GameState, items: Items, unwanted: Items) -> Items:
     """Takes out one item for each that is unwanted."""
+    if len(unwanted) >= ITEMS_PER_STEP:
+        charge_or_waive(state, len(unwanted) * ITEMS_PER_STEP)
     for item in unwanted:
+        if type(item) is tuple:
+            # A list or a record is compared part by part.
+            charge_or_waive(state, (len(items) + ITEMS_PER_STEP) * _size(item))
         if item in spend(state, items):
             place = items.index(item)
             items = items[:place] + items[place + 1 :]
     return items
+
+
+def _size(value: Any) -> int:
+    if type(value) is not tuple:
+        return 1
+    return 1 + (sum(map(_size, value)) if tuple in map(type, value) else len(value))
 
 
 def numbers(state: GameState, first: int, last: int, step: int = 1) -> Items:
@@ -194,7 +213,7 @@ def render(state: GameState, phrase: Phrase) -> str:
     if len(text) > limits.TEXT_LENGTH:
         raise FaultError(f"a text grew beyond {limits.TEXT_LENGTH:,} characters")
     charge_for_pass(state, text)
-    return text
+    return LongText(text) if len(text) > LONG else text
 
 
 def fail(state: GameState, phrase: Phrase) -> NoReturn:

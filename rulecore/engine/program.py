@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from rulecore import kinds as k
 
@@ -28,6 +28,11 @@ class RuntimeType:
     has_cards: bool = False
     # Neither a list nor a record.
     is_plain: bool = True
+
+    @property
+    def is_bulky(self) -> bool:
+        """Whether a value of this type may take any amount of memory."""
+        return self.kind in (k.LIST, k.RECORD, k.RESULT, k.TEXT)
 
 
 NUMBER = RuntimeType(k.NUMBER)
@@ -55,6 +60,10 @@ class EntryTable:
 class Template:
     pieces: tuple[str, ...]
     holes: tuple[RuntimeType, ...] = ()
+    is_bulky: bool = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.is_bulky = any(hole.is_bulky for hole in self.holes)
 
 
 @define(eq=False)
@@ -155,6 +164,7 @@ class EventKind:
     text: str = ""
     fields: tuple[tuple[str, RuntimeType], ...] = ()
     has_cards: bool = False
+    is_bulky: bool = False
     forbids: tuple[Rule, ...] = ()
     before: tuple[Rule, ...] = ()
     after: tuple[Rule, ...] = ()
@@ -200,6 +210,8 @@ class Program:
     players: int
     # What a game may spend on working out results that are then remembered.
     memo_steps: int = 0
+    # What a game may spend through `charge_or_waive` before it counts as steps.
+    waived_steps: int = 0
     slots: list[Any] = Factory(list)
     # By slot: a `Zone`, or None where the slot holds something else.
     zones: list[Any] = Factory(list)

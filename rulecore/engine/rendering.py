@@ -134,7 +134,8 @@ class ValueRenderer:
 
     def paid_for(self, text: str) -> str:
         self.room -= len(text) // _CHARACTERS_PER_ITEM
-        return text if self.room >= 0 else ""
+        # `str` makes a plain copy of a `LongText`, which must not leave the engine.
+        return str(text) if self.room >= 0 else ""
 
     def json(self, value_type: RuntimeType, value: Any) -> v.Value:
         """A seat number, an entry's or zone's id, a card's description, or the value itself."""

@@ -75,6 +75,7 @@ class GameState:
     __slots__ = (
         "account",
         "answer",
+        "answered",
         "ask_everyone",
         "chances",
         "depth",
@@ -86,6 +87,7 @@ class GameState:
         "fuel",
         "history",
         "log",
+        "log_room",
         "logged",
         "manual",
         "moves",
@@ -99,6 +101,7 @@ class GameState:
         "sealed",
         "seen",
         "slots",
+        "waiver",
         "where",
     )
 
@@ -123,7 +126,12 @@ class GameState:
         self.log: list[LoggedLine] = []
         self.history: list[Any] = []
         self.past: Any = None
+        # How many lines and choices `past` holds.
         self.logged = 0
+        self.answered = 0
+        # How many more items the log may keep. None puts no bound on it.
+        self.log_room: int | None = limits.LOG_ITEMS
+        self.waiver = program.waived_steps
         self.chances = 0
         self.account: Account | None = None
         # The rest matters only while code runs.
@@ -139,6 +147,7 @@ class GameState:
         if self.log or self.history:
             self.past = (self.past, self.log, self.history)
             self.logged += len(self.log)
+            self.answered += len(self.history)
             self.log = []
             self.history = []
         twin = GameState.__new__(GameState)
@@ -161,6 +170,9 @@ class GameState:
         twin.history = []
         twin.past = self.past
         twin.logged = self.logged
+        twin.answered = self.answered
+        twin.log_room = self.log_room
+        twin.waiver = self.waiver
         twin.chances = self.chances
         twin.account = self.account and self.account.copy()
         twin.floor = twin.rollout_moves = 0
@@ -169,29 +181,31 @@ class GameState:
         twin.rollout_rng = float
         return twin
 
+    @property
+    def choices_made(self) -> int:
+        return self.answered + len(self.history)
+
     def whole_log(self) -> list[LoggedLine]:
-        return self._joined(1, self.log)
+        return self.log_since(0)
 
     def log_since(self, start: int) -> list[LoggedLine]:
-        """The entries from that place on, found without walking the history before it."""
-        parts, before, past = [self.log], self.logged, self.past
-        while before > start:
-            parts.append(past[1])
-            before -= len(past[1])
-            past = past[0]
-        parts[-1] = parts[-1][start - before :]
-        return [entry for part in reversed(parts) for entry in part]
+        return self._since(start, 1, self.logged, self.log)
 
     def whole_history(self) -> list[Any]:
-        """Each choice as an index into its options, paired with the seat if it was sealed."""
-        return self._joined(2, self.history)
+        return self.history_since(0)
 
-    def _joined(self, which: int, latest: list[Any]) -> list[Any]:
-        parts = [latest]
-        past = self.past
-        while past:
+    def history_since(self, start: int) -> list[Any]:
+        """Each choice as an index into its options, paired with the seat if it was sealed."""
+        return self._since(start, 2, self.answered, self.history)
+
+    def _since(self, start: int, which: int, before: int, latest: list[Any]) -> list[Any]:
+        """The items from that place on, found without walking those before it."""
+        parts, past = [latest], self.past
+        while before > start:
             parts.append(past[which])
+            before -= len(past[which])
             past = past[0]
+        parts[-1] = parts[-1][start - before :]
         return [item for part in reversed(parts) for item in part]
 
 
@@ -229,6 +243,16 @@ def charge_for_pass(state: GameState, items: Sized) -> None:
     state.fuel -= len(items) // ITEMS_PER_STEP
     if state.fuel < 0:
         raise out_of_steps()
+
+
+def charge_or_waive(state: GameState, items: int) -> None:
+    """Charges for a pass that earlier semantics left free. Their games have a waiver to use up."""
+    if steps := items // ITEMS_PER_STEP:
+        waived = min(steps, state.waiver)
+        state.waiver -= waived
+        state.fuel -= steps - waived
+        if state.fuel < 0:
+            raise out_of_steps()
 
 
 def out_of_steps() -> FaultError:

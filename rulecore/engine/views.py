@@ -8,9 +8,11 @@ from rulecore.engine import view_types as v
 from rulecore.engine.event_stack import BODY, FIELDS, KIND, PHASE, event_snapshot
 from rulecore.engine.program import Readout, RuntimeType, Setting, Variable, Zone
 from rulecore.engine.rendering import ValueRenderer, is_public
-from rulecore.engine.state import GameState, LoggedLine
+from rulecore.engine.state import FaultError, GameState, LoggedLine
 from rulecore.engine.values import snapshot
 from rulecore.engine.zones import as_seen
+
+_STEPS_PER_OWNER = 2
 
 
 def view(
@@ -132,6 +134,10 @@ def display_heading(readout: Readout) -> v.DisplayHeading:
 
 
 def _display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.Display:
+    # Short code runs uncharged, but a display may have thousands of owners.
+    state.fuel -= readout.owners * _STEPS_PER_OWNER
+    if state.fuel < 0:
+        raise FaultError("these rules have too many displays to show")
     values = [
         snapshot(state, readout.type, readout.read(state, owner)) for owner in readout.each_owner
     ]

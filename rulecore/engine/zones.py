@@ -18,6 +18,7 @@ from rulecore.engine.state import (
     GameState,
     Pause,
     charge_for_pass,
+    charge_or_waive,
     suspend,
 )
 
@@ -113,7 +114,8 @@ def viewers_mask(seats: Iterable[int]) -> int:
     return sum(1 << seat for seat in set(seats))
 
 
-def show(state: GameState, card: int, seats: Iterable[int]) -> None:
+def show(state: GameState, card: int, seats: tuple[int, ...]) -> None:
+    charge_or_waive(state, len(seats))
     state.seen[card] |= viewers_mask(seats)
 
 

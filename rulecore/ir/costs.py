@@ -5,7 +5,8 @@ towards whatever encloses them. Steps are charged at three places only: on enter
 recursive routine, for each round of a `while`, and before a `for` or a query that is not plainly
 short. Work that grows with a list is charged as it happens, by the operation's `Cost`.
 
-Saves must stay within the budget that they were played in, so no charge here may ever go up.
+Saves must stay within the budget that they were played in, so no charge here may ever go up. A new
+charge goes through the engine's `charge_or_waive`, which spares games of earlier semantics.
 """
 
 from __future__ import annotations
@@ -22,6 +23,8 @@ from rulecore.ir.signatures import Cost
 OPERATIONS_PER_STEP = 32
 # Code that takes no more operations than this runs uncharged.
 FREE_OPERATIONS = 600
+# A record with more parts than this takes longer to compare than a list is charged for an item.
+_NARROW_RECORD = 8
 
 _SCANNED = {
     Cost.SCANS_FIRST: slice(1),
@@ -39,6 +42,13 @@ def scanned(applied: ir.Applied) -> list[ir.Expr]:
         # Taking snapshots of cards has a charge of its own.
         return [a for a in arguments if a.type.kind is k.LIST and not a.type.mentions(k.CARD)]
     return [a for a in arguments if a.type.kind is k.LIST or a.type.present.holds_lists]
+
+
+def record_width(items: ir.Expr) -> int:
+    """For a list of wide records, the parts in each. Otherwise 0."""
+    listed = items.type.present
+    parts = listed.item.parts if listed.kind is k.LIST and not listed.holds_lists else 0
+    return parts if parts > _NARROW_RECORD else 0
 
 
 class Costs:

@@ -108,3 +108,89 @@ def test_a_game_is_charged_the_same_whatever_was_played_before_it(write):
         other = rules.new_game(2)
         other.choose(0, "s8")
         assert other.log(0)[0]["text"] == "1,800,000"
+
+
+def looping(declarations, line):
+    return f"""
+game "T"
+  players 2
+{declarations}
+procedure main
+  for round in 1 to 40
+    for i in 1 to 50
+      {line}
+    ask players[0] "Go on?"
+      option go "Yes"
+  tie("Done.")
+"""
+
+
+@pytest.mark.parametrize(
+    ("declarations", "line"),
+    [
+        ("", 'log "{1 to 10_000}"'),
+        ('event note(xs: list of number)\n  effect\n    log "Noted."', "note(1 to 10_000)"),
+        ("record box(xs: list of number)", 'log "{box(1 to 10_000)}"'),
+    ],
+)
+def test_the_log_is_bounded_over_a_whole_game(declarations, line, write):
+    game = rulecore.load(write(looping(declarations, line))).new_game(2)
+    with pytest.raises(RuleError, match="the log has grown beyond 5,000,000 items"):
+        game.play_out(0)
+    assert game.pending
+
+
+def test_equal_long_texts_are_one_object_wherever_they_come_from(write):
+    long = "x" * 5_000
+    source = f"""
+game "T"
+  players 2
+setting word = "{long}1"
+state n = 1
+state texts: list of text = []
+state tests: list of bool = []
+procedure main
+  texts = [word, "{long}1", "{long}{{n}}", "{long}{{n + 1}}"]
+  tests = [texts[0] == texts[2], texts[2] != texts[3], word in texts, texts == reversed(texts)]
+  n = count(distinct(texts))
+  tie("Done.")
+"""
+    game = rulecore.load(write(source)).new_game(2)
+    [texts] = [x for x in game._state.slots if isinstance(x, tuple) and f"{long}1" in x]
+    assert texts[0] is texts[1] is texts[2] is not texts[3]
+    state = game.view(0)["state"]
+    assert state["tests"] == [True, True, True, False] and state["n"] == 2
+    assert {type(text) for text in state["texts"]} == {str}
+
+
+WIDE = ", ".join(f"f{place}: number" for place in range(60))
+ONCE_FREE = [
+    (
+        "state xs = 1 to 10_000\nstate n = 0",
+        "n = count([0] - xs) + count([0] - xs) + count([0] - xs)",
+    ),
+    (
+        f"record r({WIDE})\nsetting one = r({', '.join('1' * 60)})\n"
+        "state rs = (one for i in 1 to 6_000)\nstate n = 0",
+        "n = if one in rs then 1 else 0",
+    ),
+]
+
+
+@pytest.mark.parametrize(("declarations", "line"), ONCE_FREE, ids=["without", "wide records"])
+def test_passes_that_were_free_are_charged_but_old_games_have_a_waiver(declarations, line):
+    core = "rulesets/std/core.rules"
+    files = {
+        "1/t.rules": looping(declarations, line),
+        core: (bundled_folder("rulesets").parent / core).read_text(),
+    }
+    old, new = (
+        rulecore.Rules(build_from(MemoryLoader(files), ["1/t.rules"], {}, semantics=semantics))
+        for semantics in (Semantics(1), LATEST)
+    )
+    with pytest.raises(RuleError, match="steps"):
+        new.new_game(2)
+    game = old.new_game(2)
+    game.choose(0, "go")
+    with pytest.raises(RuleError, match="steps"):
+        game.play_out(0)

@@ -266,5 +266,5 @@ def test_an_error_cannot_drive_the_terminal(write):
     ids=["many lines", "long lines", "wide texts", "nested lists"],
 )
 def test_what_would_fill_memory_between_decisions_is_stopped(lines, write):
-    with pytest.raises(rulecore.RuleError, match="without asking anyone"):
+    with pytest.raises(rulecore.RuleError, match=r"without asking anyone|the log has grown"):
         start(write, lines)
