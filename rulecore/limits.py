@@ -34,3 +34,5 @@ WAIVED_STEPS = 5_000_000
 STACK_DEPTH = 150
 # A line counts as ten items, and each value that it keeps as one more.
 LOG_ITEMS = 5_000_000
+# The entries, with their parts and fields, that one reading of the log gives.
+LOG_PARTS = 1_000_000

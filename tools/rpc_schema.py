@@ -84,6 +84,7 @@ _WRITTEN = {
 _PARAMETER_SHAPES = {
     **dict.fromkeys(("ruleset", "rules", "game", "bot", "handle", "name", "option", "text"), TEXT),
     **dict.fromkeys(("players", "limit", "since", "budget"), COUNT),
+    "decision": TEXT,
     "variants": _list(TEXT),
     "settings": _map({"type": ["boolean", "integer", "string", "array"]}),
     "seed": _ref("Seed"),

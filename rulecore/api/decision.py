@@ -68,7 +68,8 @@ class Decision:
     __slots__ = ("_cards", "_chosen", "_number", "_options", "_program", "_question", "_seat")
 
     def __init__(self, state: GameState, question: Question) -> None:
-        self._seat = seat = question.seat
+        seat = question.seat
+        self._seat: v.Seat = seat
         self._options: tuple[str, ...]
         if ids := question.point.ids:
             self._options, self._cards = tuple(map(ids.__getitem__, question.options)), None
@@ -118,7 +119,7 @@ class Decision:
         return self._option(self._renderer(), self.options.index(option))
 
     def _renderer(self) -> ValueRenderer:
-        return ValueRenderer(self._program, None if self.seat is CHANCE else self.seat)
+        return ValueRenderer(self._program, None if self._seat == CHANCE else self._seat)
 
     def _option(self, renderer: ValueRenderer, index: int) -> v.Option:
         return options.describe(renderer, self._question, index, self._cards, self._options[index])

@@ -9,14 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 from rulecore.api import refusals, saves
 from rulecore.api.arguments import as_count, as_seat, as_seed, is_word
 from rulecore.api.decision import Decision, Outcome
+from rulecore.api.disclosure import shows_something
 from rulecore.api.faults import error_from, require_room
+from rulecore.api.journal import Journal, resumed_from
 from rulecore.api.loading import Build
+from rulecore.api.save_text import Transcript
 from rulecore.api.types import LogEntry, Seat, View
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, views
 from rulecore.engine.rendering import ValueRenderer
-from rulecore.engine.state import CHANCE, GameState
+from rulecore.engine.state import CHANCE, FaultError, GameState
 from rulecore.errors import RuleError, SaveError, UsageError
+from rulecore.limits import LOG_ITEMS, LOG_PARTS
 
 if TYPE_CHECKING:
     from rulecore.api.rules import Rules
@@ -36,11 +40,20 @@ class _Origin(NamedTuple):
 class Game:
     """Made by `Rules.new_game`, `restore`, `clone` or `resample`.
 
-    Going back, to undo or after a fault, replays the choices from the start. That keeps the
-    usual path free of snapshots.
+    Saving and going back, to undo or after a fault, use a `Journal` that is brought up to date only
+    then. That keeps the usual path free of snapshots.
     """
 
-    __slots__ = ("_built", "_origin", "_pending", "_rules", "_seed", "_state")
+    __slots__ = (
+        "_built",
+        "_journal",
+        "_origin",
+        "_pending",
+        "_rules",
+        "_seed",
+        "_state",
+        "_transcript",
+    )
 
     def __init__(self, built: Build, state: GameState, rules: Rules | None = None) -> None:
         if type(built) is not Build:
@@ -51,6 +64,8 @@ class Game:
         self._state = state
         self._pending: tuple[Decision, ...] | None = None
         self._origin: _Origin | None = None
+        self._journal: Journal | None = None
+        self._transcript: Transcript | None = None
         try:
             driver.begin(state, state.program.start)
         except FAULTS as fault:
@@ -91,32 +106,64 @@ class Game:
         ending = self._state.ending
         return ending and Outcome(ending[0], ending[1], ending[2], self._state.program)
 
-    def choose(self, seat: int | str, option: str) -> None:
-        """Runs to the next decision. On any error, the game is left as it was."""
+    @property
+    def seed(self) -> int:
+        """The 64 bits that all the game's luck follows from. It is for the host alone."""
+        self._require_own_past("seed")
+        return self._seed
+
+    @property
+    def history(self) -> tuple[tuple[Seat, str], ...]:
+        """The seat and option of each choice so far, secret ones included."""
+        self._require_own_past("history")
+        moves = self._journal_now().latest.move.back_to(0)
+        return tuple([(move.seat, move.option) for move in moves][::-1])
+
+    def choose(self, seat: int | str, option: str, *, decision: str | None = None) -> None:
+        """Runs to the next decision. On any error, the game is left as it was.
+
+        With `decision`, the choice is refused unless that is the id of the seat's pending decision.
+        """
         state = self._state
-        for decision in self._pending or self.pending:
+        if decision is not None:
+            refusals.require_current(state, self.pending, seat, decision)
+        for asked in self._pending or self.pending:
             # Anything but the very same seat and a plain string takes the careful way.
-            if decision._seat is seat and type(option) is str and option in decision._options:
+            if asked._seat is seat and type(option) is str and option in asked._options:
                 break
         else:
-            decision = refusals.permitted(state, self.pending, seat, option)
+            asked = refusals.permitted(state, self.pending, seat, option)
         steps = len(state.history)
         try:
             self._pending = None
-            driver.answer(state, decision._question, decision._options.index(option))
+            driver.answer(state, asked._question, asked._options.index(option))
         except BaseException as fault:
             self._recover(fault, steps)
 
     def undo(self) -> None:
-        """Takes back the last choice. A player who may do this can learn secrets by it."""
-        history = self._state.whole_history()
-        if len(history) <= self._first_step():
+        """Takes back the last choice. A player can learn secrets by it, unless `can_undo`."""
+        made = self._state.choices_made
+        if made == self._first_choice():
             raise UsageError("there is no choice to take back")
         try:
-            self._rewind(history[:-1])
+            self._rewind(made - 1)
         except FAULTS as fault:
             # `play_out` words no prompts, so a fault in one may show only now.
             raise self._rule_error(fault, self._state) from None
+
+    def can_undo(self, seat: int | str) -> bool:
+        """Whether the last choice was that seat's, and has shown nobody anything, luck included."""
+        if is_word(seat, CHANCE):
+            return False
+        seat = as_seat(seat, self.players)
+        if self._state.choices_made == self._first_choice():
+            return False
+        last = self._journal_now().latest.move
+        if last.seat != seat:
+            return False
+        before = self.clone()
+        before.undo()
+        return not shows_something(before, seat, last.option)
 
     def play_out(self, seed: int, *, limit: int = 100_000) -> Outcome | None:
         """Makes uniformly random choices to the end, or gives None after `limit` of them.
@@ -144,6 +191,8 @@ class Game:
         twin._seed = self._seed
         twin._pending = self._pending
         twin._origin = self._origin
+        twin._journal = self._journal
+        twin._transcript = self._transcript
         return twin
 
     def resample(self, seat: int, seed: int) -> Game:
@@ -153,7 +202,8 @@ class Game:
             raise UsageError(f"seat {seat} has no decision to make, so it cannot be resampled for")
         twin = self.clone()
         twin._state = self._reading(driver.resample, seat, seed)
-        twin._pending, twin._seed = None, 0
+        twin._pending = twin._journal = twin._transcript = None
+        twin._seed = 0
         twin._origin = _Origin(twin._state.clone(), seat, self._log_start(seat))
         return twin
 
@@ -171,12 +221,22 @@ class Game:
         require_room(self._built, renderer)
         return view
 
-    def log(self, seat: int | str | None, *, since: int = 0) -> list[LogEntry]:
-        """What the seat has seen happen, without the first `since` entries."""
+    def log(
+        self, seat: int | str | None, *, since: int = 0, limit: int | None = None
+    ) -> list[LogEntry]:
+        """What the seat has seen happen: up to `limit` entries, after the first `since`."""
         seat, renderer = self._viewer(seat)
-        entries = self._state.log_since(self._log_start(seat) + as_count("since", since))
-        renderer.room += _ROOM_PER_LOG_LINE * len(entries)
-        log = [views.log_entry(renderer, entry) for entry in entries]
+        lines = self._state.log_since(self._log_start(seat) + as_count("since", since))
+        if limit is not None:
+            del lines[as_count("limit", limit) :]
+        renderer.room += _ROOM_PER_LOG_LINE * len(lines)
+        log, parts = [], 0
+        for line in lines:
+            log.append(entry := views.log_entry(renderer, line))
+            parts += 1 + len(entry["parts"]) + len(entry["fields"])
+            if parts > LOG_PARTS:
+                fault = FaultError("this log is too long to read at once; give `since` or `limit`")
+                raise self._rule_error(fault, self._state)
         require_room(self._built, renderer)
         return log
 
@@ -186,7 +246,13 @@ class Game:
             raise SaveError(
                 "a resampled game cannot be saved: its cards were not dealt by its seed"
             )
-        return saves.write(self._built, self._seed, self._state)
+        try:
+            journal = self._journal = self._journal_at(self._state.choices_made)
+            text, self._transcript = saves.write(self._built, self._seed, journal, self._transcript)
+        except FAULTS as fault:
+            error = self._rule_error(fault, self._state)
+            raise SaveError(f"this game cannot be saved: {error}") from None
+        return text
 
     def __copy__(self) -> Game:
         return self.clone()
@@ -194,8 +260,8 @@ class Game:
     def __deepcopy__(self, memo: object) -> Game:
         return self.clone()
 
-    def __reduce__(self) -> NoReturn:
-        raise UsageError("a game cannot be pickled; send `game.save()` and `restore` it")
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore, (self.save(),)
 
     def _rule_error(self, fault: Exception, state: GameState) -> RuleError:
         return error_from(self._built, fault, state)
@@ -214,6 +280,9 @@ class Game:
             return 0
         return origin.log_start if seat == origin.seat else origin.state.logged
 
+    def _log_length(self, seat: Seat | None) -> int:
+        return self._state.logged + len(self._state.log) - self._log_start(seat)
+
     def _reading(self, read: Callable[..., Any], *arguments: Any) -> Any:
         """Runs rules that only work things out."""
         state = self._state
@@ -222,16 +291,35 @@ class Game:
         except FAULTS as fault:
             raise self._rule_error(fault, state) from None
 
-    def _first_step(self) -> int:
-        return len(self._origin.state.whole_history()) if self._origin else 0
+    def _require_own_past(self, wanted: str) -> None:
+        if self._origin:
+            raise UsageError(f"a resampled game has no `{wanted}`: nothing would replay it")
+
+    def _first_choice(self) -> int:
+        return self._origin.state.choices_made if self._origin else 0
+
+    def _journal_now(self) -> Journal:
+        try:
+            self._journal = self._journal_at(self._state.choices_made)
+        except FAULTS as fault:
+            raise self._rule_error(fault, self._state) from None
+        return self._journal
+
+    def _journal_at(self, choices: int) -> Journal:
+        journal, state = self._journal, self._state
+        if journal is None and self._origin:
+            journal = resumed_from(self._origin.state)
+        elif journal is None:
+            unstarted = GameState(state.program, self._seed, state.manual, state.ask_everyone)
+            journal = saves.replay_from_start(self._built, unstarted, 0).journal()
+        return journal.at(choices, state)
 
     def _recover(self, fault: BaseException, steps: int) -> NoReturn:
         """Goes back to when the state's own history had that many steps, and reports the fault."""
         broken = self._state
         while self._state is broken:
             try:
-                del broken.history[steps:]
-                self._rewind(broken.whole_history())
+                self._rewind(broken.answered + steps)
             except KeyboardInterrupt as interrupt:
                 # Giving up now would leave a game that is half-way through a move.
                 fault = interrupt
@@ -239,18 +327,21 @@ class Game:
             raise self._rule_error(fault, broken) from None
         raise fault
 
-    def _rewind(self, history: list[Any]) -> None:
-        origin = self._origin
-        state = origin.state.clone() if origin else driver.restart(self._state, self._seed)
-        for step in history[self._first_step() :]:
-            driver.answer(state, *driver.recorded_question(state, step))
-        self._pending = None
-        self._state = state
+    def _rewind(self, choices: int) -> None:
+        self._adopt(self._journal_at(choices))
+
+    def _adopt(self, journal: Journal) -> None:
+        state = journal.latest.state.clone()
+        if state.log_room is None:
+            # A save from before the bound replays without one. What is played next has it.
+            state.log_room = LOG_ITEMS
+        self._pending, self._journal, self._state = None, journal, state
 
 
 def restore(text: str) -> Game:
     """The game that `Game.save` wrote, played by the rule files inside the save."""
     game = Game.__new__(Game)
-    game._built, game._seed, game._state = saves.read(text)
-    game._rules = game._pending = game._origin = None
+    game._built, game._seed, journal = saves.read(text)
+    game._rules = game._origin = game._transcript = None
+    game._adopt(journal)
     return game

@@ -18,10 +18,7 @@ _MOST_LISTED = 12
 _RESAMPLES = 4
 
 
-def permitted(
-    state: GameState, pending: tuple[Decision, ...], seat: object, option: object
-) -> Decision:
-    """The decision that this choice answers. Raises IllegalChoice if there is none."""
+def _asked_of(state: GameState, pending: tuple[Decision, ...], seat: object) -> Decision:
     if state.ending:
         raise IllegalChoice("the game is over")
     try:
@@ -31,6 +28,24 @@ def permitted(
     decision = next((each for each in pending if each.seat == seat), None)
     if decision is None:
         raise IllegalChoice(_not_asked(state, seat))
+    return decision
+
+
+def require_current(
+    state: GameState, pending: tuple[Decision, ...], seat: object, wanted: object
+) -> None:
+    current = _asked_of(state, pending, seat).id
+    if not isinstance(wanted, str):
+        raise IllegalChoice(f"a decision's id is a string, like {current!r}, not {shown(wanted)}")
+    if wanted != current:
+        raise IllegalChoice(f"decision {shown(wanted)} is not pending; this seat's is {current!r}")
+
+
+def permitted(
+    state: GameState, pending: tuple[Decision, ...], seat: object, option: object
+) -> Decision:
+    """The decision that this choice answers. Raises IllegalChoice if there is none."""
+    decision = _asked_of(state, pending, seat)
     if not isinstance(option, str):
         reason = f"an option is a string, not {shown(option)}"
     elif option in decision.options:

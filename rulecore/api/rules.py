@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Literal, NoReturn
+from typing import Any, Literal
 
 from rulecore.api.arguments import as_seed, as_whole, is_second, shown
 from rulecore.api.describing import describe
 from rulecore.api.faults import require_room
 from rulecore.api.game import Game
-from rulecore.api.loading import Build, Ruleset, build
+from rulecore.api.loading import Build, Ruleset, build, build_from
 from rulecore.api.types import Description
 from rulecore.compile.assembly import Assembly
 from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import GameState
-from rulecore.errors import UsageError
+from rulecore.errors import SaveError, UsageError
+from rulecore.link.loaders import MemoryLoader
+from rulecore.semantics import LATEST, Semantics
 from rulecore.wording import in_words
 
 
@@ -62,8 +64,10 @@ class Rules:
     def __deepcopy__(self, memo: object) -> Rules:
         return self
 
-    def __reduce__(self) -> NoReturn:
-        raise UsageError("rules cannot be pickled; `load` them in each process")
+    def __reduce__(self) -> tuple[Any, ...]:
+        built = self._built
+        files, semantics = built.loader.texts, built.semantics.number
+        return _rebuilt, (files, list(built.addresses), built.settings, semantics)
 
     def _assembly(self, players: object) -> Assembly:
         count = players if type(players) is int else as_whole(players)
@@ -76,6 +80,17 @@ class Rules:
         )
         noun = "player" if counts == (1,) else "players"
         raise UsageError(f"this game is for {allowed} {noun}, not {shown(players)}")
+
+
+def _rebuilt(
+    files: dict[str, str], addresses: list[str], settings: dict[str, object], semantics: int
+) -> Rules:
+    """Pickles name this function, so it stays as it is."""
+    if semantics > LATEST.number:
+        raise SaveError("these rules were pickled by a newer rulecore")
+    return Rules(
+        build_from(MemoryLoader(files), addresses, settings, semantics=Semantics(semantics))
+    )
 
 
 def load(

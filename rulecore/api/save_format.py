@@ -6,14 +6,18 @@ import hashlib
 import json
 import re
 import tomllib
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
-from attrs import asdict, frozen
+from attrs import frozen
 
 from rulecore.api.arguments import shown
 from rulecore.engine.chance import SEED_MASK
 from rulecore.errors import SaveError
 from rulecore.semantics import LATEST
+
+if TYPE_CHECKING:
+    from cattrs import Converter
 
 FORMAT = 1
 MOST_CHARACTERS = 8_000_000
@@ -27,6 +31,7 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 _MOST_DOTS = 100
+_JSON = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 
 
 @frozen
@@ -59,26 +64,13 @@ def unstored(setting: Any) -> Any:
     return None if setting == {} else setting
 
 
+def as_json(data: object) -> bytes:
+    """The one spelling that is hashed."""
+    return _JSON.encode(data).encode()
+
+
 def sha256(data: object) -> str:
-    spelt = json.dumps(data, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(spelt.encode()).hexdigest()
-
-
-def dumps(save: Save) -> str:
-    import tomli_w
-
-    data = asdict(save, recurse=False)
-    checksum, sources = sha256(data), {"sources": data.pop("sources")}
-    # Only sources are written as they read: a multi-line string would lose a carriage return.
-    head = tomli_w.dumps({**data, "checksum": checksum})
-    text = f"{head}\n{tomli_w.dumps(sources, multiline_strings=True)}"
-    if len(text) > MOST_CHARACTERS:
-        raise SaveError(f"this game is too large to save: the most is {MOST_CHARACTERS:,} letters")
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise SaveError("a file name or setting of this game is not Unicode text") from None
-    return text
+    return hashlib.sha256(as_json(data)).hexdigest()
 
 
 def loads(text: str) -> Save:
@@ -123,15 +115,22 @@ def _matches(checksum: object, data: dict[str, Any]) -> bool:
         return False
 
 
-def _structured(data: dict[str, Any]) -> Save:
+@cache
+def _converter() -> Converter:
     import cattrs
 
     converter = cattrs.Converter(forbid_extra_keys=True)
     for plain in (int, str):
         converter.register_structure_hook(plain, _exactly)
     converter.register_structure_hook_func(lambda kind: kind == list[str], _texts)
+    return converter
+
+
+def _structured(data: dict[str, Any]) -> Save:
+    import cattrs
+
     try:
-        save = converter.structure(data, Save)
+        save = _converter().structure(data, Save)
     except cattrs.BaseValidationError as error:
         raise SaveError(f"this save is damaged: {cattrs.transform_error(error)[0][:200]}") from None
     validity = {

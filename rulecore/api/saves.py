@@ -6,63 +6,23 @@ import json
 from itertools import product
 from typing import Any
 
-from rulecore.api import save_format
+from rulecore.api import save_format, save_text
 from rulecore.api.arguments import shown
 from rulecore.api.faults import error_from
+from rulecore.api.journal import Journal, Replay
 from rulecore.api.loading import Build, build_from
-from rulecore.api.save_format import FORMAT, Save
+from rulecore.api.save_text import Transcript
 from rulecore.compile.faults import FAULTS
-from rulecore.engine import driver, options
-from rulecore.engine.observer import Observer
-from rulecore.engine.program import ChoicePoint, Variable
-from rulecore.engine.state import GameState, Question
-from rulecore.engine.values import IDS, true_id
+from rulecore.engine import driver
+from rulecore.engine.program import Variable
+from rulecore.engine.state import GameState
+from rulecore.engine.values import IDS
 from rulecore.errors import SaveError
-from rulecore.limits import LOG_ITEMS, STEPS
 from rulecore.link.loaders import MemoryLoader
 from rulecore.semantics import Semantics
 
 # The rules' own budget starts afresh at each choice, so a replay needs one for the whole game.
 REPLAY_STEPS = 5_000_000
-REPLAY_LOG_LINES = 1_000_000
-_STEPS_PER_CHOICE = 10
-_CARDS_PER_STEP = 8
-_STEPS_PER_OUTCOME = 5
-
-
-class _Replay(Observer):
-    """Plays a game from its start within a budget, noting what chance gives."""
-
-    def __init__(self, state: GameState) -> None:
-        self.state = state
-        self.outcomes: list[str] = []
-        self._steps = 0
-        state.observer = self
-        driver.begin(state, state.program.start)
-        self._spend(STEPS - state.fuel)
-
-    def option_ids(self, question: Question) -> tuple[str, ...]:
-        ids = options.identify(self.state, question)[0]
-        # Placing a card among the options may take a pass over any zone.
-        self._spend(len(ids) + len(self.state.faces) // _CARDS_PER_STEP)
-        return ids
-
-    def answer(self, question: Question, index: int) -> None:
-        driver.answer(self.state, question, index)
-        self._spend(_STEPS_PER_CHOICE + STEPS - self.state.fuel)
-
-    def chance_gave(self, state: GameState, point: ChoicePoint, outcome: Any) -> None:
-        assert point.type is not None
-        self.outcomes.append(true_id(state, point.type, outcome))
-        self._spend(_STEPS_PER_OUTCOME)
-
-    def _spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > REPLAY_STEPS or len(self.state.log) > REPLAY_LOG_LINES:
-            raise SaveError(
-                f"this game is too long for a save: replaying it takes over {REPLAY_STEPS:,} steps "
-                f"or logs over {REPLAY_LOG_LINES:,} lines"
-            )
 
 
 def _values(state: GameState, variable: Variable) -> list[Any]:
@@ -91,48 +51,52 @@ def _digest(state: GameState) -> str:
     return save_format.sha256([*parts, state.ending and state.ending[:2]])
 
 
-def write(built: Build, seed: int, state: GameState) -> str:
-    # Play records only the places of options, which is quick; their ids come from a replay.
-    choices = []
-    fresh = GameState(state.program, seed, state.manual, state.ask_everyone)
-    try:
-        replay = _Replay(fresh)
-        for step in state.whole_history():
-            question, index = driver.recorded_question(fresh, step)
-            choices.append(f"{question.seat} {replay.option_ids(question)[index]}")
-            replay.answer(question, index)
-        digest = driver.reading(state, _digest)
-    except FAULTS as fault:
-        raise SaveError(f"this game cannot be saved: {error_from(built, fault, fresh)}") from None
-    return _text(built, seed, state, choices, replay.outcomes, digest)
+def replay_from_start(built: Build, unstarted: GameState, goal: int) -> Replay:
+    if not built.semantics.bounds_the_log:
+        unstarted.log_room = None
+    return Replay.from_start(unstarted, goal)
+
+
+def _require_budget(steps: int) -> None:
+    if steps > REPLAY_STEPS:
+        raise SaveError(
+            f"this game is too long for a save: replaying it takes over {REPLAY_STEPS:,} steps"
+        )
+
+
+def write(
+    built: Build, seed: int, journal: Journal, earlier: Transcript | None
+) -> tuple[str, Transcript]:
+    """The text, and a transcript that makes the game's next save quick."""
+    move, state = journal.latest.move, journal.latest.state.clone()
+    _require_budget(move.steps)
+    digest = driver.reading(state, _digest)
+    transcript = (earlier or Transcript.empty("manual" if state.manual else "auto")).up_to(move)
+    return _text(built, seed, state, transcript, digest), transcript
 
 
 def write_unstarted(built: Build, players: int, seed: int) -> str:
     """For rules that go wrong before their first decision. Restoring it reports that fault."""
-    return _text(built, seed, GameState(built.program(players), seed, False, False), [], [], "")
+    state = GameState(built.program(players), seed, False, False)
+    return _text(built, seed, state, Transcript.empty("auto"), "")
 
 
-def _text(
-    built: Build, seed: int, state: GameState, choices: list[str], outcomes: list[str], digest: str
-) -> str:
-    save = Save(
-        format=FORMAT,
-        semantics=built.semantics.number,
-        rulesets=list(built.addresses),
-        players=state.program.players,
-        chance="manual" if state.manual else "auto",
-        windows="everyone" if state.ask_everyone else "holders",
-        seed=str(seed),
-        choices=choices,
-        chance_outcomes=outcomes,
-        digest=digest,
-        settings={name: save_format.stored(value) for name, value in built.settings.items()},
-        sources=dict(built.loader.texts),
-    )
-    return save_format.dumps(save)
+def _text(built: Build, seed: int, state: GameState, transcript: Transcript, digest: str) -> str:
+    start = {
+        "format": save_format.FORMAT,
+        "semantics": built.semantics.number,
+        "rulesets": list(built.addresses),
+        "players": state.program.players,
+        "chance": transcript.chance,
+        "windows": "everyone" if state.ask_everyone else "holders",
+        "seed": str(seed),
+    }
+    settings = {name: save_format.stored(value) for name, value in built.settings.items()}
+    end = {"digest": digest, "settings": settings}
+    return save_text.dumps(start, transcript, end, built.loader.texts)
 
 
-def read(text: str) -> tuple[Build, int, GameState]:
+def read(text: str) -> tuple[Build, int, Journal]:
     save = save_format.loads(text)
     settings = {name: save_format.unstored(value) for name, value in save.settings.items()}
     built = build_from(
@@ -147,28 +111,25 @@ def read(text: str) -> tuple[Build, int, GameState]:
     state = GameState(
         built.program(save.players), seed, save.chance == "manual", save.windows == "everyone"
     )
-    if not built.semantics.bounds_the_log:
-        state.log_room = None
     try:
-        replay = _Replay(state)
+        replay = replay_from_start(built, state, len(save.choices))
         for number, choice in enumerate(save.choices, 1):
             _replay_choice(replay, number, choice)
+            _require_budget(replay.move.steps)
         digest = driver.reading(state, _digest)
     except FAULTS as fault:
         error = error_from(built, fault, state)
         raise SaveError(f"this save's rules go wrong when it is replayed: {error}") from None
-    state.observer = None
-    if state.log_room is None:
-        state.log_room = LOG_ITEMS
-    if replay.outcomes != save.chance_outcomes or digest != save.digest:
+    outcomes = [each for move in [*replay.move.back_to(-1)][::-1] for each in move.outcomes]
+    if outcomes != save.chance_outcomes or digest != save.digest:
         raise SaveError("replaying this save does not give the game that was saved")
-    return built, seed, state
+    return built, seed, replay.journal()
 
 
-def _replay_choice(replay: _Replay, number: int, choice: str) -> None:
+def _replay_choice(replay: Replay, number: int, choice: str) -> None:
     seat, _, option = choice.partition(" ")
     for question in replay.state.questions:
         if str(question.seat) == seat and option in (ids := replay.option_ids(question)):
-            replay.answer(question, ids.index(option))
+            replay.answer(question, ids.index(option), ids)
             return
     raise SaveError(f"choice {number} of this save, {shown(choice)}, is not legal there")

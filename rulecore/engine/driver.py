@@ -18,12 +18,6 @@ def begin(state: GameState, code: Code, *arguments: Any) -> Any:
     return _resume(state, None)
 
 
-def restart(like: GameState, seed: int) -> GameState:
-    state = GameState(like.program, seed, like.manual, like.ask_everyone)
-    begin(state, state.program.start)
-    return state
-
-
 def reading(state: GameState, read: Code, *arguments: Any) -> Any:
     """Runs code that only works things out, and leaves no trace even if it goes wrong."""
     events, depth, waiver = len(state.events), state.depth, state.waiver

@@ -281,11 +281,6 @@ def test_other_libraries_integers_and_strings_will_do():
     assert manual.pending[0].id == "chance.1"
 
 
-def test_pickling_says_what_to_do_instead():
-    with pytest.raises(UsageError, match=r"game\.save"):
-        pickle.dumps(rules_of(DUEL).new_game(2))
-
-
 @pytest.mark.parametrize("name", GAMES)
 def test_what_is_read_is_plain_json_and_the_callers_to_keep(name):
     def spoil(data):

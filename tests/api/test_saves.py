@@ -168,10 +168,8 @@ def test_a_save_whose_rules_go_wrong_says_where(text):
         restore(forged_rules(text, source))
 
 
-@pytest.mark.parametrize(
-    ("limit", "work"), [("REPLAY_STEPS", "total += 1"), ("REPLAY_LOG_LINES", 'log "Again."')]
-)
-def test_a_replay_has_one_budget_for_all_its_choices(limit, work, monkeypatch):
+@pytest.mark.parametrize("work", ["total += 1", 'if each <= 40\n              log "Again."'])
+def test_a_replay_has_one_budget_for_all_its_choices(work, monkeypatch):
     main = f"""
         while true
           for each in 1 to 1_000
@@ -179,7 +177,7 @@ def test_a_replay_has_one_budget_for_all_its_choices(limit, work, monkeypatch):
           ask players[0] for go from [1] "Go on?"
     """
     game = small_game(main, "state total = 0").new_game(2)
-    monkeypatch.setattr(saves, limit, 10_000)
+    monkeypatch.setattr(saves, "REPLAY_STEPS", 15_000)
     short = play(game, *"1" * 5).save()
     assert restore(short).pending[0].id == "0.5"
     with pytest.raises(SaveError, match="too long"):

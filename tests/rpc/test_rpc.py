@@ -104,6 +104,10 @@ def test_every_method_works_and_is_in_the_manual(call, rules, write):
     call("choose", game=game, seat="chance", option=call("pick", bot=bot, game=game, seat="chance"))
     assert call("undo", game=game) == call("status", game=game) == start
     assert call("play_out", game=game, seed=1, limit=4)["pending"][0]["options"] == ["small"]
+    assert [seat for seat, _ in call("history", game=game)] == ["chance"] * 4
+    assert call("seed", game=game).isdigit()
+    assert call("can_undo", game=game, seat=0) is False
+    assert call.error("choose", game=game, seat=0, option="small", decision="0.9")["code"] == 3
     twin = call("resample", game=game, seat=0, seed=1)["game"]
     assert call("view", game=twin, seat=0) == call("view", game=game, seat=0)
     restored = call("restore", text=call("save", game=game))["game"]

@@ -15,7 +15,7 @@ from attrs import asdict
 import rulecore
 from rulecore import Game, Outcome, Rules, UsageError
 from rulecore.api.arguments import as_seat, shown
-from rulecore.api.types import CatalogGame, Description, LogEntry, View
+from rulecore.api.types import CatalogGame, Description, LogEntry, Seat, View
 from rulecore.frontends.rpc import results
 
 MOST_HANDLES = 10_000
@@ -62,13 +62,22 @@ class Methods:
     def status(self, game: Any) -> results.Status:
         return {"game": game, **_status(self._game(game))}
 
-    def choose(self, game: Any, seat: Any, option: Any) -> results.Status:
-        self._game(game).choose(seat, option)
+    def choose(self, game: Any, seat: Any, option: Any, decision: Any = None) -> results.Status:
+        self._game(game).choose(seat, option, decision=decision)
         return self.status(game)
 
     def undo(self, game: Any) -> results.Status:
         self._game(game).undo()
         return self.status(game)
+
+    def can_undo(self, game: Any, seat: Any) -> bool:
+        return self._game(game).can_undo(seat)
+
+    def history(self, game: Any) -> tuple[tuple[Seat, str], ...]:
+        return self._game(game).history
+
+    def seed(self, game: Any) -> str:
+        return str(self._game(game).seed)
 
     def play_out(self, game: Any, seed: Any, limit: Any = 100_000) -> results.Status:
         self._game(game).play_out(_seed(seed), limit=limit)
@@ -83,8 +92,8 @@ class Methods:
     def view(self, game: Any, seat: Any) -> View:
         return self._game(game).view(seat)
 
-    def log(self, game: Any, seat: Any, since: Any = 0) -> list[LogEntry]:
-        return self._game(game).log(seat, since=since)
+    def log(self, game: Any, seat: Any, since: Any = 0, limit: Any = None) -> list[LogEntry]:
+        return self._game(game).log(seat, since=since, limit=limit)
 
     def score(self, game: Any, seat: Any) -> int:
         return self._game(game).score(seat)
