@@ -1,1 +1,1 @@
-"""Includes, TOML tables and variants, joined into one flat program."""
+"""Includes, tables and variants, joined into one flat program."""

@@ -11,6 +11,7 @@ from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
 from rulecore.link.tables.replacing import Dropped
 from rulecore.syntax import nodes as n
+from rulecore.wording import quoted
 
 Part = tuple[str, str]
 WHOLE = ("", "")
@@ -136,9 +137,18 @@ def removed_name(name: n.Name, removal: Edit, names: Names) -> CompileError:
 
 
 def private_name(name: n.Name, names: Names) -> CompileError | None:
+    """The error for a name that is out of reach, or that an empty table has likely lost."""
     owner = names.private_to(name.text)
     if owner is None or owner is names.layer_of.get(name.span.file):
-        return None
+        return _in_empty_table(name, names)
     message = f"`{name.text}` is private to `{owner.name}`"
     hint = "a name that starts with `_` can be used only by the game or variant that declares it"
     return CompileError("unknown-name", name.span, message, hint)
+
+
+def _in_empty_table(name: n.Name, names: Names) -> CompileError | None:
+    if not names.empty_tables:
+        return None
+    files = quoted(PurePath(table.file).name for table in names.empty_tables)
+    message = f"nothing is called `{name.text[:100]}`, and the table in {files} is empty"
+    return CompileError("unknown-name", name.span, message)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from attrs import Factory, define
@@ -11,15 +12,20 @@ from attrs import Factory, define
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.link.loaders import BUNDLED, ENTRY_FILE, SourceLoader, folder_of, ruleset_name
-from rulecore.link.tables.replacing import Table, match_replacements, place_rows
+from rulecore.link.tables.replacing import Doubt, Table, match_replacements, place_rows
+from rulecore.link.tables.sheets import read_sheets
 from rulecore.link.tables.toml import parse_table
 from rulecore.spelling import did_you_mean, nearest
 from rulecore.syntax import nodes as n
-from rulecore.syntax.parser import parse_file
+from rulecore.syntax.decoding import SAVE_AS_CSV, plain_spaces
+from rulecore.syntax.parser import ParsedFile, parse_file
 from rulecore.syntax.syntax_errors import not_a_keyword
 from rulecore.syntax.tokens import too_many_tokens
 
 STANDARD_FOLDER = f"{BUNDLED}/std"
+SHEET_SUFFIXES = (".csv", ".tsv")
+TABLE_SUFFIXES = (".toml", *SHEET_SUFFIXES)
+WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".xlsm", ".ods", ".numbers")
 
 
 @define(eq=False)
@@ -38,6 +44,8 @@ class Layer:
     builds_on: list[Layer] = Factory(list)
     overrides: list[Layer] = Factory(list)
     is_variant: bool = False
+    # The address of the ruleset in whose `variants` folder it lies.
+    home: str | None = None
     # False once a file could not be read, after which any name may be the one that is missing.
     is_whole: bool = True
     # The first words of any title line, or lines that name files, that could not be read.
@@ -59,6 +67,8 @@ class LayerStack:
         self._opening: list[str] = []
         self._included: set[str] = set()
         self._tables: list[Table] = []
+        # The texts of the CSV tables, which are read last.
+        self._sheets: dict[Table, str] = {}
         self._tokens = 0
         self._declarations = 0
         prelude = f"{STANDARD_FOLDER}/core.rules"
@@ -79,9 +89,7 @@ class LayerStack:
         for layer in self.layers:
             self._apply_relations(layer)
             layer.overrides += {o: None for base in layer.builds_on for o in base.overrides}
-        self._tables.sort(key=lambda table: self.layers.index(table.author))
-        match_replacements(self._tables, self._report)
-        place_rows(self.layers, self._tables)
+        self._fill_tables()
         return named
 
     def _open(self, address: str, wanted_at: Span) -> Layer:
@@ -93,12 +101,14 @@ class LayerStack:
             if layer.address == address:
                 return layer
         layer = Layer(ruleset_name(address), address, Span(self._loader.shown_as(address)))
+        layer.home = self._home_of(address)
         self._read(layer, address, wanted_at)
         self._opening.append(address)
         for relation in layer.relations:
             if relation.word in ("extends", "requires"):
                 layer.is_variant = True
-                base = self._open(self._resolve(relation.reference, layer), relation.reference.span)
+                named, span = self._resolve(relation.reference, layer), relation.reference.span
+                base = self._open(self._copy_of(named, layer, span) or named, span)
                 layer.builds_on = list(dict.fromkeys([*layer.builds_on, base, *base.builds_on]))
         self._opening.pop()
         self.layers.append(layer)
@@ -162,6 +172,28 @@ class LayerStack:
             )
         return bundled[name]
 
+    def _copy_of(self, bundled: str, origin: Layer, span: Span) -> str | None:
+        """A game with a bundled game's title, which is being played or has this variant in it."""
+        own = [layer.address for layer in self.layers[1:] if not layer.is_variant]
+        for address in [*own, origin.home] if is_bundled(bundled) and bundled not in own else ():
+            if address and not is_bundled(address):
+                title = self._game_title(address, span)
+                if title and title == self._game_title(bundled, span):
+                    return address
+        return None
+
+    def _game_title(self, address: str, span: Span) -> n.Text | None:
+        with suppress(CompileError):
+            for node in self._parse(address, span).declarations:
+                if isinstance(node, n.Header) and node.word == "game":
+                    return node.title
+        return None
+
+    def _home_of(self, address: str) -> str | None:
+        folder, is_inside, _ = address.rpartition("/variants/")
+        home = f"{folder}/{ENTRY_FILE}"
+        return home if is_inside and self._loader.exists(home) else None
+
     def _address(self, path: str, includer: str, layer: Layer, span: Span) -> str:
         path = path.replace("\\", "/")
         if path.startswith("std/") and path.count("/") == 1:
@@ -176,14 +208,17 @@ class LayerStack:
             )
         return address
 
+    def _parse(self, address: str, wanted_at: Span) -> ParsedFile:
+        text = plain_spaces(self._loader.read(address, wanted_at))
+        return parse_file(self._loader.shown_as(address), text)
+
     def _read(self, layer: Layer, address: str, wanted_at: Span) -> None:
         self._refuse_cycle(address, wanted_at)
         if address in self._included:
             return
         if folder_of(address) == STANDARD_FOLDER:
             layer = self._standard
-        file = self._loader.shown_as(address)
-        parsed = parse_file(file, self._loader.read(address, wanted_at))
+        file, parsed = self._loader.shown_as(address), self._parse(address, wanted_at)
         self._count(parsed.size, parsed.declarations, file)
         self._included.add(address)
         layer.files.append(file)
@@ -224,16 +259,38 @@ class LayerStack:
             file = self._loader.shown_as(address)
             text = self._loader.read(address, span)
             layer.files.append(file)
-            table = parse_table(file, text, node.table, node.table.span)
-            for diagnostic in table.diagnostics:
-                self._report.add(diagnostic)
-            if not table.is_whole:
-                self._report.mute("unknown-name")
-            self._count(table.size, table.entries, file)
-            self._tables.append(Table(node, node.table, file, layer, table.entries))
+            table = Table(node, node.table, file, layer)
+            if PurePosixPath(address).suffix.lower() in SHEET_SUFFIXES:
+                self._sheets[table] = text
+            else:
+                self._read_toml(table, text)
+            self._tables.append(table)
             layer.declarations.append(node)
         except CompileError as error:
             self._give_up_on_file(layer, error)
+
+    def _read_toml(self, table: Table, text: str) -> None:
+        parsed = parse_table(table.file, text, table.of, table.of.span)
+        for diagnostic in parsed.diagnostics:
+            self._report.add(diagnostic)
+        if not parsed.is_whole:
+            self._report.mute("unknown-name", "removed-name")
+        self._count(parsed.size, parsed.entries, table.file)
+        table.rows = parsed.entries
+        if not (parsed.entries or parsed.diagnostics):
+            message = f"this table is empty: it has no entry for any {table.of.text}"
+            hint = "start each entry with its name in brackets, like `[car]`"
+            table.doubts.append(Doubt(Span(table.file), message, hint))
+
+    def _fill_tables(self) -> None:
+        self._tables.sort(key=lambda table: self.layers.index(table.author))
+        match_replacements(self._tables, self._report)
+        if self._sheets:
+            read_sheets(self._sheets, self._tables, self.layers, self._report)
+        for table in self._sheets:
+            size = sum(len(list(n.walk(row))) for row in table.rows) // 2
+            self._count(size, table.rows, table.file)
+        place_rows(self.layers, self._tables)
 
     def _give_up_on_file(self, layer: Layer, error: CompileError) -> None:
         if error.diagnostic.code == "limit":
@@ -283,15 +340,24 @@ class LayerStack:
                 layer.overrides += [other for other in others if other not in layer.overrides]
 
 
+def is_bundled(address: str) -> bool:
+    return address.startswith(f"{BUNDLED}/")
+
+
 def _path_of(node: n.Include) -> str:
     path, span = node.path.pieces[0], node.path.span
     if node.path.holes:
         raise CompileError("type-mismatch", span, "a file's name is plain text, with no `{...}`")
     suffix = PurePosixPath(path).suffix.lower()
-    if node.table is None and suffix == ".toml":
+    if suffix in WORKBOOK_SUFFIXES:
+        hint = f'{SAVE_AS_CSV}; then write "{PurePosixPath(path).with_suffix(".csv")}" here'
+        raise CompileError("table", span, f"a `{suffix}` file must be saved as CSV first", hint)
+    if node.table is None and suffix in (".toml", ".csv"):
+        message = f"a {suffix[1:].upper()} file is a table, not rules to include"
         hint = f'write `table ... from "{path}"`, with the name of its type'
-        raise CompileError("table", span, "a TOML file is a table, not rules to include", hint)
-    if node.table and suffix in (".rules", ".csv", ".tsv", ".json", ".yaml", ".xlsx"):
-        hint = f'write `include "{path}"`' if suffix == ".rules" else "write it as TOML"
-        raise CompileError("table", span, f"a table is a TOML file, not a `{suffix}` file", hint)
+        raise CompileError("table", span, message, hint)
+    if node.table and suffix in (".rules", ".json", ".yaml"):
+        hint = f'write `include "{path}"`' if suffix == ".rules" else "save it as CSV"
+        message = f"a table is a CSV or TOML file, not a `{suffix}` file"
+        raise CompileError("table", span, message, hint)
     return path

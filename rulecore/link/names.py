@@ -32,6 +32,7 @@ class Names:
         self.layer_of = {file: layer for layer in layers for file in layer.files}
         # The layer that a file declares its names in, which differs for a replacement table.
         self.host_of = self.layer_of | {t.file: layer for layer in layers for t in layer.tables}
+        self.empty_tables = [t for layer in layers for t in layer.tables if not t.rows]
         # The layers that have declared each name, even if it has been removed since.
         self.authors: dict[Key, list[Layer]] = {}
         # By the plain key, the layers whose declarations of it a variant hides, in order.

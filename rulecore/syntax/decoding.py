@@ -1,59 +1,54 @@
-"""Turns the bytes of a rule file or table, as editors really save them, into clean text."""
+"""Turns the bytes of a rule file, table or save, as editors really save them, into clean text."""
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
+from math import inf
+
+from charset_normalizer import from_bytes
 
 from rulecore.diagnostics import CompileError, Span
 
 _ODD_SPACES = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 # Normalising takes quadratic time over a run of accents. No language stacks more than a few.
 _LONG_RUN = re.compile(r"[^\x00-\u02ff]{200}")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DOCUMENTS = {
-    b"{\\rtf": "a rich text (RTF) document",
-    b"PK\x03\x04": "a word-processor document, spreadsheet or zip file",
-    b"%PDF-": "a PDF document",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _SAVE_AGAIN = "save it again as plain text, choosing UTF-8 as the encoding"
+SAVE_AS_CSV = 'in the spreadsheet program choose File, Save As, and the type "CSV UTF-8"'
+_OFFICE = "a spreadsheet, word-processor document or zip file", f"for a table, {SAVE_AS_CSV}"
+_DOCUMENTS = {
+    b"{\\rtf": ("a rich text (RTF) document", _SAVE_AGAIN),
+    b"%PDF-": ("a PDF document", _SAVE_AGAIN),
+    b"PK\x03\x04": _OFFICE,
+    b"\xd0\xcf\x11\xe0": _OFFICE,
+}
 
 
 def decode(file: str, data: bytes) -> str:
-    def refusal(message: str, span: Span | None = None) -> CompileError:
-        return CompileError("encoding", span or Span(file), message, _SAVE_AGAIN)
-
-    for start, document in _DOCUMENTS.items():
+    for start, (document, hint) in _DOCUMENTS.items():
         if data.startswith(start):
-            raise refusal(f"this is {document}, not plain text")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data:
-        if re.match(rb"([^\0]\0){4}|(\0[^\0]){4}", data):
-            raise refusal("this file seems to be UTF-16, but it has no byte-order mark")
-        raise refusal("this is a binary file, not plain text")
-    try:
-        return normalise(data.decode(encoding))
-    except UnicodeDecodeError as error:
-        lines = normalise(data[: error.start].decode(encoding, "replace")).split("\n")
-        line, column = len(lines), len(lines[-1]) + 1
-        message = "this file is not UTF-8; it may have been saved as Windows-1252 (ANSI)"
-        if encoding != "utf-8":
-            message = f"this file starts as {encoding.upper()}, but is damaged or cut short here"
-        raise refusal(message, Span(file, line, column, line, column + 1)) from None
+            raise CompileError("encoding", Span(file), f"this is {document}, not plain text", hint)
+    # Readings are not judged by how much they look like prose, since short UTF-8 files with
+    # symbols in them would then be taken for Windows-1252.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    reading = max(readings, key=lambda each: each.multi_byte_usage, default=None)
+    if reading is None or "\0" in str(reading):
+        message = "this is a binary file, or UTF-16 that is cut short or has no byte-order mark"
+        raise CompileError("encoding", Span(file), message, _SAVE_AGAIN)
+    return normalise(str(reading))
 
 
 def normalise(text: str) -> str:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
     if text.isascii():
         return text
-    stretches = _LONG_RUN.sub(_break_accents, text)
-    return _ODD_SPACES.sub(" ", unicodedata.normalize("NFC", stretches))
+    return unicodedata.normalize("NFC", _LONG_RUN.sub(_break_accents, text))
+
+
+def plain_spaces(text: str) -> str:
+    """With an ordinary space for each non-breaking or typographic one."""
+    return text if text.isascii() else _ODD_SPACES.sub(" ", text)
 
 
 def _break_accents(run: re.Match[str]) -> str:

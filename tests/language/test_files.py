@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import tomllib
 import unicodedata
 
 import pytest
@@ -10,6 +11,7 @@ from support import ROOT, run
 
 import rulecore
 from rulecore.syntax import grammar
+from rulecore.syntax.decoding import decode
 
 RULES = """\
 game "Hættuspil"
@@ -57,10 +59,13 @@ FORMS = {
     "one space": indented(" "),
     "eight spaces": indented(" " * 8),
     "all indented": lambda text: re.sub(r"(?m)^", "    ", text),
-    "non-breaking spaces": lambda text: text.replace(" ", "\u00a0"),
+    "non-breaking spaces": lambda text: text.replace(" ", "\u00a0").replace(
+        "Bíll\u00a0á\u00a0ferð", "Bíll á ferð"
+    ),
     "decomposed": decomposed,
     "UTF-16 LE": lambda text: codecs.BOM_UTF16_LE + text.replace("\n", "\r\n").encode("utf-16-le"),
     "UTF-16 BE": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "Windows-1252": lambda text: text.encode("cp1252"),
     "UTF-32": lambda text: text.encode("utf-32"),
 }
 
@@ -122,7 +127,6 @@ def test_hidden_files_among_the_scenarios_are_left_alone(tmp_path):
 @pytest.mark.parametrize(
     ("encode", "cause"),
     [
-        (lambda text: text.encode("cp1252"), "Windows-1252"),
         (lambda text: text.encode("utf-16-le"), "no byte-order mark"),
         (lambda text: text.encode("utf-16")[:-1], "cut short"),
         (lambda text: b"{\\rtf1\\ansi " + text.encode(), "rich text"),
@@ -138,10 +142,26 @@ def test_the_wrong_encoding_is_named(name, encode, cause, tmp_path):
     assert cause in error.message
 
 
-def test_the_first_windows_letter_is_pointed_at(tmp_path):
-    path = tmp_path / "a.rules"
-    path.write_bytes("# Þór\r\n# é ".encode() + "á".encode("cp1252"))
-    assert (only_error(path).line, only_error(path).column) == (2, 5)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("text", ["", "# ☕\n", "name,icon\nA,‽ × ✓\n", "# encoding: cp1252\nþá"])
+def test_a_short_file_of_symbols_is_not_taken_for_windows_1252(text, encoding):
+    assert decode("a", text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        r'["""a \""" b á = 1 c"""]',
+        '["""a"""", "þá."]',
+        "['''a'''', 'þá.', '#']",
+        '["20\u00a0kr", # "þá = \n "]"]',
+    ],
+)
+def test_valid_toml_means_what_tomllib_says(value, write):
+    write(f'["á"]\n"v\\u0061" = {value}\n[ð]\nva = []', "t.toml")
+    path = write('extends pig\ntype t\n  va: list of text\ntable t from "t.toml"')
+    entry, _ = rulecore.load(path).describe()["types"]["t"]
+    assert entry["fields"]["va"] == tomllib.loads(f"v = {value}")["v"]
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -8,13 +8,14 @@ from pathlib import Path
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Span
 from rulecore.link.loaders import SourceLoader
-from rulecore.syntax.decoding import decode, normalise
+from rulecore.syntax.decoding import decode, normalise, plain_spaces
 
 
 class Excerpts:
     def __init__(self, loader: SourceLoader) -> None:
         self._lines = {
-            loader.shown_as(address): text.split("\n") for address, text in loader.texts.items()
+            loader.shown_as(address): plain_spaces(text).split("\n")
+            for address, text in loader.texts.items()
         }
 
     def words(self, span: Span) -> str:

@@ -8,12 +8,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from rulecore.diagnostics import CompileError, GiveUpError, Report, Span
-from rulecore.link.layers import LayerStack
+from rulecore.link.layers import TABLE_SUFFIXES, LayerStack
 from rulecore.link.loaders import ENTRY_FILE, DiskLoader
+from rulecore.syntax.decoding import plain_spaces
 
 _OPENING_LINE = re.compile(
     r'^[ \t]*(?:(?:game|variant)[ \t]+"|(?:extends|requires)[ \t]+[^\s=])', re.MULTILINE
 )
+
+
+def is_table(name: str) -> bool:
+    return name.lower().endswith(TABLE_SUFFIXES)
 
 
 def rulesets_holding(path: Path, unsaved: Mapping[Path, str] | None = None) -> list[Path]:
@@ -36,7 +41,7 @@ def _is_entry(path: Path, unsaved: Mapping[Path, str] | None) -> bool:
         text = loader.read(loader.admit(path), Span(str(path)))
     except (CompileError, OSError, ValueError, RuntimeError):
         return False
-    return path.suffix == ".rules" and _OPENING_LINE.search(text) is not None
+    return path.suffix == ".rules" and _OPENING_LINE.search(plain_spaces(text)) is not None
 
 
 class _RecordingLoader(DiskLoader):

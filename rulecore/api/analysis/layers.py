@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulecore.api.loading import Build
-from rulecore.link.loaders import BUNDLED
+from rulecore.link.layers import is_bundled
 
 
 class LayerInfo(NamedTuple):
@@ -22,7 +22,7 @@ def layers(built: Build) -> list[LayerInfo]:
         LayerInfo(
             layer.name,
             layer.span.file,
-            layer.address.startswith(f"{BUNDLED}/"),
+            is_bundled(layer.address),
             layer.address in built.addresses,
         )
         for layer in built.sound().linked.layers[1:]

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from rulecore.api.analysis.excerpts import source_lines
-from rulecore.api.analysis.holders import rulesets_holding
+from rulecore.api.analysis.holders import is_table, rulesets_holding
 from rulecore.api.linting import examine
 from rulecore.api.loading import Build
 from rulecore.diagnostics import Diagnostic, Span, span_of
@@ -71,7 +71,7 @@ class Workspace:
 
     def entries(self, path: Path, texts: Mapping[Path, str] | None = None) -> list[Path]:
         """The entry files to check for this one's sake."""
-        if path.suffix not in (".rules", ".toml") or path.is_relative_to(
+        if not (path.suffix == ".rules" or is_table(path.name)) or path.is_relative_to(
             bundled_folder("rulesets") / "std"
         ):
             return []

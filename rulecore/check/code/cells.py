@@ -16,7 +16,7 @@ from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
-from rulecore.syntax.decoding import normalise
+from rulecore.syntax.decoding import normalise, plain_spaces
 from rulecore.syntax.tokens import GROUPED_DIGITS, grouped_number, number_too_large
 from rulecore.wording import quoted
 
@@ -50,7 +50,7 @@ def read_cell(context: Context, node: n.Cell, wanted: t.Type) -> ir.Expr:
 def _items(node: n.Cell) -> list[str]:
     """Of a list in JSON, or of one whose items are bare words and numbers."""
     with suppress(ValueError, RecursionError):
-        if isinstance(items := json.loads(node.text), list):
+        if isinstance(items := json.loads(plain_spaces(node.text)), list):
             return [*map(_as_text, items)]
     inside = re.fullmatch(r'\[([^\[\]"]*)\]', node.text.strip())
     if inside is None:
@@ -78,7 +78,7 @@ def _entry(context: Context, name: n.Name, kind: t.Type) -> ir.Expr:
 
 
 def _number(node: n.Cell) -> int:
-    text = node.text.strip()
+    text = plain_spaces(node.text).strip()
     if GROUPED_DIGITS.fullmatch(text.lstrip("-")):
         raise grouped_number(text, node.span)
     if not re.fullmatch(r"[-+]?[0-9]++(?:_[0-9]++)*+", text):

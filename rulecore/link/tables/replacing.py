@@ -8,16 +8,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import Factory, define, frozen
 
-from rulecore.diagnostics import CompileError, Report
+from rulecore.diagnostics import CompileError, Report, Span
 from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
 
 if TYPE_CHECKING:
     from rulecore.link.layers import Layer
+
+
+class Doubt(NamedTuple):
+    """Something in a table that the linter should warn of."""
+
+    span: Span
+    message: str
+    hint: str
 
 
 @define(eq=False)
@@ -29,6 +37,7 @@ class Table:
     file: str
     author: Layer
     rows: tuple[n.Definition, ...] = ()
+    doubts: list[Doubt] = Factory(list)
     # The tables that it replaces, and those that stand in its own place.
     replaces: list[Table] = Factory(list)
     successors: list[Table] = Factory(list)

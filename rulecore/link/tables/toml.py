@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import re
+import tomllib
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
-from typing import Any, NamedTuple
-
-import spanned_toml
+from typing import NamedTuple
 
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Diagnostic, Span
 from rulecore.link.tables.toml_errors import explain
+from rulecore.link.tables.toml_places import COMMENT, TEXT, Path, Places
 from rulecore.syntax import nodes as n
 from rulecore.syntax import tokens
+from rulecore.syntax.decoding import plain_spaces
 from rulecore.syntax.grammar import grammar
 from rulecore.syntax.parser import remembered
 from rulecore.syntax.tokens import GROUPED_DIGITS, WORD
 
 # Texts and comments are matched only to be stepped over.
-_TEXTS = r'''"""(?s:.)*?"""|\'\'\'(?s:.)*?\'\'\'|"(?:[^"\\\n]++|\\.)*+"?|'[^'\n]*+'?|#.*'''
+_TEXTS = f"{TEXT}|{COMMENT}"
+_LAYOUT = re.compile(rf"{_TEXTS}|(?P<outside>[^#\"']++)")
 _BARE_KEY = re.compile(rf"{_TEXTS}|(?P<key>[\w-]++)(?P<ends>[ \t]*[=\].])?")
 _DOTTED_KEY = re.compile(rf"{_TEXTS}|(?P<dot>\.)|(?P<ends>[\n=,])")
 _HEADER = re.compile(rf'^[ \t]*+\[++[ \t]*+"?({WORD})[^,\n#]*+(?:#.*)?$', re.MULTILINE)
@@ -51,7 +53,8 @@ class _TableReader:
         self._file = file
         self.diagnostics: list[Diagnostic] = []
         self.is_whole = True
-        self._text = text
+        self._text = text if text.isascii() else _LAYOUT.sub(_with_plain_spaces, text)
+        self._places = Places("")
         self._line_starts = [0, *(newline.end() for newline in re.finditer("\n", text))]
         # The stretch being read: where it starts, and where quotes have been put into it.
         self._start = 0
@@ -89,12 +92,13 @@ class _TableReader:
         text = self._with_quoted_keys(start, stop)
         self._refuse_long_keys(text)
         try:
-            rows = spanned_toml.loads(text)
+            rows = tomllib.loads(text)
+            self._places = Places(text)
         except RecursionError:
             raise self._too_deep(self._at(0, 0)) from None
         except ValueError as error:
             raise self._unreadable(error, text) from None
-        return [self._entry(of, key, row.inner()) for key, row in rows.items()]
+        return [self._entry(of, key, row) for key, row in rows.items()]
 
     def _with_quoted_keys(self, start: int, stop: int) -> str:
         """TOML wants quotes round a key with letters beyond English ones. Authors need none."""
@@ -121,8 +125,8 @@ class _TableReader:
     def _too_deep(self, span: Span) -> CompileError:
         return CompileError("limit", span, f"this is nested more than {limits.BLOCK_DEPTH} deep")
 
-    def _entry(self, of: n.Name, key: Any, row: object) -> n.Definition:
-        name = self._name(key)
+    def _entry(self, of: n.Name, key: str, row: object) -> n.Definition:
+        name = self._name((key,))
         clauses = []
         try:
             _check_entry(name, row)
@@ -131,17 +135,18 @@ class _TableReader:
             return n.Broken(name.span, name)
         assert isinstance(row, dict)
         for field, value in row.items():
-            label = self._name(field)
+            label = self._name((key, field))
             try:
-                clauses.append(n.Clause(label.span, "=", label, self._value(value, label.span)))
+                cell = self._value(value, (key, field), label.span)
+                clauses.append(n.Clause(label.span, "=", label, cell))
             except CompileError as error:
                 self.diagnostics.append(error.diagnostic)
                 clauses.append(n.Clause(label.span, "=", label, n.Unreadable(label.span)))
         return n.Composite(name.span, name, "entry", tuple(clauses), of)
 
-    def _value(self, spanned: Any, key: Span, depth: int = 0) -> n.Expr:
-        value, extent = spanned.inner(), spanned.span()
-        span = self._at(extent.start, extent.stop) if extent.stop else key
+    def _value(self, value: object, path: Path, key: Span) -> n.Expr:
+        start, stop = self._places.values.get(path, (0, 0))
+        span = self._at(start, stop) if stop else key
         self.size += 1
         if isinstance(value, int):
             if abs(value) > limits.NUMBER:
@@ -151,11 +156,13 @@ class _TableReader:
             if len(value) > limits.TEXT_LENGTH:
                 raise tokens.text_too_long(span)
             return n.Cell(span, unicodedata.normalize("NFC", value))
-        written = self._text[self._offset(extent.start) : self._offset(extent.stop)]
+        written = self._text[self._offset(start) : self._offset(stop)]
         if isinstance(value, list):
-            if depth >= limits.BLOCK_DEPTH:
+            if len(path) - 2 >= limits.BLOCK_DEPTH:
                 raise self._too_deep(span)
-            items = tuple(self._value(item, key, depth + 1) for item in value)
+            items = tuple(
+                self._value(item, (*path, place), key) for place, item in enumerate(value)
+            )
             _refuse_grouped_digits(items, written)
             return n.ListOf(span, items)
         if isinstance(value, float):
@@ -164,9 +171,9 @@ class _TableReader:
             raise CompileError("number-format", span, "numbers are whole, with no decimal point")
         raise CompileError("table", span, "a value is a number, a text, true, false or a list")
 
-    def _name(self, key: Any) -> n.Name:
+    def _name(self, path: Path) -> n.Name:
         self.size += 1
-        return n.Name(self._at(key.span().start, key.span().stop), key.inner())
+        return n.Name(self._at(*self._places.keys[path]), str(path[-1]))
 
     def _offset(self, place: int) -> int:
         """Where a place in the stretch being read lies in the file."""
@@ -182,7 +189,7 @@ class _TableReader:
 
     def _unreadable(self, error: ValueError, text: str) -> CompileError:
         reason, _, where = str(error).rpartition(" (at ")
-        if not isinstance(error, spanned_toml.TOMLDecodeError):
+        if not isinstance(error, tomllib.TOMLDecodeError):
             digits = re.search(r"[0-9_]{100}", text)
             return tokens.number_too_large(self._at(*digits.span() if digits else (0, 0)))
         place = len(text.rstrip())
@@ -195,8 +202,12 @@ class _TableReader:
         return explain(reason, written, Span(self._file, line, column, line, column + 1))
 
 
+def _with_plain_spaces(found: re.Match[str]) -> str:
+    return plain_spaces(found[0]) if found["outside"] else found[0]
+
+
 def _check_entry(name: n.Name, row: object) -> None:
-    if isinstance(row, list) and row and isinstance(row[0].inner(), dict):
+    if isinstance(row, list) and row and isinstance(row[0], dict):
         message = f"`[[{name.text}]]` gives its entries no names"
         hint = "start each entry with its own name in single brackets, like `[car]`"
         raise CompileError("table", name.span, message, hint)

@@ -38,6 +38,11 @@ def explain(reason: str, line: str, span: Span) -> CompileError:
         if grouped.start() <= at <= grouped.end():
             place = span._replace(column=grouped.start() + 1, end_column=grouped.end() + 1)
             return grouped_number(grouped[0], place)
+    unit = re.match(r"[^\W\d_]++\.?(?!\w|\s*=)|[%€$£]", rest)
+    if unit and re.search(r"[=\[,]\s*-?[0-9_]+ *$", line[max(at - 40, 0) : at]):
+        place = span._replace(end_column=span.column + len(unit[0]))
+        message = f"a number is written without its unit, and this one has `{unit[0]}`"
+        return CompileError("number-format", place, message, f"leave out the `{unit[0]}`")
     is_unclosed = reason.startswith(("Unterminated", "Illegal character '\\n'"))
     if is_unclosed and (curly := re.search(f"[{CURLY_QUOTES}]", line)):
         place = span._replace(column=curly.start() + 1, end_column=curly.end() + 1)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from rulecore.api.analysis.holders import rulesets_holding
+from rulecore.api.analysis.holders import is_table, rulesets_holding
 from rulecore.api.linting import examine
 from rulecore.diagnostics import Diagnostic
 from rulecore.frontends.cli.arguments import ruleset_options
@@ -81,16 +81,16 @@ def _whole_rulesets(names: Sequence[str]) -> list[str | Path]:
 
 
 def _holders(name: str) -> Iterator[str | Path]:
-    if not (name.endswith((".rules", ".toml")) and os.path.isfile(name)):  # noqa: PTH113 - never raises
+    if not ((name.endswith(".rules") or is_table(name)) and os.path.isfile(name)):  # noqa: PTH113 - never raises
         yield name
     elif holders := rulesets_holding(Path(name)):
         for holder in holders:
             is_below = not Path(name).is_absolute() and holder.is_relative_to(Path.cwd())
             yield holder.relative_to(Path.cwd()) if is_below else holder
-    elif name.endswith(".rules"):
+    elif not is_table(name):
         yield name
     else:
-        # A commit hook passes every TOML file, whatever it is for.
+        # A commit hook passes every CSV and TOML file, whatever it is for.
         click.echo(f"Skipped {sanitize(name)}: no ruleset has it as a table.", err=True)
 
 
