@@ -17,10 +17,15 @@ from rulecore.errors import (
     UsageError,
 )
 from rulecore.playtest.bots import Bot, bot
+from rulecore.playtest.public import compare, run_scenarios, simulate
+from rulecore.playtest.types import Comparison, ScenarioResult, Simulation
+
+__version__ = "0.2.0"
 
 __all__ = [
     "CHANCE",
     "Bot",
+    "Comparison",
     "Decision",
     "Description",
     "Diagnostic",
@@ -34,12 +39,18 @@ __all__ = [
     "Rules",
     "RulesetError",
     "SaveError",
+    "ScenarioResult",
     "Seat",
+    "Simulation",
     "UsageError",
     "View",
+    "__version__",
     "bot",
     "catalog",
+    "compare",
     "lint",
     "load",
     "restore",
+    "run_scenarios",
+    "simulate",
 ]

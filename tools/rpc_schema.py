@@ -84,9 +84,13 @@ _WRITTEN = {
 _PARAMETER_SHAPES = {
     **dict.fromkeys(("ruleset", "rules", "game", "bot", "handle", "name", "option", "text"), TEXT),
     **dict.fromkeys(("players", "limit", "since", "budget"), COUNT),
-    "decision": TEXT,
+    **dict.fromkeys(("decision", "only", "base", "variant"), TEXT),
+    "games": COUNT,
+    "bots": _list(TEXT),
+    "rotate": {"type": "boolean"},
+    "files": _map(TEXT),
     "variants": _list(TEXT),
-    "settings": _map({"type": ["boolean", "integer", "string", "array"]}),
+    "settings": _map({"type": ["null", "boolean", "integer", "string", "array"]}),
     "seed": _ref("Seed"),
     "seat": _maybe(_ref("Seat")),
     "chance": {"enum": ["auto", "manual"]},
@@ -127,9 +131,10 @@ SCHEMA: Json = {
     **_either(_ref("Request"), _ref("Reply"), _batch("Request"), _batch("Reply")),
     "$defs": {
         "Request": _either(*map(_request, PARAMETERS)),
+        "Result": _either(*(_ref(f"{method}.result") for method in PARAMETERS)),
         "Reply": {
             "oneOf": [
-                _object(jsonrpc=_VERSION, id=_ID, result={}),
+                _object(jsonrpc=_VERSION, id=_ID, result=_ref("Result")),
                 _object(jsonrpc=_VERSION, id=_ID, error=_ref("Error")),
             ]
         },

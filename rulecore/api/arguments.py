@@ -39,10 +39,10 @@ def as_seed(value: object) -> int:
     return seed & SEED_MASK
 
 
-def as_count(name: str, value: object) -> int:
+def as_count(name: str, value: object, *, least: int = 0) -> int:
     count = value if type(value) is int else as_whole(value)
-    if count is None or count < 0:
-        raise UsageError(f"`{name}` is a whole number, 0 or more, not {shown(value)}")
+    if count is None or count < least:
+        raise UsageError(f"`{name}` is a whole number, {least} or more, not {shown(value)}")
     return count
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import cast
 
-from rulecore.api.types import CatalogGame, CatalogVariant, Description, Face, Heading
+from rulecore.api.types import CatalogGame, CatalogVariant, Description, Face, Heading, StateHeading
 from rulecore.diagnostics import Report
+from rulecore.engine.program import Variable
 from rulecore.engine.rendering import ValueRenderer, is_public
 from rulecore.engine.views import display_heading, label_of, type_name
 from rulecore.link.layers import Layer
@@ -21,6 +22,17 @@ def _heading(layer: Layer) -> Heading:
         "name": layer.name,
         "title": "".join(header.title.pieces) if header else layer.name,
         "text": "".join(texts[0].pieces) if texts else "",
+    }
+
+
+def _state_heading(variable: Variable) -> StateHeading:
+    keys = variable.keys[1:] if variable.deck else variable.keys
+    return {
+        "name": variable.name,
+        "label": variable.label or variable.name.rpartition(".")[2].replace("_", " ").capitalize(),
+        "type": type_name(variable.type),
+        "per": [type_name(key) for key, _, _ in keys],
+        "deck": variable.deck.name if variable.deck else None,
     }
 
 
@@ -43,6 +55,7 @@ def describe(linked: Linked, renderer: ValueRenderer) -> Description:
             for setting in program.settings
             if is_public(setting.name)
         ],
+        "state": [_state_heading(each) for each in program.variables if is_public(each.name)],
         "types": {
             table.name: [renderer.entry(table, entry) for entry in range(len(table.ids))]
             for table in program.tables

@@ -8,6 +8,7 @@ from pathlib import Path
 from rulecore.api.loading import Build, Ruleset, build
 from rulecore.collector import collector_paused
 from rulecore.diagnostics import Diagnostic
+from rulecore.link.given_files import Files
 from rulecore.lint.linter import find_warnings
 from rulecore.lint.reporter import Reporter
 from rulecore.lint.subject import Subject
@@ -18,9 +19,10 @@ def lint(
     *,
     variants: Iterable[Ruleset] = (),
     settings: Mapping[str, object] | None = None,
+    files: Files | None = None,
 ) -> list[Diagnostic]:
     """Every error, or if there is none then every warning, in order of file and line."""
-    return examine(ruleset, variants, settings).report.diagnostics
+    return examine(ruleset, variants, settings, files=files).report.diagnostics
 
 
 @collector_paused()
@@ -30,9 +32,10 @@ def examine(
     settings: Mapping[str, object] | None = None,
     *,
     unsaved: Mapping[Path, str] | None = None,
+    files: Files | None = None,
 ) -> Build:
     """A build whose report has the warnings too."""
-    built = build(ruleset, variants, settings, scenarios="unaltered", unsaved=unsaved)
+    built = build(ruleset, variants, settings, scenarios="unaltered", unsaved=unsaved, files=files)
     if built.stages:
         find_warnings(subject_of(built))
     return built

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from attrs import Factory, define, field, frozen
 
+from rulecore import limits
 from rulecore.check.checker import Checked, check
 from rulecore.collector import collector_paused
 from rulecore.compile.assembly import Assembly
@@ -20,6 +22,7 @@ from rulecore.diagnostics import CompileError, Diagnostic, GiveUpError, Report, 
 from rulecore.engine.program import Program
 from rulecore.errors import RulesetError, UsageError
 from rulecore.ir.ruleset import CheckedRuleset
+from rulecore.link.given_files import Files, GivenFilesLoader
 from rulecore.link.linker import Linked, Scenarios, link
 from rulecore.link.loaders import DiskLoader, SourceLoader
 from rulecore.semantics import LATEST, Semantics
@@ -79,23 +82,27 @@ def build(
     *,
     scenarios: Scenarios = "none",
     unsaved: Mapping[Path, str] | None = None,
+    files: Files | None = None,
 ) -> Build:
     if isinstance(variants, str | os.PathLike) or not isinstance(variants, Iterable):
         raise UsageError("`variants` is a list of names or paths")
     if not isinstance(settings, Mapping | None):
         raise UsageError("`settings` maps the names of settings to their values")
-    loader = DiskLoader(unsaved)
-    addresses = []
+    loader = DiskLoader(unsaved) if files is None else GivenFilesLoader(files)
+    addresses: dict[str, None] = {}
     failed = Build(loader, (), {})
     with suppress(GiveUpError):
-        for each in (ruleset, *variants):
+        for each in _distinct(chain([ruleset], variants)):
+            if len(addresses) > limits.FILES:
+                message = f"a ruleset has up to {limits.FILES} files"
+                failed.report.give_up(Span(os.fsdecode(each)), message, "name fewer variants")
             try:
-                addresses.append(_address(loader, each))
+                addresses[_address(loader, each)] = None
             except CompileError as error:
                 failed.report.add(error.diagnostic)
     if failed.report.failed:
         return failed
-    return build_from(loader, addresses, settings or {}, scenarios=scenarios)
+    return build_from(loader, list(addresses), settings or {}, scenarios=scenarios)
 
 
 @collector_paused()
@@ -171,9 +178,17 @@ def _spelt(settings: Mapping[str, object]) -> str:
     return json.dumps({str(name): value for name, value in settings.items()})
 
 
+def _distinct(rulesets: Iterable[Ruleset]) -> Iterator[Ruleset]:
+    seen: set[tuple[bool, str]] = set()
+    for each in rulesets:
+        if not isinstance(each, str | os.PathLike):
+            raise UsageError(f"a ruleset is a name or a path, not {type(each).__name__}")
+        if (key := (isinstance(each, str), os.fsdecode(each))) not in seen:
+            seen.add(key)
+            yield each
+
+
 def _address(loader: DiskLoader, ruleset: Ruleset) -> str:
-    if not isinstance(ruleset, str | os.PathLike):
-        raise UsageError(f"a ruleset is a name or a path, not {type(ruleset).__name__}")
     if not isinstance(ruleset, str) or ruleset.endswith(".rules") or {"/", os.sep} & set(ruleset):
         try:
             return loader.admit(Path(os.fsdecode(ruleset)))
@@ -186,7 +201,7 @@ def _address(loader: DiskLoader, ruleset: Ruleset) -> str:
     if ruleset in bundled:
         return bundled[ruleset]
     own_names = (f"{ruleset}.rules", f"./{ruleset}") if ruleset else ()
-    nearby = list(filter(os.path.exists, own_names))
+    nearby = list(filter(loader.can_admit, own_names))
     hint = (
         f"for your own ruleset, write `{nearby[0]}`" if nearby else did_you_mean(ruleset, bundled)
     )

@@ -16,6 +16,7 @@ from rulecore.compile.assembly import Assembly
 from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import GameState
 from rulecore.errors import SaveError, UsageError
+from rulecore.link.given_files import Files
 from rulecore.link.loaders import MemoryLoader
 from rulecore.semantics import LATEST, Semantics
 from rulecore.wording import in_words
@@ -82,6 +83,10 @@ class Rules:
         raise UsageError(f"this game is for {allowed} {noun}, not {shown(players)}")
 
 
+def build_of(rules: Rules) -> Build:
+    return rules._built
+
+
 def _rebuilt(
     files: dict[str, str], addresses: list[str], settings: dict[str, object], semantics: int
 ) -> Rules:
@@ -98,6 +103,10 @@ def load(
     *,
     variants: Iterable[Ruleset] = (),
     settings: Mapping[str, object] | None = None,
+    files: Files | None = None,
 ) -> Rules:
-    """Loads a bundled game or variant by name, or any ruleset by path. Raises RulesetError."""
-    return Rules(build(ruleset, variants, settings))
+    """Loads a bundled game or variant by name, or any ruleset by path. Raises RulesetError.
+
+    With `files`, which maps names to texts, paths are looked up there and never on the disk.
+    """
+    return Rules(build(ruleset, variants, settings, files=files))

@@ -43,6 +43,7 @@ __all__ = [
     "SeenCard",
     "Setting",
     "StackEntry",
+    "StateHeading",
     "Value",
     "View",
     "Zone",
@@ -62,6 +63,16 @@ class Setting(TypedDict):
     value: Value
     range: list[int] | None
     choices: list[str] | None
+
+
+class StateHeading(TypedDict):
+    """`per` names the type of each key, outermost first. State on cards has a `deck` instead."""
+
+    name: str
+    label: str
+    type: str
+    per: list[str]
+    deck: str | None
 
 
 class Face(Appearance):
@@ -84,6 +95,7 @@ class Description(Heading):
     variants: list[Heading]
     players: list[int]
     settings: list[Setting]
+    state: list[StateHeading]
     types: dict[str, list[Entry]]
     decks: list[Deck]
     actions: list[Play]

@@ -56,7 +56,7 @@ def link(
     """None when too much is missing for further checks to mean anything."""
     try:
         stack = LayerStack(loader, report, scenarios=scenarios != "none")
-        named = stack.gather(addresses)
+        named = stack.gather(list(dict.fromkeys(addresses)))
         if any(word in ("extends", "requires") for layer in stack.layers for word in layer.gaps):
             return None
         game = stack.layers[1]
@@ -78,7 +78,7 @@ def link(
             report.add(error.diagnostic)
     tested = [
         layer
-        for layer in dict.fromkeys(named)
+        for layer in named
         if scenarios == "all" or (scenarios == "unaltered" and _is_unaltered(layer, stack.layers))
     ]
     found = [

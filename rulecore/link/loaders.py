@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
@@ -30,6 +30,7 @@ class SourceLoader(ABC):
     def __init__(self) -> None:
         self.texts: dict[str, str] = {}
         self._bytes = 0
+        self._bundled: dict[str, str] | None = None
 
     @abstractmethod
     def exists(self, address: str) -> bool: ...
@@ -59,6 +60,11 @@ class SourceLoader(ABC):
 
     def bundled(self) -> dict[str, str]:
         """The bundled games and variants, each with its entry file."""
+        if self._bundled is None:
+            self._bundled = self._find_bundled()
+        return self._bundled
+
+    def _find_bundled(self) -> dict[str, str]:
         games = self.matching(BUNDLED, f"*/{ENTRY_FILE}")
         not_collections = {f"{BUNDLED}/std", *(folder_of(game) for game in games)}
         single_files = self.matching(BUNDLED, "*/*.rules")
@@ -80,7 +86,15 @@ def ruleset_name(address: str) -> str:
     return path.parent.name if path.name == ENTRY_FILE else path.stem
 
 
-def _too_large(file: str) -> CompileError:
+def matches(addresses: Iterable[str], root: str, pattern: str) -> list[str]:
+    start, depth = f"{root}/", pattern.count("/")
+    below = (each.removeprefix(start) for each in addresses if each.startswith(start))
+    return sorted(
+        start + rest for rest in below if rest.count("/") == depth and fnmatchcase(rest, pattern)
+    )
+
+
+def too_large(file: str) -> CompileError:
     return CompileError("limit", Span(file), f"a file holds up to {limits.FILE_BYTES:,} bytes")
 
 
@@ -119,12 +133,7 @@ class MemoryLoader(SourceLoader):
         return address in self._sources
 
     def matching(self, root: str, pattern: str) -> list[str]:
-        glob = f"{root}/{pattern}"
-        return sorted(
-            address
-            for address in self._sources
-            if fnmatchcase(address, glob) and address.count("/") == glob.count("/")
-        )
+        return matches(self._sources, root, pattern)
 
     def shown_as(self, address: str) -> str:
         return address
@@ -133,7 +142,7 @@ class MemoryLoader(SourceLoader):
         if address not in self._sources:
             raise CompileError("missing-file", wanted_at, f"the save holds no file `{address}`")
         if len(self._sources[address]) > limits.FILE_BYTES:
-            raise _too_large(address)
+            raise too_large(address)
         return normalise(self._sources[address])
 
 
@@ -148,6 +157,9 @@ class DiskLoader(SourceLoader):
     def admit(self, path: Path) -> str:
         """Gives an address to a file or game folder that the user named."""
         return unicodedata.normalize("NFC", self._admit(_as_stored(path)))
+
+    def can_admit(self, name: str) -> bool:
+        return os.path.exists(name)  # noqa: PTH110 - never raises
 
     def _admit(self, path: Path) -> str:
         if path.is_dir():
@@ -217,7 +229,7 @@ class DiskLoader(SourceLoader):
             path = located[1]
             if path.resolve() in self._unsaved:
                 if len(self._unsaved[path.resolve()]) > limits.FILE_BYTES:
-                    raise _too_large(str(path))
+                    raise too_large(str(path))
                 return normalise(self._unsaved[path.resolve()])
             if path.is_dir():
                 raise CompileError("missing-file", wanted_at, f"`{name}` is a folder, not a file")
@@ -232,5 +244,5 @@ class DiskLoader(SourceLoader):
                 "missing-file", wanted_at, f"cannot read `{name}`: {reason}"
             ) from None
         if len(data) > limits.FILE_BYTES:
-            raise _too_large(str(path))
+            raise too_large(str(path))
         return decode(str(path), data)

@@ -15,6 +15,7 @@ from rulecore.engine.state import GameState
 from rulecore.errors import RulesetError
 from rulecore.ir import symbols as s
 from rulecore.playtest.scenario_runner import Runner, UnmetError
+from rulecore.playtest.types import Place, ScenarioFailure, ScenarioResult
 
 
 @frozen
@@ -27,12 +28,30 @@ class Failure:
     log: tuple[str, ...]
     source: str = ""
 
+    def as_json(self) -> ScenarioFailure:
+        return {
+            **_place(self.span),
+            "message": self.message,
+            "expected": self.expected,
+            "actual": self.actual,
+            "causes": list(self.causes),
+            "log": list(self.log),
+        }
+
 
 @frozen
 class Result:
     title: str
     span: Span
     failure: Failure | None
+
+    def as_json(self) -> ScenarioResult:
+        failure = self.failure.as_json() if self.failure else None
+        return {"title": self.title, **_place(self.span), "failure": failure}
+
+
+def _place(span: Span) -> Place:
+    return {"file": span.file, "line": span.line, "column": span.column}
 
 
 def run_scenarios(built: Build, only: str = "") -> Iterator[Result]:

@@ -2,22 +2,39 @@
 
 import inspect
 import pickle
+import tomllib
 from importlib.resources import files
 
 import attrs
 import pytest
+from support import ROOT
 from support.api import DUEL, rules_of
 
 import rulecore
 
+PLAN = (
+    "games=1000, players=None, bots=('random',), rotate=False, seed=0, limit=100000, progress=None"
+)
 FUNCTIONS = {
-    "load": "(ruleset, *, variants=(), settings=None)",
-    "lint": "(ruleset, *, variants=(), settings=None)",
+    "load": "(ruleset, *, variants=(), settings=None, files=None)",
+    "lint": "(ruleset, *, variants=(), settings=None, files=None)",
+    "run_scenarios": "(ruleset, *, variants=(), settings=None, files=None, only='')",
+    "simulate": f"(rules, *, {PLAN})",
+    "compare": f"(base, variant, *, {PLAN})",
     "catalog": "()",
     "restore": "(text)",
     "bot": "(name, *, seed=None, budget=None)",
 }
-TYPES = ("Description", "LogEntry", "Option", "Seat", "View")
+TYPES = (
+    "Description",
+    "LogEntry",
+    "Option",
+    "Seat",
+    "View",
+    "Comparison",
+    "ScenarioResult",
+    "Simulation",
+)
 # None marks an attribute.
 CLASSES = {
     "Rules": {
@@ -55,7 +72,10 @@ def spelling(member):
 
 
 def test_the_package_exports_just_these_names():
-    assert set(rulecore.__all__) == {*FUNCTIONS, *CLASSES, *ERRORS, *TYPES, "CHANCE", "Diagnostic"}
+    others = "CHANCE", "Diagnostic", "__version__"
+    assert set(rulecore.__all__) == {*FUNCTIONS, *CLASSES, *ERRORS, *TYPES, *others}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert rulecore.__version__ == project["version"]
     assert rulecore.CHANCE == "chance"
     assert files("rulecore").joinpath("py.typed").is_file()
 

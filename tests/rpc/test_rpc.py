@@ -9,6 +9,7 @@ from jsonschema import Draft202012Validator
 from support import GAMES, ROOT, bundled, run
 from support.api import DUEL
 
+import rulecore
 from rulecore.frontends.rpc import methods, protocol
 
 PUBLISHED = json.loads((ROOT / "docs/rpc.schema.json").read_text("utf-8"))
@@ -97,6 +98,16 @@ def test_every_method_works_and_is_in_the_manual(call, rules, write):
     assert {each["name"] for each in call("catalog")} == set(GAMES)
     assert call("lint", ruleset=str(write("nonsense", "bad.rules")))[0]["severity"] == "error"
     assert call("describe", rules=rules, players=3)["settings"][0]["value"] == 2
+    assert call("version") == rulecore.__version__
+    short = {"ruleset": "short.rules", "files": {"short.rules": "extends pig\nset goal = 10"}}
+    assert call("lint", **short) == call("run_scenarios", **short) == []
+    assert call("run_scenarios", ruleset="pig", only="banks")[0]["failure"] is None
+    assert sum(call("simulate", rules=rules, games=3, seed="7", bots=["random"])["wins"]) >= 3
+    sides = {
+        "base": call("load", ruleset="pig")["rules"],
+        "variant": call("load", **short)["rules"],
+    }
+    assert "fell" in call("compare", **sides, games=20)["summary"]
     start = call("new_game", rules=rules, players=2, chance="manual", windows="everyone")
     game, bot = start["game"], call("bot", name="random", seed="5")["bot"]
     assert start["pending"][0]["weights"] == [3, 2, 2, 1, 2]
@@ -183,7 +194,7 @@ def test_no_value_of_any_parameter_is_an_internal_error(call, rules, game):
             for value in (True, 1.5, "\0\ud800", [[]], {"a": {}}):
                 reply = call.send(request(method, **needed | {name: value}))
                 # `lint` gives a missing ruleset or an unknown setting as its result.
-                assert "error" in reply or method == "lint"
+                assert "error" in reply or method in ("lint", "run_scenarios")
                 assert reply.get("error", {}).get("code") != protocol.INTERNAL_ERROR
     assert call("status", game=game)["pending"][0]["id"] == "0.0"
 

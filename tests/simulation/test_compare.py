@@ -4,7 +4,7 @@ import pytest
 from support import run
 from support.simulation import SCRIPTED, figures
 
-from rulecore.frontends.reports import wording
+from rulecore.playtest.simulation import wording
 
 
 def compared(*arguments):

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from rulecore.frontends.reports import wording
-from rulecore.frontends.reports.results import Result
 from rulecore.frontends.shared.sanitize import sanitize_lines
+from rulecore.playtest.simulation import wording
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate
 from rulecore.playtest.simulation.figures import Figure
+from rulecore.playtest.simulation.results import Result
 
 _LONG = 12
 # A chart with more rows than this is no easier to read than its table.

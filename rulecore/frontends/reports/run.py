@@ -6,26 +6,22 @@ import hashlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
 
 import click
+from attrs import evolve
 
 from rulecore.api.loading import Build
 from rulecore.api.rules import Rules
 from rulecore.errors import SaveError
 from rulecore.frontends.cli.arguments import require_extra
 from rulecore.frontends.reports.options import Options
-from rulecore.frontends.reports.results import Result
 from rulecore.frontends.shared.sanitize import sanitize
 from rulecore.frontends.shared.savefiles import write_atomically
-from rulecore.playtest.bots import bot
-from rulecore.playtest.simulation.figures import groups_of
-from rulecore.playtest.simulation.plans import Plan, Sources
+from rulecore.playtest.simulation.plans import Plan, plans_for
 from rulecore.playtest.simulation.pool import cores, local_workers
+from rulecore.playtest.simulation.results import result_of
 from rulecore.playtest.simulation.running import Workers, WorkersError, run
 from rulecore.playtest.simulation.totals import Totals, Trouble
-
-_USUAL_PLAYERS = 4
 
 
 class SimulationRun:
@@ -36,24 +32,13 @@ class SimulationRun:
         self._options = options
         self._failure: WorkersError | None = None
         rulesets = list(map(Rules, builds))
-        bots = _bots_by_seat(rulesets, options)
-        described = [rules.describe(len(bots)) for rules in rulesets]
-        plans = [
-            Plan(Sources.of(built), bots, options.rotate, options.seed, options.limit)
-            for built in builds
-        ]
+        plans = plans_for(
+            rulesets, options.players, options.bots, options.rotate, options.seed, options.limit
+        )
+        sides = zip(rulesets, plans, self._play(plans), strict=True)
         self.results = [
-            Result(
-                description,
-                plan,
-                totals,
-                groups_of(plan, built.program(plan.players), totals),
-                [(each, self._save(each)) for each in sorted(totals.troubles.values())],
-                options.games,
-            )
-            for description, plan, built, totals in zip(
-                described, plans, builds, self._play(plans), strict=True
-            )
+            evolve(result, troubles=[(each, self._save(each)) for each, _ in result.troubles])
+            for result in (result_of(*side, options.games) for side in sides)
         ]
 
     def finish(self, page: Callable[[], str]) -> None:
@@ -83,7 +68,7 @@ class SimulationRun:
             self._failure = error
         return so_far
 
-    def _save(self, trouble: Trouble) -> Path | None:
+    def _save(self, trouble: Trouble) -> str | None:
         if trouble.save is None:
             return None
         # Named for what is in it, so that it never takes the place of a different game.
@@ -95,13 +80,11 @@ class SimulationRun:
         except (OSError, SaveError) as error:
             click.echo(sanitize(f"warning: a {trouble.kind} game is not saved: {error}"), err=True)
             return None
-        return path
+        return str(path)
 
 
 def _check(options: Options) -> None:
     """Finds what would otherwise go wrong only after a long run."""
-    for name in options.bots:
-        bot(name)
     if options.scheduler is not None:
         if options.jobs:
             raise click.UsageError("a cluster has its own workers, so --scheduler takes no --jobs")
@@ -113,22 +96,6 @@ def _check(options: Options) -> None:
         if not options.report.parent.is_dir():
             message = f"there is no folder {sanitize(str(options.report.parent))}"
             raise click.BadParameter(message, param_hint="--report")
-
-
-def _bots_by_seat(rulesets: Sequence[Rules], options: Options) -> tuple[str, ...]:
-    bots, players = options.bots, options.players
-    if players is None:
-        counts = set.intersection(*(set(rules.describe()["players"]) for rules in rulesets))
-        if not counts:
-            raise click.UsageError("the baseline and the variant share no number of players")
-        wanted = len(bots) if len(bots) > 1 else _USUAL_PLAYERS
-        roomy = [count for count in sorted(counts) if count >= len(bots)] or [max(counts)]
-        players = min(roomy, key=lambda count: abs(count - wanted))
-    for rules in rulesets:
-        rules.describe(players)
-    if len(bots) > players:
-        raise click.UsageError(f"{len(bots)} bots do not fit in {players} seats")
-    return bots + bots[-1:] * (players - len(bots))
 
 
 def _workers(options: Options) -> AbstractContextManager[Workers]:

@@ -10,12 +10,12 @@ from itertools import groupby
 import click
 from rich.cells import cell_len
 
-from rulecore.frontends.reports import wording
-from rulecore.frontends.reports.results import Result
 from rulecore.frontends.shared.sanitize import sanitize
+from rulecore.playtest.simulation import wording
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate
 from rulecore.playtest.simulation.figures import Group
+from rulecore.playtest.simulation.results import Result
 
 _WIDTH = 80
 _BRACKETS = "Brackets hold 95% intervals."

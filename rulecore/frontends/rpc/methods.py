@@ -13,7 +13,7 @@ from typing import Any, cast
 from attrs import asdict
 
 import rulecore
-from rulecore import Game, Outcome, Rules, UsageError
+from rulecore import Comparison, Game, Outcome, Rules, ScenarioResult, Simulation, UsageError
 from rulecore.api.arguments import as_seat, shown
 from rulecore.api.types import CatalogGame, Description, LogEntry, Seat, View
 from rulecore.frontends.rpc import results
@@ -29,18 +29,77 @@ class Methods:
         self._held: dict[str, Any] = {}
         self._made = Counter[str]()
 
+    def version(self) -> str:
+        return rulecore.__version__
+
     def catalog(self) -> list[CatalogGame]:
         return rulecore.catalog()
 
     def lint(
-        self, ruleset: Any, variants: Any = (), settings: Any = None
+        self, ruleset: Any, variants: Any = (), settings: Any = None, files: Any = None
     ) -> list[results.Diagnostic]:
-        found = rulecore.lint(ruleset, variants=_listed(variants), settings=settings)
+        found = rulecore.lint(ruleset, variants=_listed(variants), settings=settings, files=files)
         return [cast("results.Diagnostic", asdict(diagnostic)) for diagnostic in found]
 
-    def load(self, ruleset: Any, variants: Any = (), settings: Any = None) -> results.RulesHandle:
-        rules = rulecore.load(ruleset, variants=_listed(variants), settings=settings)
+    def load(
+        self, ruleset: Any, variants: Any = (), settings: Any = None, files: Any = None
+    ) -> results.RulesHandle:
+        rules = rulecore.load(ruleset, variants=_listed(variants), settings=settings, files=files)
         return {"rules": self._keep("rules", rules)}
+
+    def run_scenarios(
+        self,
+        ruleset: Any,
+        variants: Any = (),
+        settings: Any = None,
+        files: Any = None,
+        only: Any = "",
+    ) -> list[ScenarioResult]:
+        return rulecore.run_scenarios(
+            ruleset, variants=_listed(variants), settings=settings, files=files, only=only
+        )
+
+    def simulate(
+        self,
+        rules: Any,
+        games: Any = 1_000,
+        players: Any = None,
+        bots: Any = ("random",),
+        rotate: Any = False,
+        seed: Any = 0,
+        limit: Any = 100_000,
+    ) -> Simulation:
+        return rulecore.simulate(
+            self._rules(rules),
+            games=games,
+            players=players,
+            bots=bots,
+            rotate=rotate,
+            seed=_seed(seed),
+            limit=limit,
+        )
+
+    def compare(
+        self,
+        base: Any,
+        variant: Any,
+        games: Any = 1_000,
+        players: Any = None,
+        bots: Any = ("random",),
+        rotate: Any = False,
+        seed: Any = 0,
+        limit: Any = 100_000,
+    ) -> Comparison:
+        return rulecore.compare(
+            self._rules(base),
+            self._rules(variant),
+            games=games,
+            players=players,
+            bots=bots,
+            rotate=rotate,
+            seed=_seed(seed),
+            limit=limit,
+        )
 
     def describe(self, rules: Any, players: Any = None) -> Description:
         return self._rules(rules).describe(players)

@@ -19,6 +19,7 @@ from rulecore.playtest.bots import bot
 from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.totals import Totals, Trouble
 from rulecore.playtest.simulation.watching import Watcher
+from rulecore.playtest.types import ProblemKind
 
 
 class Batch(NamedTuple):
@@ -43,6 +44,7 @@ def _play_game(plan: Plan, built: Build, number: int, totals: Totals) -> None:
     play = _play_out if set(plan.bots) == {"random"} else _play_with_bots
     totals.games += 1
     game = None
+    kind: ProblemKind
     try:
         game = observing.new_game(built, plan.players, seed, watcher)
         play(plan, number, game, watcher)
@@ -83,6 +85,7 @@ def _play_with_bots(plan: Plan, number: int, game: Game, watcher: Watcher) -> No
             return
         watcher.before_decision()
         decision = game.pending[0]
+        assert isinstance(decision.seat, int)
         option = bots[decision.seat].pick(game, decision)
         try:
             game.choose(decision.seat, option)

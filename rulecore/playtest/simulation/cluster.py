@@ -2,20 +2,41 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
+import rulecore
 from rulecore.playtest.simulation.batches import Batch, play_batch
 from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.running import Workers, WorkersError
+from rulecore.resources import bundled_folder
 
 _CONNECT_SECONDS = 10
 _RECOUNT_SECONDS = 2
+
+
+def _code_name() -> str:
+    """The version and a hash of the code, since two checkouts of one version may play apart."""
+    digest = hashlib.sha256()
+    package = Path(rulecore.__file__).parent
+    for folder, pattern in ((package, "*.py"), (bundled_folder("grammar"), "*.lark")):
+        names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob(pattern))
+        for name in names:
+            # An editor's lock files are not code, and Git on Windows changes line ends.
+            if not name.rpartition("/")[2].startswith("."):
+                text = (folder / name).read_bytes().replace(b"\r\n", b"\n")
+                digest.update(name.encode() + hashlib.sha256(text).digest())
+    return f"{rulecore.__version__} (code {digest.hexdigest()[:12]})"
+
+
+# Taken on import, since the files may be upgraded under a worker that goes on running.
+_CODE = _code_name()
 
 
 @contextmanager
@@ -42,7 +63,6 @@ class _Cluster:
         self._tell = tell
         self._client = client
         self._executor = client.get_executor(pure=False)
-        self._version = version("rulecore")
         self._threads = 1
         self._recount_at = 0.0
 
@@ -59,7 +79,7 @@ class _Cluster:
 
     def submit(self, plans: Sequence[Plan], numbers: range) -> Future[Batch]:
         with _reported():
-            future: Future[Batch] = self._executor.submit(_play_as, self._version, plans, numbers)
+            future: Future[Batch] = self._executor.submit(_play_as, _CODE, plans, numbers)
         return future
 
     def collect(self, future: Future[Batch]) -> Batch:
@@ -80,6 +100,9 @@ def _reported() -> Iterator[None]:
 
 
 def _play_as(wanted: str, plans: Sequence[Plan], numbers: range) -> Batch:
-    if version("rulecore") != wanted:
-        raise WorkersError(f"a worker has rulecore {version('rulecore')}, and this is {wanted}")
+    if wanted != _CODE:
+        raise WorkersError(
+            f"a worker has rulecore {_CODE}, and this is {wanted}; "
+            "install the same code on both, and restart the worker"
+        )
     return play_batch(plans, numbers)

@@ -14,6 +14,7 @@ from attrs import frozen
 
 from rulecore.playtest.simulation.estimates import RISK, Estimate, Interval, difference
 from rulecore.playtest.simulation.figures import Figure, Group
+from rulecore.playtest.types import Verdict
 
 # With fewer games, a figure that happens not to vary would look exact.
 FEWEST_GAMES = 10
@@ -31,7 +32,7 @@ class Difference:
     figure: Figure
     base: Estimate | None
     variant: Estimate | None
-    verdict: str
+    verdict: Verdict
 
     @property
     def value(self) -> float | None:
@@ -65,7 +66,7 @@ def _pairs(
             yield group, figure, before, after
 
 
-def _verdict(before: Estimate | None, after: Estimate | None, risk: float) -> str:
+def _verdict(before: Estimate | None, after: Estimate | None, risk: float) -> Verdict:
     if before is None or after is None:
         return "unmatched"
     interval = difference(before, after, risk)

@@ -14,6 +14,7 @@ from rulecore.playtest.simulation.estimates import Estimate, Mean, Median, Rate,
 from rulecore.playtest.simulation.measures import Naming, is_number, is_per_player, measures
 from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.totals import MOST_VALUES, Key, Sums, Totals
+from rulecore.playtest.types import Unit
 
 _CARD_GROUPS = {"drawn": "Cards drawn", "played": "Cards played", "countered": "Cards countered"}
 
@@ -31,7 +32,7 @@ class Group:
 
     id: str
     label: str
-    unit: str
+    unit: Unit
     figures: list[Figure]
     # What holds for anything that the group does not list, if it is known never to have happened.
     unlisted: Estimate | None = None

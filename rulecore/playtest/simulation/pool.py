@@ -16,7 +16,7 @@ from typing import Any
 
 from rulecore.playtest.simulation.batches import Batch, play_batch
 from rulecore.playtest.simulation.plans import Plan
-from rulecore.playtest.simulation.running import Workers, WorkersError
+from rulecore.playtest.simulation.running import ThisProcess, Workers, WorkersError
 
 _MOST_ON_WINDOWS = 61
 _GRACE_SECONDS = 10
@@ -34,7 +34,7 @@ def cores() -> int:
 @contextmanager
 def local_workers(jobs: int) -> Iterator[Workers]:
     if jobs == 1:
-        yield _ThisProcess()
+        yield ThisProcess()
         return
     jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     alarm, ring = multiprocessing.Pipe(duplex=False)
@@ -44,19 +44,6 @@ def local_workers(jobs: int) -> Iterator[Workers]:
         finally:
             # A batch that is still running is no longer wanted, and may be far from its end.
             ring.send(None)
-
-
-class _ThisProcess:
-    def slots(self) -> int:
-        return 1
-
-    def submit(self, plans: Sequence[Plan], numbers: range) -> Future[Batch]:
-        future: Future[Batch] = Future()
-        future.set_result(play_batch(plans, numbers))
-        return future
-
-    def collect(self, future: Future[Batch]) -> Batch:
-        return future.result()
 
 
 class _Pool:

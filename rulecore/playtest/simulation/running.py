@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Protocol
 
 from rulecore.errors import RulecoreError
-from rulecore.playtest.simulation.batches import Batch
+from rulecore.playtest.simulation.batches import Batch, play_batch
 from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.totals import Totals
 
@@ -29,6 +29,19 @@ class Workers(Protocol):
 
     def collect(self, future: Future[Batch]) -> Batch:
         """The result of a future that is done. Raises WorkersError."""
+
+
+class ThisProcess:
+    def slots(self) -> int:
+        return 1
+
+    def submit(self, plans: Sequence[Plan], numbers: range) -> Future[Batch]:
+        future: Future[Batch] = Future()
+        future.set_result(play_batch(plans, numbers))
+        return future
+
+    def collect(self, future: Future[Batch]) -> Batch:
+        return future.result()
 
 
 def run(plans: Sequence[Plan], games: int, workers: Workers) -> Iterator[tuple[Totals, ...]]:

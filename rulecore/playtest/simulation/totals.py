@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, define, evolve, frozen
 
+from rulecore.playtest.types import ProblemKind
+
 # A measure with more different values than this keeps the lowest.
 MOST_VALUES = 1_000
 _BY_VALUE = ("tallies", "traits", "outcomes")
@@ -37,7 +39,7 @@ class Trouble:
     """One way in which games failed to finish, and the first game that did so."""
 
     number: int
-    kind: str
+    kind: ProblemKind
     message: str
     # The game up to its last sound decision. None if it cannot be saved.
     save: str | None

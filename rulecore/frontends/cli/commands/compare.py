@@ -44,8 +44,9 @@ def command(
     --set.
     """
     from rulecore.api.loading import build
-    from rulecore.frontends.reports import page, results, text
+    from rulecore.frontends.reports import page, text
     from rulecore.frontends.reports.run import SimulationRun
+    from rulecore.playtest.simulation import results
     from rulecore.playtest.simulation.comparing import compare
 
     options = Options(**rest)

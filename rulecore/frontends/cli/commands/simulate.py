@@ -18,8 +18,9 @@ from rulecore.frontends.reports.options import Options, simulation_options
 def command(ruleset: str, variants: tuple[str, ...], settings: dict[str, str], **rest: Any) -> None:
     """Have bots play many games, and report who wins and what happens."""
     from rulecore.api.loading import build
-    from rulecore.frontends.reports import page, results, text
+    from rulecore.frontends.reports import page, text
     from rulecore.frontends.reports.run import SimulationRun
+    from rulecore.playtest.simulation import results
 
     options = Options(**rest)
     session = SimulationRun([build(ruleset, variants, settings)], options)

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 from attrs import frozen
 
-from rulecore import Description
-from rulecore.frontends.reports.wording import counted, summary
+from rulecore.api.rules import Rules, build_of
+from rulecore.api.types import Description
+from rulecore.playtest import types
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate, Interval
-from rulecore.playtest.simulation.figures import Group
+from rulecore.playtest.simulation.figures import Group, groups_of
 from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.totals import Sums, Totals, Trouble
-
-Json = dict[str, Any]
+from rulecore.playtest.simulation.wording import counted, summary
 
 
 @frozen
@@ -26,8 +24,8 @@ class Result:
     plan: Plan
     totals: Totals
     groups: list[Group]
-    # Each with the file that its game is saved in, if it could be.
-    troubles: list[tuple[Trouble, Path | None]]
+    # Each with its game's save, if there is one: the text, or the path that a command put it at.
+    troubles: list[tuple[Trouble, str | None]]
     games_wanted: int
 
     @property
@@ -47,7 +45,13 @@ class Result:
         return f"{played}; {counted(plan.players, 'player')} ({bots}{rotated}); seed {plan.seed}"
 
 
-def result_json(result: Result) -> Json:
+def result_of(rules: Rules, plan: Plan, totals: Totals, games_wanted: int) -> Result:
+    groups = groups_of(plan, build_of(rules).program(plan.players), totals)
+    troubles = [(each, each.save) for each in sorted(totals.troubles.values())]
+    return Result(rules.describe(plan.players), plan, totals, groups, troubles, games_wanted)
+
+
+def result_json(result: Result) -> types.Simulation:
     plan, totals = result.plan, result.totals
     wins, scores = (
         [Sums(*totals.sums.get(("seats", name, seat), ())) for seat in range(plan.players)]
@@ -72,14 +76,16 @@ def result_json(result: Result) -> Json:
                 "kind": trouble.kind,
                 "games": trouble.games,
                 "message": trouble.message,
-                "save": str(path) if path else None,
+                "save": save,
             }
-            for trouble, path in result.troubles
+            for trouble, save in result.troubles
         ],
     }
 
 
-def comparison_json(base: Result, variant: Result, differences: Sequence[Difference]) -> Json:
+def comparison_json(
+    base: Result, variant: Result, differences: Sequence[Difference]
+) -> types.Comparison:
     return {
         "summary": summary(differences),
         "base": result_json(base),
@@ -88,8 +94,8 @@ def comparison_json(base: Result, variant: Result, differences: Sequence[Differe
             {
                 "group": each.group.id,
                 "figure": each.figure.id,
-                "base": each.base and each.base.value,
-                "variant": each.variant and each.variant.value,
+                "base": each.base.value if each.base else None,
+                "variant": each.variant.value if each.variant else None,
                 "difference": each.value,
                 "interval": _interval_json(each.interval()),
                 "verdict": each.verdict,
@@ -99,7 +105,7 @@ def comparison_json(base: Result, variant: Result, differences: Sequence[Differe
     }
 
 
-def _group_json(group: Group) -> Json:
+def _group_json(group: Group) -> types.FigureGroup:
     figures = {each.id: _figure_json(each.label, each.estimate) for each in group.figures}
     return {
         "label": group.label,
@@ -109,7 +115,7 @@ def _group_json(group: Group) -> Json:
     }
 
 
-def _figure_json(label: str, estimate: Estimate) -> Json:
+def _figure_json(label: str, estimate: Estimate) -> types.Figure:
     interval = _interval_json(estimate.interval())
     return {"label": label, "value": estimate.value, "interval": interval, "games": estimate.games}
 
