@@ -3,15 +3,22 @@
 //   node docs/rpc-client.mjs [RULESET] [SEED]
 //
 // Set RULECORE if the `rulecore` command is not on the PATH.
+// @ts-check
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
+/** @typedef {import("../rulecore/rpc.js").Methods} Methods `rulecore rpc --types` prints these. */
+
+/** @param {string} command */
 function connect(command) {
   const server = spawn(command, ["rpc"], { stdio: ["pipe", "pipe", "inherit"] });
   // Requests are answered in order, so a queue is enough to match replies to them.
+  /** @type {{resolve: (result: any) => void, reject: (error: Error) => void}[]} */
   const waiting = [];
   let lastId = 0;
+  /** @type {Error | undefined} */
   let failure;
+  /** @param {Error} error */
   const fail = (error) => {
     failure ??= error;
     for (const { reject } of waiting.splice(0)) reject(failure);
@@ -20,10 +27,16 @@ function connect(command) {
   server.stdin.on("error", fail);
   createInterface({ input: server.stdout }).on("line", (line) => {
     const { result, error } = JSON.parse(line);
-    const { resolve, reject } = waiting.shift();
-    if (error) reject(Object.assign(new Error(error.message), error));
-    else resolve(result);
+    const caller = waiting.shift();
+    if (error) caller?.reject(Object.assign(new Error(error.message), error));
+    else caller?.resolve(result);
   });
+  /**
+   * @template {keyof Methods} M
+   * @param {M} method
+   * @param {Methods[M]["params"]} params
+   * @returns {Promise<Methods[M]["result"]>}
+   */
   const call = (method, params) =>
     new Promise((resolve, reject) => {
       if (failure) return reject(failure);
@@ -33,7 +46,10 @@ function connect(command) {
   return { call, close: () => server.stdin.end() };
 }
 
-// A ruleset may be a stranger's, so its text must not drive the terminal.
+/**
+ * A ruleset may be a stranger's, so its text must not drive the terminal.
+ * @param {string} text
+ */
 const inert = (text) => text.replace(/\p{Cc}/gu, " ");
 
 const [ruleset = "danger-game", seed = "1"] = process.argv.slice(2);
@@ -54,7 +70,7 @@ try {
   }
   console.log(`${inert(outcome.reason)} Scores: ${outcome.scores.join(", ")}`);
 } catch (error) {
-  console.error(inert(error.message));
+  console.error(inert(error instanceof Error ? error.message : String(error)));
   process.exitCode = 1;
 } finally {
   close();

@@ -1,10 +1,11 @@
-"""Writes docs/rpc.schema.json, which `rulecore rpc --schema` prints.
+"""Writes the RPC schema, and from it the TypeScript types. Those need `npm ci` first.
 
 Results are generated from the types that the RPC methods are declared to give. They leave room for
 more keys, since later versions may add some.
 """
 
 import json
+import subprocess
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -16,12 +17,13 @@ from rulecore.frontends.rpc import results
 from rulecore.frontends.rpc.methods import SAFE_INTEGER, SEED_DIGITS, Methods
 from rulecore.frontends.rpc.protocol import BATCH_LENGTH, PARAMETERS
 
-FILE = Path(__file__).resolve().parent.parent / "docs" / "rpc.schema.json"
+ROOT = Path(__file__).resolve().parent.parent
 Json = dict[str, Any]
 
 TEXT: Json = {"type": "string"}
 COUNT: Json = {"type": "integer", "minimum": 0}
 NULL: Json = {"type": "null"}
+_UNIONS = ("Seat", "Card", "Reference")
 
 
 def _ref(name: str) -> Json:
@@ -60,12 +62,30 @@ def _generated() -> Json:
             f"{name}.result": get_type_hints(getattr(Methods, name))["return"]
             for name in PARAMETERS
         },
-        **{name: getattr(types, name) for name in ("Seat", "Card", "Reference")},
+        **{name: getattr(types, name) for name in _UNIONS},
         "Error": results.Error,
     }
     adapters = [(name, "serialization", TypeAdapter(each)) for name, each in named.items()]
     roots, shared = TypeAdapter.json_schemas(adapters, schema_generator=_Untitled)
-    return {**{name: schema for (name, _), schema in roots.items()}, **shared["$defs"]}
+    found = {name: schema for (name, _), schema in roots.items()} | shared["$defs"]
+    # The generator spells out a union wherever it is used, which would leave these names unused.
+    unions = {name: found[name]["anyOf"] for name in _UNIONS}
+    return {name: each if name in unions else _named(each, unions) for name, each in found.items()}
+
+
+def _named(schema: Any, unions: dict[str, list[Json]]) -> Any:
+    if isinstance(schema, list):
+        return [_named(each, unions) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    for name, choices in unions.items():
+        if schema.get("anyOf") in (choices, [*choices, NULL]):
+            return _maybe(_ref(name)) if NULL in schema["anyOf"] else _ref(name)
+    named = {key: _named(value, unions) for key, value in schema.items()}
+    # Only a ruleset's values are typed `Any`.
+    if named.get("additionalProperties") is True:
+        named["additionalProperties"] = _ref("Value")
+    return named or _ref("Value")
 
 
 _WRITTEN = {
@@ -76,7 +96,11 @@ _WRITTEN = {
     "Value": {
         "description": "A value of the ruleset. A player is a seat, an entry or zone is its id, "
         "a card is a Card, and a record or anything per entry is an object.",
-        "type": ["null", "boolean", "integer", "string", "array", "object"],
+        **_either(
+            {"type": ["null", "boolean", "integer", "string"]},
+            _list(_ref("Value")),
+            _map(_ref("Value")),
+        ),
     },
 }
 
@@ -145,5 +169,29 @@ SCHEMA: Json = {
 }
 
 
+def typescript() -> str:
+    methods = {
+        name: _object(params=_ref(f"{name}.params"), result=_ref(f"{name}.result"))
+        for name in PARAMETERS
+    }
+    shapes = {**SCHEMA["$defs"], "Methods": _object(**methods)}
+    schema = {
+        "title": "Api",
+        **_object(methods=_ref("Methods"), request=_ref("Request"), reply=_ref("Reply")),
+        "$defs": shapes,
+    }
+    # The generator knows tuples only by their older keyword.
+    spelt = json.dumps(schema).replace('"prefixItems"', '"items"')
+    command = ["node", str(ROOT / "tools/rpc_types.mjs")]
+    return subprocess.check_output(command, input=spelt, encoding="utf-8")
+
+
+def _write(file: str, text: str) -> None:
+    (ROOT / file).write_text(text, encoding="utf-8", newline="\n")
+
+
 if __name__ == "__main__":
-    FILE.write_text(json.dumps(SCHEMA, indent=2) + "\n", encoding="utf-8", newline="\n")
+    _write("docs/rpc.schema.json", json.dumps(SCHEMA, indent=2) + "\n")
+    if not (ROOT / "node_modules").is_dir():
+        raise SystemExit("To write the TypeScript types too, run `npm ci` and then this again.")
+    _write("rulecore/rpc.d.ts", typescript())

@@ -188,13 +188,15 @@ def test_no_value_of_any_parameter_is_an_internal_error(call, rules, game):
     bot = call("bot", name="random")["bot"]
     good = {"ruleset": "tic-tac-toe", "rules": rules, "game": game, "bot": bot, "name": "random"}
     good |= {"players": 2, "seat": 0, "seed": 1, "option": "?", "text": "?", "handle": "?"}
+    good |= {"base": rules, "variant": rules, "games": 1}
     for method, parameters in protocol.PARAMETERS.items():
-        needed = {name: good[name] for name, is_needed in parameters.items() if is_needed}
+        needed = {name: good[name] for name in parameters if parameters[name] or name == "games"}
         for name in parameters:
             for value in (True, 1.5, "\0\ud800", [[]], {"a": {}}):
                 reply = call.send(request(method, **needed | {name: value}))
                 # `lint` gives a missing ruleset or an unknown setting as its result.
-                assert "error" in reply or method in ("lint", "run_scenarios")
+                is_sound = (name, type(value)) in (("rotate", bool), ("only", str))
+                assert "error" in reply or method == "lint" or is_sound
                 assert reply.get("error", {}).get("code") != protocol.INTERNAL_ERROR
     assert call("status", game=game)["pending"][0]["id"] == "0.0"
 
