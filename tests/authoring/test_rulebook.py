@@ -174,6 +174,72 @@ def test_a_rulesets_words_stay_text(varied):
     assert not re.search("url\\(|\x1b|\u202e", page.html)
 
 
+def test_the_rulebook_opens_with_how_to_play_and_ends_with_source():
+    page = Page("course-of-life", "--set", "target_points=20")
+    headings = page.texts("h2")
+    assert headings[:2] == ["How to play", "What is different tonight"]
+    assert headings[-1] == "Appendix: the variants' source"
+    assert "Be the first to have 20 points" in page.texts(".guide")[0]
+    assert not any("Your turn" in table for table in page.texts(".table"))
+    assert "Locks away 3 brain cells" in page.html
+    assert "Points needed to win: 20, instead of 25." in page.texts("li")
+    assert "What is different tonight" not in Page("pig").texts("h2")
+
+
+def test_what_is_different_is_said_in_words(varied):
+    page = varied(
+        'set prize = 9\nremove boot, calm\ncard eel "Eel" in luck x4\n  text "Slip away."\n'
+        'change reeds\n  name = "Rushes"\n  toll = 3\nchange fish\n  copies = 1\n'
+        'change duck\n  effect\n    log "Honk."\nreplace square jetty "Jetty" after rocks'
+    )
+    assert page.texts(".differences") == [
+        "Prize: 9, instead of 5.",
+        "No longer in force: No splashing.",
+        "Fish comes in 1 copy instead of 2. It now reads: Gain 9. "
+        "Duck works differently, as the appendix shows. "
+        "Eel is new (×4). Slip away. Boot is left out.",
+        "Reeds is called Rushes and has toll 3 instead of 2. The order is not the usual one.",
+    ]
+
+
+def test_sheets_hold_every_copy_of_every_card_nine_at_a_time():
+    page, decks = Page("danger-game", "--cards"), bundled("danger-game").describe()["decks"]
+    names = [
+        card["name"] for deck in decks for card in deck["cards"] for _ in range(card["copies"])
+    ]
+    assert page.texts("h2") == names
+    assert len(page.texts(".sheet")) == 10
+    assert len(page.texts(".cut")) == 8 * 10
+
+
+@pytest.mark.parametrize(
+    ("variant", "names"),
+    [
+        ('card eel "Eel" in luck x2\nremove boot', ["Eel", "Eel"]),
+        ("set prize = 9", ["Fish", "Fish"]),
+        ("change fish\n  copies = 3", ["Fish"]),
+        ("change fish\n  copies = 1", []),
+    ],
+)
+def test_a_variants_sheets_hold_only_what_the_box_lacks(variant, names, varied):
+    assert varied(variant, settings=["--cards"]).texts("h2") == names
+
+
+def test_any_deck_or_type_can_be_printed_whole():
+    page = Page("kind-deck", "--cards", "--only", "intoxicant")
+    assert len(page.texts(".card")) == 3
+    result = run("rulebook", "kind-deck", "--cards", "--only", "toxin")
+    assert (result.exit_code, "`intoxicant`" in result.output) == (2, True)
+
+
+def test_a_cards_words_stay_text_and_one_too_long_is_reported(varied):
+    card = f'card eel "<b>" in luck\n  text "{"<script> " * 100}"\n  tint = "red;x:url(y)"'
+    page = varied(card, settings=["--cards"])
+    assert page.texts("h2") == ["<b>"]
+    assert not re.search("<script|<b>|url\\(", page.html)
+    assert "too long for a card" in page.texts(".advice")[0]
+
+
 def test_the_page_goes_to_a_file_but_never_over_rules(write, tmp_path):
     game = write(GAME)
     assert run("rulebook", game, "--output", tmp_path / "pond.html").exit_code == 0

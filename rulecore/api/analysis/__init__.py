@@ -1,6 +1,7 @@
 """Questions about a ruleset, for editors, `list`, `new` and the rulebook. It knows no protocol.
 
-- What is declared: `outline`, `layers`, and for a rulebook `contents` and `changes`.
+- What is declared: `outline`, `layers`, and for a rulebook `contents`, `changes` and
+  `differences`.
 - What its tables hold, as CSV: `exporting`.
 - What is at this position: `meanings`.
 - What fits here: `completion`.

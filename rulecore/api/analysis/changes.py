@@ -64,10 +64,13 @@ def _mark(listing: Listing, earlier: Listing | None, editors: dict[str, list[str
         listing.about.was = _differences(listing.about, earlier.about)
     else:
         listing.about.mark = ADDED
+    order = {item.id: None for item in listing.items if item.id in old_items}
+    earlier_order = [each for each in old_items if each in order]
+    listing.is_reordered = listing.sort == "type" and list(order) != earlier_order
     for item in listing.items:
         item.by = list(dict.fromkeys(editors.get(item.id, ())))
         if old := old_items.pop(item.id, None):
-            item.was = _differences(item, old)
+            item.was, item.earlier_copies = _differences(item, old), old.copies
             item.mark = CHANGED if item.was or item.by else ""
         else:
             item.mark = ADDED

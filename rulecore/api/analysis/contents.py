@@ -15,6 +15,7 @@ from rulecore.engine.program import Program, RuntimeType
 from rulecore.engine.rendering import ValueRenderer
 from rulecore.ir import symbols as s
 from rulecore.kinds import APPEARANCE
+from rulecore.link.standard import GUIDE
 from rulecore.syntax import nodes as n
 from rulecore.wording import humanised, in_words
 
@@ -31,6 +32,9 @@ class Item:
     cells: dict[str, str]
     # Whether its text was written for it, rather than made up by its type from its other cells.
     has_own_text: bool = True
+    # The most that any number of players needs, now and in the plain game.
+    copies: int = 1
+    earlier_copies: int = 0
     mark: str = ""
     by: list[str] = Factory(list)
     was: dict[str, str] = Factory(dict)
@@ -38,7 +42,7 @@ class Item:
 
 @define
 class Listing:
-    """`sort` is "settings", "rules", "type" or "deck". `links` are columns that name entries."""
+    """`sort` is "guide", "settings", "rules", "type" or "deck". `links` name other entries."""
 
     sort: str
     name: str
@@ -46,6 +50,7 @@ class Listing:
     items: list[Item]
     columns: list[str] = Factory(list)
     links: list[str] = Factory(list)
+    is_reordered: bool = False
 
 
 Contents = dict[tuple[str, str], Listing]
@@ -64,8 +69,7 @@ class _Reading:
         self._renderers = {
             players: ValueRenderer(program, None) for players, program in programs.items()
         }
-        definitions = linked.definitions
-        self._nodes = {symbol: definitions[key] for key, symbol in checked.symbols.items()}
+        self._nodes = {each: linked.definitions.get(key) for key, each in checked.symbols.items()}
         self._standard_files = linked.layers[0].files
 
     def listings(self) -> Iterator[Listing]:
@@ -108,12 +112,14 @@ class _Reading:
             Item(
                 entry.id,
                 {name: self._cell(place, name, entry) for name in (*APPEARANCE, *fields)},
-                any(clause.key == ("=", "text") for clause in self._clauses(entry)),
+                self._has_own_text(entry),
             )
             for entry in owner.entries
         ]
+        if owner.name == GUIDE and owner.span.file in self._standard_files:
+            return Listing("guide", owner.id, Item(owner.name, {"name": "How to play"}), items)
         links = [name for name in fields if owner.fields[name].type.mentions(k.ENTRY)]
-        comment = self._excerpts.comment(self._nodes[owner].span).replace("`", "")
+        comment = self._excerpts.comment(owner.span).replace("`", "")
         about = Item(owner.name, {"name": _title(owner.name), "text": _capitalised(comment)})
         return Listing("type", owner.id, about, items, fields, links)
 
@@ -125,14 +131,14 @@ class _Reading:
             Item(
                 card.id,
                 {name: self._cell(None, column, card) for name, column in columns.items()}
-                | self._timing(card),
+                | self._timing(card.play),
+                copies=max(_copies(program, card) for program in self._programs.values()),
             )
             for card in deck.entries
         ]
 
         def total(renderer: ValueRenderer) -> str:
-            copies = renderer.program.face_table.columns["copies"].values
-            count = sum(copies[card.number] for card in deck.entries)
+            count = sum(_copies(renderer.program, card) for card in deck.entries)
             return f"{count:,} card{'s' * (count != 1)}"
 
         about = Item(deck.name, {"name": deck.label, TOTAL: self._each(total)})
@@ -154,20 +160,33 @@ class _Reading:
 
         return self._each(read)
 
-    def _clauses(self, symbol: s.Symbol) -> tuple[n.Clause, ...]:
-        node = self._nodes[symbol]
-        return node.clauses if isinstance(node, n.Composite) else ()
+    def _has_own_text(self, entry: s.Entry) -> bool:
+        node = self._nodes.get(entry)
+        clauses = node.clauses if isinstance(node, n.Composite) else ()
+        return any(clause.key == ("=", "text") for clause in clauses)
 
-    def _timing(self, symbol: s.Symbol) -> dict[str, str]:
-        clauses = self._clauses(symbol)
-        answered = [humanised(c.name.text) for c in clauses if c.word == "answers" and c.name]
+    def _timing(self, play: s.Event | None) -> dict[str, str]:
+        answers = play.answers if play else []
+        answered = [_answered(each.events) for each in answers if each.events is not None]
         ways = [f"Answers: {in_words(answered, 'or')}"] * bool(answered)
         ways += [
-            "Some other times" if clause.value and answered else "Any time"
-            for clause in clauses
-            if clause.word == "anytime"
+            "Some other times" if each.condition and answered else "Any time"
+            for each in answers
+            if each.events is None
         ]
         return {TIMING: " · ".join(ways)}
+
+
+def _answered(events: frozenset[s.Event]) -> str:
+    """Several events are the plays of one deck's cards, or every play, or every event."""
+    names = {event.deck.name if event.deck and len(events) > 1 else event.id for event in events}
+    if len(names) == 1:
+        return humanised(names.pop())
+    return "play" if all(event.is_play for event in events) else "event"
+
+
+def _copies(program: Program, card: s.Entry) -> int:
+    return int(program.face_table.columns["copies"].values[card.number])
 
 
 def _title(name: str) -> str:

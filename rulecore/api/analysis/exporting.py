@@ -22,7 +22,7 @@ _VARIANT = """\
 {relations}
 
 variant {title}
-  text "The game with the tables in this folder."
+  text "Played with the tables of our own box."
 
 # Edit each file in a spreadsheet, and save it under the same name as "CSV UTF-8".
 # Rows count in the order that they stand, and a new row needs no id.

@@ -1,14 +1,13 @@
-"""Draws the board from the game's display hints, as it lies when play begins."""
+"""Arranges the board from the game's display hints, as it lies when play begins."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element
 
 from rulecore.api import types as v
+from rulecore.api.analysis.changes import REMOVED
 from rulecore.api.analysis.contents import Contents, Item
-from rulecore.frontends.rulebook.markup import Content, badge, icon, tag, tinted
 from rulecore.wording import player_name
 
 # In squares: what fits across a page, and across half of the space inside that.
@@ -16,10 +15,25 @@ _LOOP_WIDTH = 10
 _INNER_WIDTH = 4
 
 
-class _Loop(NamedTuple):
+class Loop(NamedTuple):
+    """Each square comes with its CSS grid area, and `centre` is the heading's."""
+
     heading: Item
-    squares: list[Item]
-    anchor: str
+    squares: list[tuple[Item, str]]
+    centre: str
+    width: int
+    joint: str
+
+    @property
+    def has_room(self) -> bool:
+        """Whether the other loops fit inside this one."""
+        return self.width == _LOOP_WIDTH
+
+
+class Place(NamedTuple):
+    item: Item | None = None
+    words: str = ""
+    is_hidden: bool = False
 
 
 class Board:
@@ -30,11 +44,18 @@ class Board:
             (name, item.id): item
             for (sort, name), listing in contents.items()
             for item in listing.items
-            if sort == "type"
+            if sort in ("type", "guide")
         }
         # The entries that the drawing shows, each with its type.
         self.drawn: set[tuple[str, str]] = set()
-        self.drawing: list[Element] = [*self._tracks(), *self._rows()]
+        self.loops = list(self._loops())
+        self.rows = list(self._rows())
+        kinds = {kind for kind, _ in self.drawn}
+        self.gone = [
+            item
+            for (kind, _), item in self._items.items()
+            if kind in kinds and item.mark == REMOVED
+        ]
 
     def _playing(self, *roles: str) -> list[v.Display]:
         return [display for display in self._displays if display["role"] in roles]
@@ -43,52 +64,35 @@ class Board:
         self.drawn.add((kind, entry))
         return self._items[kind, entry]
 
-    # ---- Loops of squares
-
-    def _loops(self) -> Iterator[_Loop]:
+    def _loops(self) -> Iterator[Loop]:
+        """The first is the main one, which the others join."""
         anchors = {
             (display["per"], track): entry
             for display in self._playing("anchor")
             for track, entry in (display["value"] or {}).items()
             if entry
         }
+        joints: dict[str, str] = {}
         for display in self._playing("track"):
             kind, per = _item_type(display), display["per"]
             for track, entries in (display["value"] if per else {"": display["value"]}).items():
                 heading = self._item(per, track) if per else Item("", {"name": display["label"]})
                 if squares := [self._item(kind, entry) for entry in entries or () if entry]:
-                    yield _Loop(heading, squares, anchors.get((per, track), ""))
+                    joint = joints.get(anchors.get((per, track), ""), "")
+                    yield _loop(heading, squares, _INNER_WIDTH if joints else _LOOP_WIDTH, joint)
+                    joints = joints or {
+                        square.id: f"joins at square {n}" for n, square in enumerate(squares, 1)
+                    }
 
-    def _tracks(self) -> Iterator[Element]:
-        loops = list(self._loops())
-        if not loops:
-            return
-        main, *others = loops
-        joints = {square.id: f"joins at square {n}" for n, square in enumerate(main.squares, 1)}
-        inner = tag(
-            "div.loops",
-            (_loop(loop, _INNER_WIDTH, joint=joints.get(loop.anchor, "")) for loop in others),
-        )
-        if _width(main, _LOOP_WIDTH) == _LOOP_WIDTH:
-            yield _loop(main, _LOOP_WIDTH, inner)
-        else:
-            yield from (_loop(main, _LOOP_WIDTH), inner)
-
-    # ---- Rows of places
-
-    def _rows(self) -> Iterator[Element]:
-        rows = []
+    def _rows(self) -> Iterator[tuple[str, list[Place | None]]]:
         for display in self._playing("row", "grid"):
             kind, value = _item_type(display), display["value"] or []
             is_row = display["role"] == "row"
             for row in [value] if is_row else value:
                 places = row if isinstance(row, list) else [row]
-                cells = (tag("td", self._place(kind, place)) for place in places)
-                rows.append(tag("tr", tag("th", display["label"] if is_row else ""), cells))
-        if rows:
-            yield tag("table.rows", rows)
+                yield display["label"] if is_row else "", [self._place(kind, p) for p in places]
 
-    def _place(self, kind: str, value: Any) -> Content:
+    def _place(self, kind: str, value: Any) -> Place | None:
         if value is None:
             return None
         if kind == "zone":
@@ -96,10 +100,10 @@ class Board:
             cards = self._zones[value]["cards"]
             is_hidden = any(card["face"] is None for card in cards)
             words = f"{len(cards)} face {'down' if is_hidden else 'up'}" if cards else "empty"
-            return tag(f"div.place.{'hidden' * is_hidden}", words)
+            return Place(words=words, is_hidden=is_hidden)
         if isinstance(value, str) and (kind, value) in self._items:
-            return _square(self._item(kind, value))
-        return tag("div.place", _in_words(kind, value))
+            return Place(self._item(kind, value))
+        return Place(words=_in_words(kind, value))
 
 
 def _in_words(kind: str, value: Any) -> str:
@@ -114,37 +118,11 @@ def _item_type(display: v.Display) -> str:
     return str(display["type"]).rpartition("list of ")[2]
 
 
-def _width(loop: _Loop, widest: int) -> int:
-    count = len(loop.squares)
-    return min(widest, (count + 1) // 2, max(count // 4 + 2, _INNER_WIDTH))
-
-
-def _square(item: Item, number: str = "", style: str = "") -> Element:
-    return tag(
-        f"div.square.{item.mark}",
-        tag("span.number", number),
-        icon(item),
-        tag("span.name", item.cells["name"]),
-        badge(item),
-        style=tinted(item) + style,
-        title=item.cells["text"],
-    )
-
-
-def _loop(loop: _Loop, widest: int, middle: Content = None, joint: str = "") -> Element:
-    width = _width(loop, widest)
-    *places, centre = _grid_areas(len(loop.squares), width)
-    name = loop.heading.cells["name"]
-    heading = tag(f"h3.{loop.heading.mark}", name, badge(loop.heading), tag("small", joint))
-    return tag(
-        "div.loop",
-        (
-            _square(square, str(number), f"grid-area:{place}")
-            for number, (square, place) in enumerate(zip(loop.squares, places, strict=True), 1)
-        ),
-        tag("div.middle", heading, middle, style=f"grid-area:{centre}"),
-        style=f"--across:{width};{tinted(loop.heading)}",
-    )
+def _loop(heading: Item, squares: list[Item], widest: int, joint: str) -> Loop:
+    count = len(squares)
+    width = min(widest, (count + 1) // 2, max(count // 4 + 2, _INNER_WIDTH))
+    *areas, centre = _grid_areas(count, width)
+    return Loop(heading, list(zip(squares, areas, strict=True)), centre, width, joint)
 
 
 def _grid_areas(count: int, width: int) -> list[str]:

@@ -9,9 +9,10 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from rulecore import limits
 from rulecore.diagnostics import CompileError, Span
 
-DELIMITERS = (",", ";", "\t")
+_DELIMITERS = (",", ";", "\t")
 # Excel's way of naming the delimiter, on a line of its own that is not a row.
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _ROWS_SEARCHED = 200
@@ -46,7 +47,7 @@ def read_grid(file: str, text: str, is_column: Callable[[str], bool]) -> Grid | 
     lines = [f"{line}\n" for line in text.split("\n")]
     first = int(bool(stated))
     best = 0, "", 0
-    for delimiter in [stated[1]] if stated and stated[1] in ",;\t|" else DELIMITERS:
+    for delimiter in [stated[1]] if stated and stated[1] in ",;\t|" else _DELIMITERS:
         reader = csv.reader(lines[first:], delimiter=delimiter, skipinitialspace=True)
         with suppress(csv.Error):
             for number, texts in enumerate(islice(reader, _ROWS_SEARCHED), 1):
@@ -55,7 +56,11 @@ def read_grid(file: str, text: str, is_column: Callable[[str], bool]) -> Grid | 
     score, delimiter, number = best
     if not score:
         return None
-    rows = [row for row in _rows(file, lines, first, delimiter) if row.cells]
+    filled = (row for row in _rows(file, lines, first, delimiter) if row.cells)
+    rows = list(islice(filled, number + limits.DECLARATIONS))
+    if surplus := next(filled, None):
+        message = f"row {surplus.number}: a ruleset has up to {limits.DECLARATIONS:,} declarations"
+        raise CompileError("limit", surplus.span, message)
     header = next(row for row in rows if row.number == number)
     for row in rows[: rows.index(header)]:
         if len(row.cells) > max(2, len(header.cells) // 2) and not _is_remark(row):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 # Spreadsheets write semicolons between cells where the comma is the decimal mark.
 _DECIMAL_MARKS = {",": ".", ";": ","}
+# The names of columns that are for people, and are not read.
+_NOTES = re.compile(r"#.*|(note|remark|comment)s?|athugasemd(ir)?", re.IGNORECASE | re.DOTALL)
 
 
 def read_sheets(
@@ -108,7 +111,7 @@ class _Sheet:
             if name and places.setdefault(name, place) != place:
                 message = f"row {number}: two columns are called `{name}`"
                 self._report.error("duplicate", span, message, "remove one of the two")
-            elif not name and words[0] != "#":
+            elif not name and not _NOTES.fullmatch(words):
                 self._is_misspelt = True
                 hint = did_you_mean(words, self._names) or (
                     f"it has {quoted(self._names)}; start the name with # for a column of notes"

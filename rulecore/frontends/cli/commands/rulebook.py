@@ -21,14 +21,39 @@ from rulecore.frontends.shared.sanitize import sanitize
     callback=page_name,
     help="Write the page here, not to standard output.",
 )
+@click.option(
+    "--cards",
+    is_flag=True,
+    help="Write sheets of cards to cut out. With a variant, only the new and changed ones.",
+)
+@click.option(
+    "--only",
+    metavar="NAME",
+    multiple=True,
+    help="With --cards, print all of this deck or type, and nothing else. May be repeated.",
+)
 def command(
-    ruleset: str, variants: tuple[str, ...], settings: dict[str, str], output: Path | None
+    ruleset: str,
+    variants: tuple[str, ...],
+    settings: dict[str, str],
+    output: Path | None,
+    cards: bool,
+    only: tuple[str, ...],
 ) -> None:
-    """Write a printable HTML reference of the rules in force, with variants' changes marked."""
+    """Write a printable HTML rulebook of the rules in force, with variants' changes marked."""
+    from rulecore.frontends.rulebook.cards import card_sheets
     from rulecore.frontends.rulebook.page import rulebook
 
+    if only and not cards:
+        raise click.UsageError("--only goes with --cards")
+    built = build(ruleset, variants, settings)
+    if cards:
+        text, summary = card_sheets(built, only)
+        click.echo(sanitize(summary), err=output is None)
+    else:
+        text = rulebook(built)
     # Bytes, since the page says that it is UTF-8 whatever the terminal uses.
-    page = rulebook(build(ruleset, variants, settings)).encode()
+    page = text.encode()
     if output is None:
         click.echo(page, nl=False)
         return
