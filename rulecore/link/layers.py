@@ -97,6 +97,9 @@ class LayerStack:
             message = "this is part of the standard library, not a game or a variant"
             hint = f'a game uses it with `include "std/{posixpath.basename(address)}"`'
             raise CompileError("incomplete-game", wanted_at, message, hint)
+        if address.lower().endswith(SHEET_SUFFIXES):
+            hint = "name the folder or the `.rules` file that uses it"
+            raise CompileError("table", wanted_at, "this is a table, not a ruleset", hint)
         for layer in self.layers:
             if layer.address == address:
                 return layer

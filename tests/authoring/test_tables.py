@@ -280,6 +280,11 @@ def test_a_table_is_linted_as_part_of_its_box(box):
     assert "row 2, column `price`" in run("lint", box / "items.csv").output
 
 
+def test_a_table_is_neither_played_nor_printed_over(box):
+    assert "a table, not a ruleset" in run("play", box / "items.csv").output
+    assert run("rulebook", box, "--output", box / "items.csv").exit_code == 2
+
+
 AWKWARD = ["=1+1", "+5 points", "-x", "@a", "007", "1/2", "TRUE", "'Tis", " a ", "", 'a,"b";\nc']
 
 
