@@ -8,6 +8,11 @@ from typing import Any
 from rulecore.diagnostics import Diagnostic
 
 
+def one_line(text: object) -> str:
+    """A ruleset's words may be a stranger's, so none of them may start a line of a message."""
+    return " ".join(str(text).splitlines())
+
+
 class RulecoreError(Exception):
     """The base of all of rulecore's errors. Any other exception is a bug in rulecore."""
 
@@ -17,7 +22,7 @@ class RulesetError(RulecoreError):
 
     def __init__(self, diagnostics: Sequence[Diagnostic]) -> None:
         self.diagnostics = list(diagnostics)
-        super().__init__("\n".join(map(str, self.diagnostics)))
+        super().__init__("\n".join(map(one_line, self.diagnostics)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.diagnostics,)
@@ -34,7 +39,8 @@ class RuleError(RulecoreError):
         self.line = line
         self.column = column
         self.causes = tuple(causes)
-        super().__init__("\n  ".join([f"{file}:{line}:{column}: {message}", *self.causes]))
+        lines = [f"{file}:{line}:{column}: {message}", *self.causes]
+        super().__init__("\n  ".join(map(one_line, lines)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.message, self.file, self.line, self.column, self.causes)

@@ -29,6 +29,8 @@ STEPS = 1_000_000
 SETUP_STEPS = 5_000_000
 # Shared by a ruleset's checks, or by the readouts that are tested at one moment of a game.
 READOUT_STEPS = 5_000_000
+# Shared by all the scenarios of one run.
+SCENARIO_STEPS = 20_000_000
 # For a game of semantics 1: the work that was free then, and is charged now.
 WAIVED_STEPS = 5_000_000
 STACK_DEPTH = 150

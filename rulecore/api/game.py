@@ -25,7 +25,7 @@ from rulecore.limits import LOG_ITEMS, LOG_PARTS
 if TYPE_CHECKING:
     from rulecore.api.rules import Rules
 
-_ROOM_PER_LOG_LINE = 50
+ROOM_PER_LOG_LINE = 50
 
 
 class _Origin(NamedTuple):
@@ -229,7 +229,7 @@ class Game:
         lines = self._state.log_since(self._log_start(seat) + as_count("since", since))
         if limit is not None:
             del lines[as_count("limit", limit) :]
-        renderer.room += _ROOM_PER_LOG_LINE * len(lines)
+        renderer.room += ROOM_PER_LOG_LINE * len(lines)
         log, parts = [], 0
         for line in lines:
             log.append(entry := views.log_entry(renderer, line))

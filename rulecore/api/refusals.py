@@ -11,7 +11,7 @@ from rulecore.engine.event_stack import KIND, TARGETS
 from rulecore.engine.program import EventKind, Rule, RuntimeType
 from rulecore.engine.state import CHANCE, GameState, Question, out_of_steps
 from rulecore.engine.values import PASS, value_id
-from rulecore.errors import IllegalChoice, UsageError
+from rulecore.errors import IllegalChoice, UsageError, one_line
 from rulecore.spelling import nearest
 
 _MOST_LISTED = 12
@@ -55,7 +55,7 @@ def permitted(
     listed = ", ".join(decision.options[:_MOST_LISTED])
     if len(decision.options) > _MOST_LISTED:
         listed += f" and {len(decision.options) - _MOST_LISTED:,} more"
-    raise IllegalChoice(f"{reason}; choose from {listed}")
+    raise IllegalChoice(one_line(f"{reason}; choose from {listed}"))
 
 
 def _not_asked(state: GameState, seat: int | str) -> str:

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from rulecore.api.arguments import shown
 from rulecore.engine.chance import SEED_MASK
-from rulecore.errors import SaveError
+from rulecore.errors import SaveError, one_line
 from rulecore.semantics import LATEST
 
 if TYPE_CHECKING:
@@ -132,7 +132,8 @@ def _structured(data: dict[str, Any]) -> Save:
     try:
         save = _converter().structure(data, Save)
     except cattrs.BaseValidationError as error:
-        raise SaveError(f"this save is damaged: {cattrs.transform_error(error)[0][:200]}") from None
+        reason = one_line(cattrs.transform_error(error)[0][:200])
+        raise SaveError(f"this save is damaged: {reason}") from None
     validity = {
         "seed": re.fullmatch("[0-9]{1,20}", save.seed) and int(save.seed) <= SEED_MASK,
         "chance": save.chance in ("auto", "manual"),

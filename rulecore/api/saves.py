@@ -17,7 +17,7 @@ from rulecore.engine import driver
 from rulecore.engine.program import Variable
 from rulecore.engine.state import GameState
 from rulecore.engine.values import IDS
-from rulecore.errors import SaveError
+from rulecore.errors import SaveError, one_line
 from rulecore.link.loaders import MemoryLoader
 from rulecore.semantics import Semantics
 
@@ -104,7 +104,7 @@ def read(text: str) -> tuple[Build, int, Journal]:
     )
     for diagnostic in built.report.diagnostics:
         if diagnostic.severity == "error":
-            raise SaveError(f"the rules in this save do not load: {diagnostic}")
+            raise SaveError(f"the rules in this save do not load: {one_line(diagnostic)}")
     if save.players not in built.sound().assemblies:
         raise SaveError(f"this save's rules are not for {shown(save.players)} players")
     seed = int(save.seed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulecore.compile.faults import FAULTS, rule_error
-from rulecore.engine import driver
+from rulecore.engine.budget import SharedBudget
 from rulecore.engine.program import Readout
 from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import GameState
@@ -13,12 +13,14 @@ from rulecore.wording import in_words
 _MOST_OWNERS = 5
 
 
-def failure(declared: s.Readout, readout: Readout, state: GameState) -> str | None:
+def failure(
+    declared: s.Readout, readout: Readout, state: GameState, budget: SharedBudget
+) -> str | None:
     """A sentence, or None if it holds."""
     name = f'"{declared.label}"' if declared.label else f"`{declared.name}`"
     title = f"the {declared.word} {name}"
     try:
-        failing = [x for x in readout.each_owner if not driver.reading(state, readout.read, x)]
+        failing = [x for x in readout.each_owner if not budget.reading(state, readout.read, x)]
     except FAULTS as fault:
         return f"{title} cannot be worked out ({rule_error(fault, state, declared.span).message})"
     if not failing:

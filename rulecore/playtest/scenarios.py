@@ -11,11 +11,17 @@ from rulecore.compile.assembly import Assembly
 from rulecore.compile.compiler import Compiled, Module
 from rulecore.compile.faults import FAULTS, rule_error
 from rulecore.diagnostics import CompileError, Span
-from rulecore.engine.state import GameState
+from rulecore.engine.memo import Costly
+from rulecore.engine.program import Program
+from rulecore.engine.state import ITEMS_PER_STEP, GameState, LoggedLine
 from rulecore.errors import RulesetError
 from rulecore.ir import symbols as s
+from rulecore.limits import SCENARIO_STEPS, STEPS
 from rulecore.playtest.scenario_runner import Runner, UnmetError
 from rulecore.playtest.types import Place, ScenarioFailure, ScenarioResult
+
+_STEPS_PER_ROUTINE = 10
+_STEPS_PER_LINE_READ = 10
 
 
 @frozen
@@ -54,6 +60,48 @@ def _place(span: Span) -> Place:
     return {"file": span.file, "line": span.line, "column": span.column}
 
 
+class _Meter:
+    """Adds up the steps of a whole run, since each choice and call starts a budget afresh."""
+
+    def __init__(self) -> None:
+        self.left = SCENARIO_STEPS
+        self._paid: set[Costly] = set()
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise UnmetError(f"the scenarios take more than {SCENARIO_STEPS:,} steps in all")
+
+    def settle(self, state: GameState) -> None:
+        """Counts what a scenario spent after its last choice, and on results that are kept."""
+        fresh = set(state.account.paid if state.account else ()) - self._paid
+        self._paid |= fresh
+        self.left -= STEPS - state.fuel + sum(result.steps for result in fresh)
+
+
+class _MeteredState(GameState):
+    """Tells the meter what was spent, whenever its budget is filled again."""
+
+    def __init__(self, program: Program, meter: _Meter) -> None:
+        self._meter, self._fuel = meter, STEPS
+        super().__init__(program, 0, True, True)
+
+    @property
+    def fuel(self) -> int:
+        return self._fuel
+
+    @fuel.setter
+    def fuel(self, fuel: int) -> None:
+        spent, self._fuel = STEPS - self._fuel, fuel
+        if fuel == STEPS and spent > 0:
+            self._meter.spend(spent)
+
+    def whole_log(self) -> list[LoggedLine]:
+        lines = super().whole_log()
+        self.fuel -= _STEPS_PER_LINE_READ * len(lines)
+        return lines
+
+
 def run_scenarios(built: Build, only: str = "") -> Iterator[Result]:
     """Raises RulesetError if the ruleset or a scenario has a mistake in it."""
     stages = built.sound()
@@ -64,9 +112,10 @@ def run_scenarios(built: Build, only: str = "") -> Iterator[Result]:
             raise RulesetError([error.diagnostic]) from None
     # Scenarios put their runner among a program's globals, so they share none with games.
     assemblies: dict[int, Assembly] = {}
+    meter = _Meter()
     for scenario in stages.ruleset.scenarios:
         if only.lower() in scenario.title.lower():
-            failure = _run(stages.compiled, module, scenario, assemblies)
+            failure = _run(stages.compiled, module, scenario, assemblies, meter)
             failure = failure and evolve(failure, source=_line(built, failure.span))
             yield Result(scenario.title, scenario.span, failure)
 
@@ -79,13 +128,23 @@ def _line(built: Build, span: Span) -> str:
 
 
 def _run(
-    compiled: Compiled, module: Module, scenario: s.Scenario, assemblies: dict[int, Assembly]
+    compiled: Compiled,
+    module: Module,
+    scenario: s.Scenario,
+    assemblies: dict[int, Assembly],
+    meter: _Meter,
 ) -> Failure | None:
     players, span = len(scenario.seats), scenario.span
+    if meter.left < 0:
+        message = f"this was not run: the scenarios before it took over {SCENARIO_STEPS:,} steps"
+        return Failure(message, span, None, None, (), ())
     try:
         assembly = None if scenario.settings else assemblies.get(players)
         if assembly is None:
+            # If setting up fails, it is taken to have spent all that it could.
+            meter.left -= compiled.setup_steps + _STEPS_PER_ROUTINE * len(compiled.names)
             assembly = Assembly(compiled, players, scenario.settings)
+            meter.left += assembly.instance.scratch.fuel - len(assembly.constants.slots)
             _ = assembly.program
             assembly.instance.load(module)
         if not scenario.settings:
@@ -96,7 +155,8 @@ def _run(
             found.message, Span(found.file, found.line, found.column), None, None, (), ()
         )
     instance = assembly.instance
-    runner = Runner(GameState(assembly.program, 0, True, True), scenario.seats)
+    runner = Runner(_MeteredState(assembly.program, meter), scenario.seats)
+    meter.left -= len(assembly.program.slots) // ITEMS_PER_STEP
     instance.namespace["runner"] = runner
     try:
         if setup := compiled.ruleset.entry_points.get("scenario_setup"):
@@ -114,4 +174,6 @@ def _run(
             () if unmet else error.causes,
             tuple(runner.log()),
         )
+    finally:
+        meter.settle(runner.state)
     return None

@@ -60,7 +60,7 @@ def test_a_place_that_cannot_be_written_is_named(game, tmp_path):
             write_save(tmp_path / name, game)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_save_opens_as_other_systems_write_it(encoding, newline, game, path):
     mark = "\ufeff" if encoding.endswith("be") else ""
@@ -75,9 +75,9 @@ def test_a_save_opens_as_other_systems_write_it(encoding, newline, game, path):
         (lambda data: data[:-200], "not a whole saved game"),
         (lambda data: data.replace(b"players = 2", b"players = 3"), "cut short or edited"),
         (lambda data: data.replace(b"format = 1", b"format = 2"), "newer rulecore"),
-        (lambda data: data.decode().encode("cp1252"), "not UTF-8"),
-        (lambda data: b"\x89PNG\r\n\x1a\n", "not UTF-8"),
-        (lambda data: bytes(500), "not UTF-8"),
+        (lambda data: data.decode().encode("ascii", "replace"), "cut short or edited"),
+        (lambda data: b"\x89PNG\r\n\x1a\n\0\0\0\r", "not plain text"),
+        (lambda data: bytes(500), "not plain text"),
         (lambda data: data * 100, "too large"),
     ],
 )

@@ -124,6 +124,9 @@ def test_hot_seat_covers_each_hand_until_its_owner_is_alone():
         for seat in (0, 1)
     )
     _, screens = typing(game, "", "1", "", humans=2)
+    # A card's text names the other cards.
+    for card in game.rules.describe()["decks"][0]["cards"]:
+        screens = [screen.replace(card["text"], "") for screen in screens]
     assert [(first in screen, second in screen) for screen in screens] == [
         (False, False),
         (True, False),

@@ -96,10 +96,10 @@ def test_wrong_usage_is_refused_before_play(arguments, complaint):
 def test_a_save_that_fails_goes_elsewhere(monkeypatch):
     write = saving.write_atomically
 
-    def refuse(path, text):
+    def refuse(path, text, over):
         if path.name == "full":
             raise SaveError("cannot write full: no space left")
-        write(path, text)
+        write(path, text, over)
 
     monkeypatch.setattr(saving, "write_atomically", refuse)
     result = run("play", "pig", "--save", "full", input="q\n")
@@ -109,7 +109,7 @@ def test_a_save_that_fails_goes_elsewhere(monkeypatch):
 
 
 def test_with_nowhere_to_write_the_save_is_printed(monkeypatch):
-    def refuse(path, text):
+    def refuse(path, text, over):
         raise SaveError(f"cannot write {path}")
 
     monkeypatch.setattr(saving, "write_atomically", refuse)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import re
-import shlex
 import sys
 
 import click
@@ -15,6 +14,7 @@ from rulecore.api.analysis.layers import layers
 from rulecore.api.loading import Build
 from rulecore.errors import RulecoreError
 from rulecore.frontends.shared.savefiles import write_atomically
+from rulecore.frontends.shared.shell import rulecore_command
 from rulecore.playtest.probing.games import Mishap, probe
 
 
@@ -47,7 +47,7 @@ def _save(built: Build, finding: Mishap) -> str:
         write_atomically(file, text)
     except RulecoreError as error:
         return f"it could not be saved: {error}"
-    words = ["rulecore", "replay", file]
+    words = ["replay", file]
     if finding.choice:
         words += ["--then", *map(str, finding.choice)]
-    return f"to see it again: {shlex.join(words)}"
+    return f"to see it again: {rulecore_command(*words)}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -11,6 +10,7 @@ import click
 from rich.cells import cell_len
 
 from rulecore.frontends.shared.sanitize import sanitize
+from rulecore.frontends.shared.shell import as_argument, rulecore_command
 from rulecore.playtest.simulation import wording
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate
@@ -79,7 +79,7 @@ def _troubles(result: Result, side: str) -> Iterator[str]:
         yield _bold(wording.counted(trouble.games, f"{trouble.kind} {side}game"))
         yield from (f"  {sanitize(line)}" for line in trouble.message.split("\n"))
         if path:
-            yield sanitize(f"  to see the first: rulecore replay {shlex.quote(str(path))}")
+            yield sanitize(f"  to see the first: {rulecore_command('replay', as_argument(path))}")
 
 
 def _bold(text: str) -> str:

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import os
+import re
 import stat
+import sys
 import tempfile
+import time
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from math import inf
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from rulecore.api.game import Game, restore
 from rulecore.api.save_format import MOST_CHARACTERS
@@ -16,6 +23,14 @@ from rulecore.errors import SaveError
 File = str | os.PathLike[str]
 
 MOST_BYTES = 4 * MOST_CHARACTERS
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_LOCK_SECONDS = 2
+# Where folders cannot be locked, a draft this old is taken to have no writer.
+_STALE_SECONDS = 60
+
+
+class ChangedError(SaveError):
+    """Someone else has written the file since it was last seen."""
 
 
 def write_save(path: File, game: Game) -> None:
@@ -30,48 +45,115 @@ def read_save(path: File) -> Game:
         raise SaveError(f"cannot open {path}: {error}") from None
 
 
-def write_atomically(path: File, text: str) -> None:
-    """After a crash the file holds the old text or the new. Only its owner may read it."""
+def write_atomically(path: File, text: str, over: Collection[bytes | None] | None = None) -> None:
+    """After a crash the file holds the old text or the new. Only its owner may read it.
+
+    With `over`, a file that is there must hold one of those, or it raises ChangedError.
+    """
     try:
         # A link keeps pointing at the save, rather than being replaced by it.
         target = Path(os.path.realpath(path))
         with contextlib.suppress(FileNotFoundError):
             _require_plain_file(target.stat())
-        _replace(target, text.encode())
+        with _locked(target.parent) as is_locked:
+            _clear_drafts(target, is_locked)
+            with _draft(target, text.encode()) as draft:
+                if over is not None and contents(target) not in (None, *over):
+                    raise ChangedError(f"{path} has been changed since it was opened here")
+                draft.replace(target)
+        _sync_folder(target.parent)
     except (OSError, ValueError) as error:
         raise SaveError(f"cannot write {path}: {_reason(error, 'folder')}") from None
 
 
+def remove_if_unchanged(path: Path, known: Collection[bytes | None]) -> None:
+    with contextlib.suppress(OSError), _locked(path.parent):
+        if contents(path) in known:
+            path.unlink()
+
+
+def contents(path: File) -> bytes | None:
+    """None if there is no such file, and nothing if it cannot be read."""
+    try:
+        return _read_bytes(path)
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError):
+        return b""
+
+
 def read_text(path: File) -> str:
     try:
-        # Checked before opening, since opening a pipe waits for ever.
-        _require_plain_file(Path(path).stat())
-        with Path(path).open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-        return _decode(data)
+        return _decode(_read_bytes(path))
     except (OSError, ValueError) as error:
         raise SaveError(f"cannot open {path}: {_reason(error, 'file')}") from None
 
 
-def _replace(target: Path, data: bytes) -> None:
-    descriptor, name = tempfile.mkstemp(".tmp", f".{target.name[:40]}.", target.parent)
-    draft = Path(name)
+def _read_bytes(path: File) -> bytes:
+    # Checked before opening, since opening a pipe waits for ever.
+    _require_plain_file(Path(path).stat())
+    with Path(path).open("rb") as file:
+        return file.read(MOST_BYTES + 1)
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[bool]:
+    """Keeps our other writers out of the folder, if the system can. A kill lets go of the lock."""
+    with contextlib.ExitStack() as stack:
+        is_locked, deadline = False, time.monotonic() + _LOCK_SECONDS
+        if sys.platform != "win32":
+            import fcntl
+
+            with contextlib.suppress(OSError):
+                descriptor = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, descriptor)
+                while not is_locked and time.monotonic() < deadline:
+                    try:
+                        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        is_locked = True
+                    except BlockingIOError:
+                        time.sleep(0.002)
+        yield is_locked
+
+
+def _draft_prefix(target: Path) -> str:
+    return f".{target.name[:40]}."
+
+
+@contextlib.contextmanager
+def _draft(target: Path, data: bytes) -> Iterator[Path]:
+    descriptor, name = tempfile.mkstemp(".tmp", _draft_prefix(target), target.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(data)
             file.flush()
             os.fsync(descriptor)
-        draft.replace(target)
+        yield Path(name)
     except BaseException:
-        draft.unlink(missing_ok=True)
+        Path(name).unlink(missing_ok=True)
         raise
-    # This makes the new name last too. Windows and some file systems cannot sync a folder.
+
+
+@lru_cache(maxsize=1024)
+def _clear_drafts(target: Path, is_locked: bool) -> None:
+    """Removes what killed writers of this file left. Once is enough, so it is remembered."""
+    ours = re.compile(re.escape(_draft_prefix(target)) + r"[a-z0-9_]{8}\.tmp")
     with contextlib.suppress(OSError):
-        folder = os.open(target.parent, os.O_RDONLY)
+        for path in target.parent.iterdir():
+            if ours.fullmatch(path.name) and (
+                is_locked or time.time() - path.stat().st_mtime > _STALE_SECONDS
+            ):
+                path.unlink()
+
+
+def _sync_folder(folder: Path) -> None:
+    """Makes a new name last. Windows and some file systems cannot do it."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            os.fsync(descriptor)
         finally:
-            os.close(folder)
+            os.close(descriptor)
 
 
 def _require_plain_file(status: os.stat_result) -> None:
@@ -84,12 +166,12 @@ def _require_plain_file(status: os.stat_result) -> None:
 def _decode(data: bytes) -> str:
     if len(data) > MOST_BYTES:
         raise ValueError("it is too large to be a saved game")
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    with contextlib.suppress(UnicodeDecodeError):
-        text = data.decode("utf-16" if is_wide else "utf-8-sig")
-        if "\0" not in text:
-            return text
-    raise ValueError("it is not UTF-8 text, so it is not a whole saved game")
+    # The decoding of rule files would compose accents too, and so break the save's checksum.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    reading = max(readings, key=lambda each: each.multi_byte_usage, default=None)
+    if reading is None or "\0" in str(reading):
+        raise ValueError("it is not plain text, so it is not a whole saved game")
+    return str(reading).removeprefix("\ufeff")
 
 
 def _reason(error: Exception, missing: str) -> str:

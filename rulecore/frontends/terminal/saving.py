@@ -5,17 +5,22 @@ from __future__ import annotations
 import itertools
 import os
 import re
-import shlex
-import sys
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from rulecore.api.game import Game
 from rulecore.errors import SaveError, UsageError
-from rulecore.frontends.shared.savefiles import read_text, write_atomically
+from rulecore.frontends.shared.savefiles import (
+    ChangedError,
+    read_text,
+    remove_if_unchanged,
+    write_atomically,
+)
+from rulecore.frontends.shared.shell import as_argument, rulecore_command
 
 SUFFIX = ".save.toml"
 # A comment, so that the file stays an ordinary save for `restore`.
@@ -53,11 +58,27 @@ def _may_replace(path: Path) -> bool:
 
 
 class SaveKeeper:
-    """Saves to `path`. With none, or if that fails, it takes a free name wherever it can write."""
+    """Saves to `path`. With none, or if that fails, it takes a free name wherever it can write.
 
-    def __init__(self, path: Path | None, seating: Seating) -> None:
+    It replaces only what it found at `path` or wrote there itself. So of two sittings on one save,
+    the second to write goes on in a file of its own.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        seating: Seating,
+        found: bytes | None = None,
+        *,
+        saves_each_move: bool = False,
+    ) -> None:
         self.path = path
         self.seating = seating
+        # What has gone wrong in saving by itself, each thing once.
+        self.troubles: list[str] = []
+        self._known: tuple[bytes | None, ...] = (found,)
+        self._saves_each_move = saves_each_move
+        self._was_asked_for = path is not None
 
     def text(self, game: Game) -> str:
         humans, bot = self.seating
@@ -65,39 +86,65 @@ class SaveKeeper:
 
     def save(self, game: Game) -> list[str]:
         """Gives what went wrong on the way. Raises SaveError if no place would take it."""
-        text, troubles = self.text(game), []
-        for path in self._places(game):
-            try:
-                if os.path.exists(path) and not _may_replace(path):  # noqa: PTH110
-                    raise SaveError(f"cannot write {path}: it is not a saved game")
-                write_atomically(path, text)
-            except SaveError as error:
-                troubles.append(str(error))
-            else:
-                self.path = path
-                return troubles
-        raise SaveError("; ".join(troubles))
+        self._was_asked_for = True
+        return self._save(game)
 
-    def _places(self, game: Game) -> Iterator[Path]:
-        if self.path:
-            yield self.path
-        stem = re.sub(r"[^\w-]+", "-", game.rules.describe()["name"])[:60].strip("-") or "game"
-        yield _free_name(Path(), stem)
-        for find_folder in (Path.home, tempfile.gettempdir):
-            try:
-                yield _free_name(Path(find_folder()), stem)
-            except (OSError, RuntimeError):
-                continue
+    def after_move(self, game: Game) -> list[str]:
+        """Gives any new trouble, in sentences. Play goes on whether or not the game is saved."""
+        if not self._saves_each_move:
+            return []
+        try:
+            troubles = [f"{each}, so this game is now in {self.path}" for each in self._save(game)]
+        except SaveError as error:
+            troubles = [f"the game is not saved: {error}"]
+        news = [each for each in troubles if each not in self.troubles]
+        self.troubles += news
+        return news
+
+    def tidy_up(self) -> bool:
+        """After the end, removes a file that was there only in case of a crash. Gives if so."""
+        if self.path and not self._was_asked_for:
+            remove_if_unchanged(self.path, self._known)
+        return not self._was_asked_for
 
     def command(self, *words: str) -> str:
         """A command line that acts on the saved file."""
-        name = str(self.path)
-        program = os.environ.get("RULECORE_COMMAND", "rulecore")
-        if Path(sys.argv[0]).parts[-2:] == ("rulecore", "__main__.py"):
-            program = f"{shlex.quote(sys.executable)} -m rulecore"
-        return f"{program} {shlex.join([*words, f'./{name}' if name[0] == '-' else name])}"
+        return rulecore_command(*words, as_argument(str(self.path)))
+
+    def _save(self, game: Game) -> list[str]:
+        text, troubles, before = self.text(game), [], (self.path, self._known)
+        for path in self._places(game):
+            # An interrupt may come on either side of the write, so both texts count as ours.
+            known = before[1] if path is before[0] else ()
+            self.path, self._known = path, (*known, text.encode())
+            try:
+                write_atomically(path, text, known)
+            except ChangedError:
+                troubles += [f"another sitting has saved to {path}"] * (path is before[0])
+            except SaveError as error:
+                troubles.append(str(error))
+            else:
+                self._known = self._known[-1:]
+                return troubles
+        self.path, self._known = before
+        raise SaveError("; ".join(dict.fromkeys(troubles)))
+
+    def _places(self, game: Game) -> Iterator[Path]:
+        folders: list[Callable[[], Path | str]] = [Path, Path.home, tempfile.gettempdir]
+        if first := self.path:
+            yield first
+            folders.insert(0, lambda: first.parent)
+        stem = re.sub(r"[^\w-]+", "-", game.rules.describe()["name"])[:60].strip("-") or "game"
+        for find_folder in folders:
+            with suppress(OSError, RuntimeError):
+                yield from _free_names(Path(find_folder()), stem)
 
 
-def _free_name(folder: Path, stem: str) -> Path:
-    names = (f"{stem}{f'-{n}' if n > 1 else ''}{SUFFIX}" for n in itertools.count(1))
-    return next(folder / name for name in names if not os.path.lexists(folder / name))
+def _free_names(folder: Path, stem: str) -> Iterator[Path]:
+    """One name, and another each time that someone else has just taken the last."""
+    for number in itertools.count(1):
+        path = folder / f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIX}"
+        if not os.path.lexists(path):
+            yield path
+            if not os.path.lexists(path):
+                return

@@ -36,7 +36,7 @@ def sit(
             try:
                 table.show_end()
             finally:
-                if keep_end:
+                if keep_end or (seating.humans and not keeper.tidy_up()):
                     _keep(table.game, keeper)
 
 
@@ -52,7 +52,7 @@ def _keep(game: Game, keeper: SaveKeeper) -> None:
         click.echo(keeper.text(game))
         raise
     with suppress(OSError):
-        for trouble in troubles:
+        for trouble in (*keeper.troubles, *troubles):
             click.echo(f"warning: {sanitize(trouble)}", err=True)
         verb, words = (
             ("see it again", ["replay"]) if game.outcome else ("resume", ["play", "--resume"])

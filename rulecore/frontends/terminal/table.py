@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import islice
 from random import Random
 
 from rich.text import Text
@@ -13,6 +14,7 @@ from rulecore import CHANCE
 from rulecore.api import types as v
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
+from rulecore.api.inspection import log_length, sentences
 from rulecore.api.types import Seat
 from rulecore.errors import RulecoreError, SaveError
 from rulecore.frontends.shared.pacing import PASS, passes_unasked
@@ -27,7 +29,12 @@ from rulecore.playtest.bots import bot
 
 MOST_UNATTENDED_DECISIONS = 100_000
 _SECONDS_BETWEEN_FRAMES = 0.3
+# When bots play alone, saving each of their moves would only slow them.
+_SECONDS_BETWEEN_SAVES = 1
 _ENTRIES_RETOLD = 2
+# A log may be vast, so only so much of its end is read: for the story, and behind any news.
+_MOST_ENTRIES = 5_000
+_ENTRIES_BEHIND = 200
 _ENTRIES_ON_RESUMING = 6
 _WORDS_FOR_KEYS = {"quit": "q", "exit": "q", "save": "s", "help": "?", "h": "?"}
 
@@ -55,16 +62,18 @@ class TerminalTable:
         # Who has been given the keyboard with the others looking away.
         self._in_private: Seat | None = self._onlooker
         self._stops_everywhere: set[Seat] = set()
-        self._logs: dict[int | None, list[v.LogEntry]] = defaultdict(list)
+        # How many entries of the log each seat has read.
         self._read: dict[int | None, int] = defaultdict(int)
-        self._drawn_at = time.monotonic()
+        self._drawn_at = self._saved_at = time.monotonic()
+        self._is_saved = True
+        self._notices: list[str] = []
         # The game before each part of the choice that is being made, such as a card and its target.
         self._retreats: list[Game] = []
 
     def skip_old_news(self) -> None:
         """Someone who comes back to a game needs its last moments, not its whole story."""
         for seat in (None, *range(self._humans)):
-            self._read[seat] = max(len(self._log(seat)) - _ENTRIES_ON_RESUMING, 0)
+            self._read[seat] = max(log_length(self.game) - _ENTRIES_ON_RESUMING, 0)
 
     def play(self) -> None:
         """Returns at the end of the game. Raises QuitError, EOFError or KeyboardInterrupt."""
@@ -74,15 +83,17 @@ class TerminalTable:
             every_window = decision.seat in self._stops_everywhere
             unattended += 1
             option: str | None
+            is_move = True
             if not self._is_human(decision.seat):
                 self._show_progress()
                 option = self._bots[decision.seat].pick(self.game.clone(), decision)
             elif passes_unasked(decision, every_window=every_window):
-                option = PASS
+                option, is_move = PASS, False
             else:
+                self._keep_up()
                 option, unattended = self._ask(decision), 0
             if option is None:
-                self.game = self._retreats.pop()
+                self.game, self._is_saved = self._retreats.pop(), False
                 continue
             self._retreats = [] if unattended else [*self._retreats, self.game]
             if unattended > MOST_UNATTENDED_DECISIONS:
@@ -91,7 +102,15 @@ class TerminalTable:
                 )
             following = self.game.clone()
             following.choose(decision.seat, option)
-            self.game = following
+            self.game, self._is_saved = following, False
+            is_due = self._humans or time.monotonic() - self._saved_at > _SECONDS_BETWEEN_SAVES
+            if is_move and is_due:
+                self._keep_up()
+
+    def _keep_up(self) -> None:
+        if not self._is_saved:
+            self._notices += [f"Warning: {each}." for each in self._keeper.after_move(self.game)]
+            self._is_saved, self._saved_at = True, time.monotonic()
 
     def show_end(self) -> None:
         if not self._humans:
@@ -114,18 +133,18 @@ class TerminalTable:
         public = view if seat is None else self.game.view(None)
         return Scene(self._styler, self._about, view, public, self._device.width)
 
-    def _log(self, seat: int | None) -> list[v.LogEntry]:
-        self._logs[seat] += self.game.log(seat, since=len(self._logs[seat]))
-        return self._logs[seat]
+    def _log(self, seat: int | None, since: int) -> list[v.LogEntry]:
+        return self.game.log(seat, since=max(since, log_length(self.game) - _MOST_ENTRIES, 0))
 
     def _draw(self, scene: Scene, menu: OptionList | None, foot: Lines) -> None:
-        device, log = self._device, self._log(scene.seat)
-        unread = len(log) - self._read[scene.seat]
+        device, length = self._device, log_length(self.game)
         if device.is_redrawn:
+            log = self._log(scene.seat, self._read[scene.seat] - _ENTRIES_BEHIND)
+            unread = max(min(length - self._read[scene.seat], len(log)), 0)
             drawn = screen(scene, log, unread, device.height, menu, foot)
             if menu and not foot and not drawn.has_all_news and unread > _ENTRIES_RETOLD:
                 pages.leaf_through(device, catching_up(scene, log[-unread:], device.height))
-                self._read[scene.seat] = len(log) - _ENTRIES_RETOLD
+                self._read[scene.seat] = length - _ENTRIES_RETOLD
                 drawn = screen(scene, log, _ENTRIES_RETOLD, device.height, menu, foot)
             device.show(drawn.lines)
         else:
@@ -134,16 +153,16 @@ class TerminalTable:
         self._drawn_at = time.monotonic()
 
     def _tell_news(self, scene: Scene) -> None:
-        log = self._log(scene.seat)
-        self._device.write(story.told(scene, log[self._read[scene.seat] :]))
-        self._read[scene.seat] = len(log)
+        self._device.write(story.told(scene, self._log(scene.seat, self._read[scene.seat])))
+        self._read[scene.seat] = log_length(self.game)
 
     def _show_progress(self) -> None:
         """Bots that think for long must not leave a dead screen."""
         if not self._humans:
-            log = self._log(None)
-            self._device.write([self._styler(entry["text"]) for entry in log[self._read[None] :]])
-            self._read[None] = len(log)
+            news = sentences(self.game, None, self._read[None])
+            while page := [self._styler(text) for text in islice(news, _ENTRIES_BEHIND)]:
+                self._device.write(page)
+            self._read[None] = log_length(self.game)
         elif (
             self._device.is_redrawn and time.monotonic() - self._drawn_at > _SECONDS_BETWEEN_FRAMES
         ):
@@ -161,7 +180,7 @@ class TerminalTable:
         menu = OptionList(scene.view["decision"])
         if not menu.is_half_made:
             self._retreats.clear()
-        notice, must_draw = "", True
+        notice, must_draw, self._notices = " ".join(self._notices), True, []
         while True:
             foot = (
                 self._styler.wrap(self._styler(notice, "italic"), self._device.width)
@@ -185,8 +204,7 @@ class TerminalTable:
                     notice, must_draw = answer, key == "m"
                     continue
             if len(found) == 1:
-                self._read[scene.seat] = len(self._log(scene.seat))
-                self._read[None] = len(self._log(None))
+                self._read[scene.seat] = self._read[None] = log_length(self.game)
                 return str(next(iter(found.values()))["id"])
             menu.narrow(found)
             notice, must_draw = _complaint(typed, len(found), menu), bool(found)
@@ -218,7 +236,7 @@ class TerminalTable:
             "b": pages.board_page,
             "c": zones.in_full,
             "p": standings.in_full,
-            "l": lambda scene: story.told(scene, self._log(scene.seat)),
+            "l": lambda scene: story.told(scene, self._log(scene.seat, 0)),
         }
         if key in shown:
             lines = shown[key](scene)
@@ -268,7 +286,7 @@ class TerminalTable:
             len(scene.view["waiting_for"]) > 1
             or any(scene.view[part] != public.view[part] for part in ("zones", "displays", "stack"))
             or any(each.seat == seat and each.kind == "reaction" for each in self.game.pending)
-            or self._log(seat)[self._read[seat] :] != self._log(None)[self._read[seat] :]
+            or self._log(seat, self._read[seat]) != self._log(None, self._read[seat])
         )
         if seat is not None and has_secrets:
             styler = self._styler

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
+from rulecore.engine.budget import SharedBudget
 from rulecore.engine.state import GameState
 from rulecore.ir import symbols as s
 from rulecore.lint.invariants import failure
@@ -17,11 +19,24 @@ def check(subject: Subject) -> Iterator[Finding]:
     reporter = subject.reporter
     checks = [readout for readout in subject.ruleset.readouts if readout.word == "check"]
     failures: dict[s.Readout, dict[int, str]] = defaultdict(dict)
-    for players, assembly in subject.assemblies.items() if checks else ():
-        state = GameState(assembly.constants, 0, False, False)
-        for declared in checks:
-            if how := failure(declared, assembly.readout(declared), state):
-                failures[declared][players] = how
+    budget = SharedBudget("the checks")
+    states = {
+        n: GameState(each.constants, 0, False, False)
+        for n, each in subject.assemblies.items()
+        if checks
+    }
+    for declared, players in product(checks, states):
+        readout = subject.assemblies[players].readout(declared)
+        if how := failure(declared, readout, states[players], budget):
+            if budget.is_spent:
+                place = (
+                    declared.span if reporter.is_topmost(declared.span) else reporter.variant_line()
+                )
+                yield Finding(
+                    place, how, "it and the later ones were not tested; make them quicker"
+                )
+                break
+            failures[declared][players] = how
     for declared, ways in failures.items():
         message, span = ways[min(ways)], declared.span
         if len(ways) < len(subject.assemblies):

@@ -11,15 +11,19 @@ from attrs import evolve, frozen
 
 from rulecore.api import observing
 from rulecore.api.game import Game
-from rulecore.api.inspection import as_diagnostic, flaws
+from rulecore.api.inspection import as_diagnostic, flaws, readout_budget, steps_just_taken
 from rulecore.api.linting import subject_of
 from rulecore.api.loading import Build
+from rulecore.api.types import Seat
 from rulecore.diagnostics import Diagnostic
 from rulecore.errors import RuleError
+from rulecore.limits import READOUT_STEPS
 from rulecore.playtest.probing.firings import Firings
 from rulecore.wording import quoted
 
 DECISIONS = 10_000
+# For one game's play and all that is read of it. Each decision has a budget of its own too.
+GAME_STEPS = 10_000_000
 # After this many games that do not end, more would only waste time.
 _PATIENCE = 2
 _RECENT = 200
@@ -36,7 +40,8 @@ class Mishap:
     seed: int
     decisions: int
     game: Game | None
-    choice: tuple[int, str] | None = None
+    steps: int = 0
+    choice: tuple[Seat, str] | None = None
 
 
 class Trial(NamedTuple):
@@ -71,7 +76,8 @@ def probe(built: Build, seeds: Iterable[int]) -> Trial:
                 times[key] = times.get(key, 0) + 1
                 if key not in shortest or finding.decisions < shortest[key].decisions:
                     shortest[key] = finding
-            if endless == _PATIENCE:
+            # A game that was slow to go wrong would be as slow again.
+            if endless == _PATIENCE or any(each.steps > READOUT_STEPS for each in findings):
                 break
     except KeyboardInterrupt:
         was_interrupted = True
@@ -93,9 +99,18 @@ def _play(
         return [Mishap(as_diagnostic(error), players, seed, 0, None)]
     chooser = Random(seed)
     recent: deque[str] = deque(maxlen=_RECENT)
+    steps = 0
     for made in range(DECISIONS + 1):
-        found = flaws(game)
-        if made == DECISIONS and game.pending:
+        budget = readout_budget()
+        steps += steps_just_taken(game)
+        found = flaws(game, budget)
+        steps += budget.spent
+        if steps > GAME_STEPS and game.pending and not found:
+            message = (
+                f"a game had not ended after {GAME_STEPS:,} steps of play, invariants and displays"
+            )
+            found.append(evolve(unfinished, message=message))
+        elif made == DECISIONS and game.pending:
             found.append(evolve(unfinished, message=unfinished.message + _habit(recent)))
         if found or not game.pending:
             break
@@ -105,8 +120,8 @@ def _play(
         try:
             game.choose(*choice)
         except RuleError as error:
-            return [Mishap(as_diagnostic(error), players, seed, made, game, choice)]
-    return [Mishap(each, players, seed, made, game) for each in found]
+            return [Mishap(as_diagnostic(error), players, seed, made, game, steps, choice)]
+    return [Mishap(each, players, seed, made, game, steps) for each in found]
 
 
 def _habit(recent: Iterable[str]) -> str:

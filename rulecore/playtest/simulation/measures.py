@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 
 from rulecore import kinds as k
 from rulecore.engine.program import Program, Readout, RuntimeType
-from rulecore.engine.rendering import ValueRenderer
-from rulecore.engine.state import GameState
+from rulecore.engine.rendering import ROOM, ValueRenderer
+from rulecore.engine.state import GameState, out_of_steps
 from rulecore.engine.values import Form, Items, value_id
 
 
@@ -29,12 +29,21 @@ class _Countables(Form[GameState, list[int | str]]):
         walk = self.plain if value_type.kind is k.RECORD else super().of
         return walk(context, value_type, value)
 
+    def parts(self, context: GameState, value_type: RuntimeType, value: Items) -> Items:
+        context.fuel -= len(value)
+        if context.fuel < 0:
+            raise out_of_steps()
+        return value
+
     def plain(self, context: GameState, value_type: RuntimeType, value: Any) -> list[int | str]:
         if value is None:
             return []
         if value_type.kind in k.CHOOSABLE:
             return [context.faces[value] if value_type.kind is k.CARD else int(value)]
-        return [ValueRenderer.for_all_seats(context.program).text_now(context, value_type, value)]
+        renderer = ValueRenderer.for_all_seats(context.program)
+        text = renderer.text_now(context, value_type, value)
+        context.fuel -= ROOM - renderer.room
+        return [text]
 
     def list_of(self, context: object, item: RuntimeType, value: Items, made: list[Any]) -> Any:
         return [each for values in made for each in values]

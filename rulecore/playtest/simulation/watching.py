@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from rulecore.engine import driver
+from rulecore.engine.budget import SharedBudget
 from rulecore.engine.event_stack import KIND
 from rulecore.engine.observer import Observer
 from rulecore.engine.program import Code, EventKind, Program, Readout
@@ -18,6 +20,13 @@ def standing_of(program: Program) -> Code | None:
     """What the lead is judged by: the score that tables show, or else the one that bots use."""
     shown = (readout.read for readout in program.readouts if readout.role == "score")
     return next(shown, program.score)
+
+
+def _read_measure(
+    state: GameState, readout: Readout, owner: int | None
+) -> tuple[Any, list[int | str]]:
+    reading = readout.read(state, owner)
+    return reading, values_of(state, readout.type, reading)
 
 
 class Watcher(Observer):
@@ -85,9 +94,10 @@ class Watcher(Observer):
         state = self.state
         assert state.ending is not None
         winners, scores, _ = state.ending
+        budget = SharedBudget("the measures")
         for readout in measures(state.program):
             if not readout.tallied:
-                self._measure(readout, winners)
+                self._measure(readout, winners, budget)
         for seat in self._seats:
             self._add_ratio(("bots", "wins", bots[seat]), seat in winners)
             totals.add(("seats", "score", seat), scores[seat])
@@ -108,12 +118,12 @@ class Watcher(Observer):
             totals.add_with_spread(key, number)
         totals.finished += 1
 
-    def _measure(self, readout: Readout, winners: Sequence[int]) -> None:
+    def _measure(self, readout: Readout, winners: Sequence[int], budget: SharedBudget) -> None:
         state, name = self.state, readout.name
         for owner in readout.each_owner:
-            reading = driver.reading(state, readout.read, owner)
+            reading, values = budget.reading(state, _read_measure, readout, owner)
             if not is_number(readout):
-                for value in set(values_of(state, readout.type, reading)):
+                for value in set(values):
                     if is_per_player(readout):
                         self._add_ratio(("traits", name, value), owner in winners)
                     else:

@@ -24,7 +24,7 @@ _FILE = click.Path(path_type=Path)
 )
 @click.option("--bot", metavar="NAME", help="The bot that plays the other seats.")
 @click.option("--seed", type=int, metavar="N", help="Makes the dice, cards and bots repeat.")
-@click.option("--save", type=_FILE, metavar="FILE", help="Save here on quitting and at the end.")
+@click.option("--save", type=_FILE, metavar="FILE", help="Save here, after every move.")
 @click.option("--resume", type=_FILE, metavar="FILE", help="Go on with a saved game.")
 def command(
     ruleset: str | None,
@@ -39,7 +39,7 @@ def command(
 ) -> None:
     """Play a game in the terminal, against bots or one another."""
     from rulecore.api.rules import load
-    from rulecore.frontends.shared.savefiles import read_save
+    from rulecore.frontends.shared.savefiles import contents, read_save
     from rulecore.frontends.terminal.saving import SaveKeeper, Seating, require_savable, seating_in
     from rulecore.frontends.terminal.session import sit
     from rulecore.playtest.bots import DEFAULT_BOT
@@ -51,6 +51,8 @@ def command(
         )
     if save:
         require_savable(save)
+    # Noted before the game is read, so that a change in between cannot be overwritten.
+    found = contents(path) if (path := save or resume) else None
     usual = Seating(1, DEFAULT_BOT)
     if resume:
         game = read_save(resume)
@@ -65,7 +67,7 @@ def command(
     seating = Seating(usual.humans if humans is None else humans, bot or usual.bot)
     if seating.humans > game.players:
         raise click.UsageError(f"{seating.humans} humans do not fit in {game.players} seats")
-    keeper = SaveKeeper(save or resume, seating)
+    keeper = SaveKeeper(path, seating, found, saves_each_move=bool(seating.humans or save))
     sit(game, keeper, seed, is_resumed=resume is not None, keep_end=save is not None)
 
 

@@ -74,10 +74,11 @@ def _chooser(word: str) -> int | str:
 
 
 def _echo_log(game: Game, seat: int | None, since: int) -> int:
-    entries = game.log(seat, since=since)
-    for entry in entries:
-        click.echo(sanitize(entry["text"]))
-    return since + len(entries)
+    from rulecore.api.inspection import log_length, sentences
+
+    for text in sentences(game, seat, since):
+        click.echo(sanitize(text))
+    return log_length(game)
 
 
 def _echo_step(step: Step) -> None:
