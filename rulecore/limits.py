@@ -3,6 +3,8 @@
 FILE_BYTES = 1_000_000
 RULESET_BYTES = 2_000_000
 TOKENS = 300_000
+# Of tables that are named more than once, and so parsed again.
+REREAD_BYTES = 4_000_000
 FILES = 500
 FILE_DEPTH = 32
 DECLARATIONS = 20_000
@@ -30,7 +32,7 @@ SETUP_STEPS = 5_000_000
 # Shared by a ruleset's checks, or by the readouts that are tested at one moment of a game.
 READOUT_STEPS = 5_000_000
 # Shared by all the scenarios of one run.
-SCENARIO_STEPS = 20_000_000
+SCENARIO_STEPS = 8_000_000
 # For a game of semantics 1: the work that was free then, and is charged now.
 WAIVED_STEPS = 5_000_000
 STACK_DEPTH = 150

@@ -29,7 +29,7 @@ class SourceLoader(ABC):
 
     def __init__(self) -> None:
         self.texts: dict[str, str] = {}
-        self._bytes = 0
+        self._bytes = self._reread = 0
         self._bundled: dict[str, str] | None = None
 
     @abstractmethod
@@ -56,6 +56,10 @@ class SourceLoader(ABC):
                 message = f"a ruleset's files hold up to {limits.RULESET_BYTES:,} bytes in all"
                 raise CompileError("limit", wanted_at, message)
             self.texts[address] = text
+        else:
+            self._reread += len(self.texts[address])
+            if self._reread > limits.REREAD_BYTES:
+                raise CompileError("limit", wanted_at, "this file is named too many times")
         return self.texts[address]
 
     def bundled(self) -> dict[str, str]:

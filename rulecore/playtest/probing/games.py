@@ -17,13 +17,12 @@ from rulecore.api.loading import Build
 from rulecore.api.types import Seat
 from rulecore.diagnostics import Diagnostic
 from rulecore.errors import RuleError
-from rulecore.limits import READOUT_STEPS
 from rulecore.playtest.probing.firings import Firings
 from rulecore.wording import quoted
 
 DECISIONS = 10_000
-# For one game's play and all that is read of it. Each decision has a budget of its own too.
-GAME_STEPS = 10_000_000
+# For one game's play and all that is read of it: so many steps, and more for each decision made.
+GAME_STEPS, STEPS_PER_DECISION = 5_000_000, 3_000
 # After this many games that do not end, more would only waste time.
 _PATIENCE = 2
 _RECENT = 200
@@ -77,7 +76,7 @@ def probe(built: Build, seeds: Iterable[int]) -> Trial:
                 if key not in shortest or finding.decisions < shortest[key].decisions:
                     shortest[key] = finding
             # A game that was slow to go wrong would be as slow again.
-            if endless == _PATIENCE or any(each.steps > READOUT_STEPS for each in findings):
+            if endless == _PATIENCE or any(each.steps > GAME_STEPS for each in findings):
                 break
     except KeyboardInterrupt:
         was_interrupted = True
@@ -105,10 +104,8 @@ def _play(
         steps += steps_just_taken(game)
         found = flaws(game, budget)
         steps += budget.spent
-        if steps > GAME_STEPS and game.pending and not found:
-            message = (
-                f"a game had not ended after {GAME_STEPS:,} steps of play, invariants and displays"
-            )
+        if steps > GAME_STEPS + STEPS_PER_DECISION * made and game.pending and not found:
+            message = f"a game was given up: {made:,} decisions had taken {steps:,} steps"
             found.append(evolve(unfinished, message=message))
         elif made == DECISIONS and game.pending:
             found.append(evolve(unfinished, message=unfinished.message + _habit(recent)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from rulecore.playtest.tracing import Step
 
 _CHANGE_WIDTH = 44
+_PAGE_LINES = 200
 
 
 @click.command("replay")
@@ -76,8 +78,9 @@ def _chooser(word: str) -> int | str:
 def _echo_log(game: Game, seat: int | None, since: int) -> int:
     from rulecore.api.inspection import log_length, sentences
 
-    for text in sentences(game, seat, since):
-        click.echo(sanitize(text))
+    texts = map(sanitize, sentences(game, seat, since))
+    while page := [*islice(texts, _PAGE_LINES)]:
+        click.echo("\n".join(page))
     return log_length(game)
 
 
