@@ -57,9 +57,13 @@ def shows_something(before: Game, seat: int, option: str) -> bool:
             return not waiting.issuperset(map(id, others))
     # What happened may tell of a secret, such as that nobody held a card to answer with.
     tries = _FEW if all(seen[card] >> seat & 1 for card in faces.read) else _MANY
-    tries = min(tries, 1 + STEPS // (1 + STEPS - state.fuel))
     try:
-        real = _result(before.clone(), seat, option)
+        real = _result(after := before.clone(), seat, option)
+        # All the tries share about one budget, so a costly choice or view gets fewer.
+        steps = (
+            2 * STEPS - state.fuel - after._state.fuel + len(state.slots) + len(repr(real)) // 16
+        )
+        tries = min(tries, 1 + STEPS // steps)
         worlds = (before.resample(seat, seed) for seed in range(tries))
         return any(_result(world, seat, option) != real for world in worlds)
     except RulecoreError:
