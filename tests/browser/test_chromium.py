@@ -1,39 +1,10 @@
 """The table in real Chromium, against a real server."""
 
 import re
-import shutil
 
-import pytest
-from support import skip_outside_ci
-from support.browser import Server
+from support.browser import option
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 MARKUP = "<img src=x id=pwned>"
-
-# Seat 0 is about to gain points, and each seat has a counter and a card that it never plays.
-RIGGED = """
-extends danger-game
-
-replace procedure setup
-  scenario_setup()
-  fetch(i_dont_think_so, players[0].hand)
-  fetch(earthquake, players[0].hand)
-  fetch(brazen, players[1].hand)
-  fetch(i_dont_think_so, players[1].hand)
-  fetch(depression, players[1].hand)
-  players[0].points = 10
-  ask players[0] "Ready?"
-    option go "Go"
-      award(players[0], 5)
-"""
 
 HOSTILE = f"""
 game "{MARKUP}"
@@ -88,70 +59,6 @@ procedure main
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        skip_outside_ci("the browser tests need `chromium` on PATH (Debian: apt install chromium)")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-
-
-@pytest.fixture(scope="module")
-def expect(browser):
-    from playwright.sync_api import expect
-
-    return expect
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens an address in a browser of its own, which notes all that it is sent and any error."""
-    pages, errors = [], []
-
-    def open_page(url, width=1280, height=720, **options):
-        size = {"width": width, "height": height}
-        page = browser.new_context(viewport=size, reduced_motion="reduce", **options).new_page()
-        page.pushed, page.replies = [], []
-        page.on("pageerror", lambda error: errors.append(error.stack))
-        page.on("console", lambda note: "Policy" in note.text and errors.append(note.text))
-        page.on("response", lambda response: page.replies.append(response))
-        devtools = page.context.new_cdp_session(page)
-        devtools.on("Network.eventSourceMessageReceived", lambda data: page.pushed.append(data))
-        devtools.send("Network.enable")
-        page.goto(url)
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.context.close()
-    assert errors == []
-
-
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
-    home = tmp_path_factory.mktemp("host")
-    (home / "rigged.rules").write_text(RIGGED)
-    server = Server(home / "tables", home / "rigged.rules")
-    yield server
-    assert "Traceback" not in server.kill()
-
-
-@pytest.fixture
-def serve(browser, write, tmp_path):
-    servers = []
-    yield lambda text: servers.append(Server(tmp_path / "tables", write(text))) or servers[-1]
-    for server in servers:
-        server.kill()
-
-
-def option(page, name):
-    return page.locator(f'#action [data-option="{name}"]')
-
-
 def test_two_browsers_play_a_counter_chain_through_a_reload_and_a_restart(server, visit, expect):
     paths = server.book("own:1", "Anna", "Ben")
     anna, ben = pages = [visit(server.url + paths[seat]) for seat in (0, 1)]
@@ -168,7 +75,7 @@ def test_two_browsers_play_a_counter_chain_through_a_reload_and_a_restart(server
 
     anna.reload()
     option(anna, "i_dont_think_so").dblclick()
-    expect(anna.locator("#prompt")).to_have_text("Your answer is in.")
+    expect(anna.locator("#prompt")).to_contain_text("Your answer is in: I don't think so!")
     assert "Traceback" not in server.kill()
     expect(ben.locator("#notice")).to_contain_text("connection is lost")
     server.start()
@@ -190,7 +97,7 @@ def test_two_browsers_play_a_counter_chain_through_a_reload_and_a_restart(server
         expect(page.locator('.player[data-seat="0"] .score b')).to_have_text("5")
         expect(page.locator("#lines p", has_text=" plays ")).to_have_count(3)
     for page, own, other in ((anna, "earthquake", "depression"), (ben, "depression", "earthquake")):
-        scenes = [each["data"] for each in page.pushed if each["eventName"] != "rules"]
+        scenes = [each["data"] for each in page.pushed if each["eventName"] == "scene"]
         assert own in scenes[-1]
         assert other not in "".join([*scenes, page.content()]).lower()
         clicks = [each for each in page.replies if each.request.method == "POST"]
@@ -259,7 +166,7 @@ def test_a_whole_game_of_rows_and_sealed_pairs_is_played_by_keyboard(server, vis
             break
         peeks = max(peeks, page.locator("#rows .card-note").count())
         ticket = page.get_attribute("#action", "data-ticket")
-        for key in ("ArrowUp", "Enter") if peeks else ("1",):
+        for key in ("ArrowDown", "Enter") if peeks else ("1",):
             page.keyboard.press(key)
         expect(page.locator("#action")).not_to_have_attribute("data-ticket", ticket)
     assert peeks in (1, 2)

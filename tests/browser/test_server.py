@@ -61,7 +61,7 @@ def test_a_visitor_cannot_name_a_path(server):
         ({"beat": -1}, "makes no sense"),
         ({"pause": float("nan")}, "makes no sense"),
         ({"seed": 1}, "seed"),
-        ({"rules": {"game": "own:1", "settings": {"goal": "0"}}}, "goal"),
+        ({"rules": {"game": "own:1", "settings": {"goal": "0"}}}, "“Goal” must be from 1 to 99"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -171,6 +171,11 @@ def test_the_server_uses_the_public_api_alone():
         for name in used - allowed
         if name.startswith("rulecore.")
         and not name.startswith(
-            ("rulecore.api.types.", *(f"rulecore.frontends.{each}." for each in helpers))
+            (
+                "rulecore.api.types.",
+                "rulecore.api.analysis.",
+                "rulecore.wording.",
+                *(f"rulecore.frontends.{each}." for each in helpers),
+            )
         )
     ]

@@ -6,11 +6,14 @@ import json
 import time
 
 import pytest
-from support.browser import DUEL
+from support.browser import DUEL, PAIRS
 
 import rulecore
-from rulecore.frontends.browser.store import Occupant, StoredTable, TableStore
+from rulecore.frontends.browser import presence
+from rulecore.frontends.browser.record import Occupant, StoredTable
+from rulecore.frontends.browser.store import TableStore
 from rulecore.frontends.browser.table import StaleError, Table
+from rulecore.frontends.browser.threaded_host import ThreadedHost
 
 PERSON, BOT = Occupant("Person", token="t"), Occupant("Bot", bot="random")
 LONG, SHORT = 600, 0.05
@@ -23,9 +26,8 @@ class Page:
         self._reading = asyncio.create_task(self._read())
 
     async def _read(self):
-        async for message in self.stream.events():
-            if message.startswith("event: scene"):
-                self.scenes.append(json.loads(message.partition("data: ")[2]))
+        while messages := await self.stream.receive():
+            self.scenes += [data for event, data in messages if event == "scene"]
 
     @property
     def log(self):
@@ -70,15 +72,20 @@ def room(tmp_path, write):
         def open(self, *sitters, text=DUEL, pause=LONG, beat=0, **settings):
             rules = rulecore.load(write(text), settings=settings)
             game = rules.new_game(len(sitters), windows="everyone", seed=1)
-            return self._seat(StoredTable("one", sitters, "w", beat, pause, game.save()), game)
+            record = StoredTable("one", sitters, "w", beat, pause, game.save())
+            self.store.write(record)
+            return self._seat(record, game)
 
         def reopen(self, page):
             page.table.close()
-            record = self.store.read("one")
-            return self._seat(record, rulecore.restore(record.save))
+            record, choices = self.store.read("one", repair=True)
+            game = rulecore.restore(record.save)
+            for choice in choices:
+                game.choose(*choice)
+            return self._seat(record, game)
 
         def _seat(self, record, game):
-            table = Table(record, game, self.store, self.console.append)
+            table = Table(record, game, ThreadedHost(self.store, self.console.append))
             return [Page(table, seat) for seat, each in enumerate(record.sitters) if each.token]
 
     yield Room()
@@ -252,10 +259,11 @@ async def test_a_fault_goes_to_the_console_alone_and_another_option_can_be_chose
 async def test_a_move_that_cannot_be_saved_is_not_made(room):
     scorer, _ = room.open(PERSON, PERSON)
     ticket = (await scorer.offered("wait"))["ticket"]
-    room.store.path("one").mkdir()
+    path = room.store.path("one")
+    moved = path.rename(path.with_suffix(".moved"))
     with pytest.raises(rulecore.SaveError):
         await scorer.table.choose(0, ticket, "wait")
-    room.store.path("one").rmdir()
+    moved.rename(path)
     assert await scorer.choose("wait") == ticket
     await scorer.offered("wait")
     assert scorer.log == ["Time passes."]
@@ -280,14 +288,137 @@ async def test_a_slow_bot_holds_up_nothing_but_its_own_move(room, monkeypatch):
     assert page.log[0] == "Player 2 plays Block."
 
 
-def test_a_damaged_file_is_reported_and_left_alone(room):
-    record = StoredTable("good", (PERSON, BOT), "w", 0, 0, "")
-    room.store.write(record)
-    newer = room.store.path("good").read_text().replace('"format": 1', '"format": 2')
-    damaged = {"cut": '{"sitters": [', "list": "[]", "newer": newer}
-    for name, text in damaged.items():
-        room.store.path(name).write_text(text)
-    assert list(room.store.read_all(room.console.append)) == [record]
-    for (name, text), complaint in zip(damaged.items(), room.console, strict=True):
-        assert f"{name}.json" in complaint
-        assert room.store.path(name).read_text() == text
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: text[:40],
+        lambda text: "[]",
+        lambda text: text.replace('"format": 2', '"format": 3'),
+        lambda text: text + '\n{"choi\n{}',
+        lambda text: text + '\n{"choices": [7]}',
+    ],
+    ids=["cut", "list", "newer", "a broken line in the middle", "a bad choice"],
+)
+def test_a_damaged_file_is_refused_and_left_alone(room, damage):
+    room.store.write(StoredTable("one", (PERSON, BOT), "w", 0, 0, ""))
+    path = room.store.path("one")
+    path.write_text(text := damage(path.read_text()))
+    with pytest.raises(rulecore.SaveError, match=r"one\.json"):
+        room.store.read("one", repair=True)
+    assert path.read_text() == text
+
+
+@played
+async def test_a_line_that_a_crash_cut_short_costs_no_earlier_move(room):
+    scorer, _ = room.open(PERSON, PERSON)
+    for _ in range(2):
+        await scorer.choose("wait")
+        await scorer.offered("wait")
+        with room.store.path("one").open("a") as file:
+            file.write('\n{"answers": {"0.')
+        scorer, _ = room.reopen(scorer)
+    await scorer.offered("wait")
+    assert scorer.log == ["Time passes."] * 2
+
+
+@played
+async def test_a_move_writes_and_words_only_what_is_new(room, monkeypatch):
+    scorer, _ = room.open(PERSON, PERSON)
+    for _ in range(30):
+        await scorer.choose("wait")
+    await scorer.offered("wait")
+    worded, log = [], rulecore.Game.log
+    monkeypatch.setattr(rulecore.Game, "save", None)
+    monkeypatch.setattr(
+        rulecore.Game,
+        "log",
+        lambda *given, **named: worded.append(log(*given, **named)) or worded[-1],
+    )
+    before = room.store.path("one").read_bytes()
+    await scorer.choose("wait")
+    await scorer.offered("wait")
+    after = room.store.path("one").read_bytes()
+    assert after.startswith(before) and len(after) - len(before) < 300
+    assert max(map(len, worded)) == 1
+
+
+@played
+async def test_picks_are_taken_back_unseen_and_survive_a_restart(room):
+    first, second = room.open(PERSON, PERSON, BOT, text=PAIRS)
+    await second.offered("ace")
+    told = len(second.scenes)
+    for card in ("ace", "two"):
+        ticket = await first.choose(card)
+    await first.table.take_back(0, ticket)
+    with pytest.raises(StaleError):
+        await first.table.take_back(1, ticket)
+    await asyncio.sleep(SHORT)
+    assert len(second.scenes) == told
+    first, second = room.reopen(first)
+    assert [pick["id"] for pick in (await first.offered("three"))["picks"]] == ["ace"]
+    ticket = await first.choose("three")
+    for card in ("ace", "two"):
+        await second.choose(card)
+    await first.until(lambda scene: scene["reveal"])
+    assert first.log[0] == "Player 1 shows Ace and Three."
+    with pytest.raises(StaleError):
+        await first.table.take_back(0, ticket)
+
+
+@played
+async def test_a_pick_that_shows_a_secret_cannot_be_taken_back(room):
+    spy = """
+card spy "Spy" in trick
+  answers gain
+  target face from [block, dud] where any(c in players[2].hand where c.face == face) "Which?"
+"""
+    text = DUEL.replace("then block", "then spy") + spy
+    scorer, holder, other = room.open(
+        PERSON, PERSON, PERSON, text=text.replace("[block, dud]", "[block, dud, nudge]")
+    )
+    await scorer.choose("score")
+    await holder.choose("spy")
+    await other.choose("pass")
+    assert (await holder.offered("dud"))["picks"] == []
+
+
+@played
+async def test_a_bot_stands_in_only_after_a_wait_and_only_until_the_owner_returns(
+    room, monkeypatch
+):
+    monkeypatch.setattr(presence, "PATIENCE_SECONDS", SHORT)
+    scorer, other = room.open(PERSON, PERSON)
+    table = scorer.table
+    table.leave(other.stream)
+    with pytest.raises(StaleError):
+        table.stand_in(1)
+    await scorer.choose("score")
+    await scorer.until(lambda scene: scene["seats"][1]["is_overdue"])
+    assert "Block" not in json.dumps(scorer.scenes)
+    table.stand_in(1)
+    await scorer.offered("score")
+    other = Page(table, 1)
+    assert not (await other.until(bool))["seats"][1]["has_stand_in"]
+    await scorer.choose("score")
+    await scorer.until(lambda scene: scene["view"]["stack"] or scene["view"]["decision"])
+    assert other.log == scorer.log != []
+
+
+@played
+async def test_a_rematch_waits_for_all_who_are_here_and_survives_a_restart(room):
+    scorer, other = room.open(PERSON, PERSON, goal=1, blocker=5)
+    table = scorer.table
+    with pytest.raises(StaleError):
+        table.ask_for_rematch(0)
+    old = await scorer.choose("score")
+    await other.choose("pass")
+    await scorer.until(lambda scene: scene["view"]["outcome"])
+    table.ask_for_rematch(0)
+    await asyncio.sleep(SHORT)
+    assert scorer.scenes[-1]["view"]["outcome"]
+    table.ask_for_rematch(1)
+    assert await scorer.choose("wait") != old
+    await scorer.offered("wait")
+    scorer, _ = room.reopen(scorer)
+    assert (await scorer.offered("wait"))["rematches"] == 1
+    assert scorer.log == ["Time passes."]

@@ -66,6 +66,56 @@ procedure main
       end_game(players[0], p.points for p in players, "Enough.")
 """
 
+# Everyone seals two of their four cards, and the table is cleared as soon as they are shown.
+PAIRS = """
+game "Pairs"
+  players 2 to 3
+include "std/decks.rules"
+deck pack "Pack"
+card ace "Ace" in pack x6
+card two "Two" in pack x3
+card three "Three" in pack x3
+zone hand "Hand" per player of pack
+  seen by owner
+procedure main
+  for round in 1 to 2
+    for player in players
+      for face in [ace, two, three, ace]
+        fetch(face, player.hand)
+    for player in players together
+      ask player for 2 pair from player.hand "Choose two."
+      for card in pair
+        reveal(card)
+      log "{player} shows {pair}."
+    put_all(every pack, pack)
+    shuffle(pack)
+  tie("Done.")
+"""
+
+# Seat 0 is about to gain points, and each seat has a counter and a card that it never plays.
+RIGGED = """
+extends danger-game
+
+replace procedure setup
+  scenario_setup()
+  fetch(i_dont_think_so, players[0].hand)
+  fetch(earthquake, players[0].hand)
+  fetch(brazen, players[1].hand)
+  fetch(i_dont_think_so, players[1].hand)
+  fetch(robbery, players[1].hand)
+  fetch(depression, players[1].hand)
+  players[0].points = 10
+  ask players[0] "Ready?"
+    option go "Go"
+      award(players[0], 5)
+"""
+
+PHONE = {"width": 390, "height": 760, "is_mobile": True, "has_touch": True}
+
+
+def option(page, name):
+    return page.locator(f'#action [data-option="{name}"]')
+
 
 class Server:
     def __init__(self, folder, *arguments):
@@ -83,6 +133,8 @@ class Server:
             encoding="utf-8",
         )
         self.greeting = self.process.stdout.readline()
+        while self.greeting.startswith("cannot open"):
+            self.greeting = self.process.stdout.readline()
         found = re.search(r"(http://127\.0\.0\.1:(\d+))/", self.greeting)
         assert found, self.greeting + self.kill()
         self.url, self.port = found[1], int(found[2])

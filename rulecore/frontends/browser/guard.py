@@ -10,6 +10,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+PROXY = "Behind a proxy, start the server with --public-url and the address that people use."
+
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -25,9 +27,12 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, names: Iterable[str]) -> None:
+    def __init__(self, app: ASGIApp, names: Iterable[str], public_url: str | None = None) -> None:
         self._app = app
         self._names = {"localhost", *(name.lower() for name in names)}
+        self._public_url = public_url
+        if public_url:
+            self._names.add(urlsplit(public_url).hostname or "")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -43,13 +48,13 @@ class Guard:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         if not self._answers_to(host):
-            return "This table does not answer to that name. Use the link that the server printed."
+            return f"This table does not answer to that name. Use the link that it printed. {PROXY}"
         if scope["method"] in ("GET", "HEAD") and not scope["path"].startswith("/api/"):
             return None
-        origin = headers.get("origin")
-        is_own = origin is None or origin.partition("://")[2] == host
+        origin = headers.get("origin", f"://{host}")
+        is_own = origin == self._public_url or origin.partition("://")[2] == host
         if not is_own or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
-            return "Requests from other sites are refused."
+            return f"Requests from other sites are refused. {PROXY}"
         # No other site's form can send this type, and its scripts would have to ask first.
         is_json = headers.get("content-type", "").partition(";")[0].strip() == "application/json"
         return "Requests are sent as JSON." if scope["method"] == "POST" and not is_json else None

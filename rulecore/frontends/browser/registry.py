@@ -3,22 +3,32 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import secrets
 import time
+from collections import defaultdict
 from collections.abc import Callable
 
-from attrs import field, frozen, validators
+from attrs import asdict, evolve, field, frozen, validators
 
 import rulecore
-from rulecore import UsageError
-from rulecore.frontends.browser.catalog import Catalog, Order
-from rulecore.frontends.browser.store import Occupant, StoredTable, TableStore, new_token
-from rulecore.frontends.browser.table import Table
+from rulecore import Game, RulecoreError, SaveError, UsageError
+from rulecore.frontends.browser.actions import BEAT_RANGE
+from rulecore.frontends.browser.catalog import Catalog, Json, Order
+from rulecore.frontends.browser.position import Position
+from rulecore.frontends.browser.record import Occupant, StoredTable, new_token
+from rulecore.frontends.browser.scenes import summarise
+from rulecore.frontends.browser.store import TableStore
+from rulecore.frontends.browser.table import Table, deal
+from rulecore.frontends.browser.threaded_host import ThreadedHost
 from rulecore.frontends.shared.sanitize import sanitize
 
 MOST_TABLES = 1000
 LONGEST_NAME = 24
-BEAT_RANGE = [validators.ge(0.0), validators.le(5.0)]
+
+
+class DamagedError(Exception):
+    """A link leads to a table whose file cannot be opened."""
 
 
 @frozen
@@ -41,51 +51,106 @@ class TableRegistry:
     def __init__(self, catalog: Catalog, store: TableStore, report: Callable[[str], None]) -> None:
         self.catalog = catalog
         self.report = report
+        # Whether some file is damaged, in which case links to it may be unknown.
+        self.has_lost_links = False
         self._store = store
-        self._seats: dict[str, tuple[str, int | None]] = {}
+        self._host = ThreadedHost(store, report)
+        self._names: dict[str, str] = {}
         self._tables: dict[str, Table] = {}
-        self._opening = asyncio.Lock()
-        for record in store.read_all(report):
-            self._admit(record)
+        # The tables that nobody has opened in this run, less their saves.
+        self._unopened: dict[str, StoredTable] = {}
+        self._opening = defaultdict[str, asyncio.Lock](asyncio.Lock)
+        for name in store.names():
+            self._admit(name)
 
     def __len__(self) -> int:
-        return len({name for name, _ in self._seats.values()})
+        return len(set(self._names.values()))
 
     def knows(self, token: str) -> bool:
-        return token in self._seats
+        return token in self._names
 
     async def find(self, token: str) -> tuple[Table, int | None]:
         """A table kept from an earlier run is restored when someone first comes back to it."""
-        name, seat = self._seats[token]
-        if name not in self._tables:
-            async with self._opening:
-                if name not in self._tables:
-                    record = self._store.read(name)
-                    game = await asyncio.to_thread(rulecore.restore, record.save)
-                    self._tables[name] = Table(record, game, self._store, self.report)
-        return self._tables[name], seat
+        name = self._names[token]
+        async with self._opening[name]:
+            if name not in self._tables:
+                try:
+                    record, game = await asyncio.to_thread(self._restore, name)
+                    self._tables[name] = Table(record, game, self._host)
+                except RulecoreError as error:
+                    self.report(f"table {name}: {error}")
+                    raise DamagedError(
+                        f"This table's file, {name}.json, is damaged or missing, so its game "
+                        "cannot be opened. The host's console says more."
+                    ) from None
+        table = self._tables[name]
+        # A damaged file may have been replaced by that of another table.
+        return table, table.record.tokens.get(token)
+
+    async def describe(self, token: str) -> Json | None:
+        """What the start page lists for a link, or None if it leads nowhere."""
+        if not self.knows(token):
+            return None
+        name = self._names[token]
+        record = None if name in self._tables else self._unopened.get(name)
+        summary = record.summary if record else None
+        if record is None or summary is None:
+            try:
+                table, _ = await self.find(token)
+                record, summary = table.record, table.summary
+            except (DamagedError, RulecoreError):
+                return {"is_damaged": True}
+        played = None
+        with contextlib.suppress(OSError):
+            played = self._store.path(name).stat().st_mtime
+        return {**asdict(summary), "names": record.names, "played": played}
 
     async def book(self, booking: Booking) -> StoredTable:
         if len(self) >= MOST_TABLES:
             self.report(f"no more tables can be opened; delete some from {self._store.folder}")
             raise UsageError(f"this server already keeps {MOST_TABLES} tables")
-        sitters = tuple(_sitter(seat, guest) for seat, guest in enumerate(booking.seats))
-        rules = await asyncio.to_thread(self.catalog.load, booking.rules)
-        # Were only holders asked, the pause for a window would give away bots' cards too.
-        game = await asyncio.to_thread(rules.new_game, len(sitters), windows="everyone")
-        name = f"{time.strftime('%Y-%m-%d-%H%M')}-{secrets.token_hex(4)}"
-        record = StoredTable(name, sitters, new_token(), booking.beat, booking.pause, game.save())
-        await asyncio.to_thread(self._store.write, record)
-        self._tables[name] = Table(record, game, self._store, self.report)
-        self._admit(record)
+        record, game = await asyncio.to_thread(self._set_up, booking)
+        self._tables[record.name] = Table(record, game, self._host)
+        self._names |= dict.fromkeys(record.tokens, record.name)
         return record
 
     def close(self) -> None:
         for table in self._tables.values():
             table.close()
 
-    def _admit(self, record: StoredTable) -> None:
-        self._seats |= {token: (record.name, seat) for token, seat in record.tokens.items()}
+    def _set_up(self, booking: Booking) -> tuple[StoredTable, Game]:
+        sitters = tuple(_sitter(seat, guest) for seat, guest in enumerate(booking.seats))
+        rules = self.catalog.load(booking.rules)
+        game = deal(rules, len(sitters))
+        name = f"{time.strftime('%Y-%m-%d-%H%M')}-{secrets.token_hex(4)}"
+        record = StoredTable(name, sitters, new_token(), booking.beat, booking.pause, game.save())
+        summary = summarise(rules.describe(game.players), record.names, Position.of(game))
+        record = evolve(record, summary=summary)
+        self._store.write(record)
+        return record, game
+
+    def _restore(self, name: str) -> tuple[StoredTable, Game]:
+        record, choices = self._store.read(name)
+        game = rulecore.restore(record.save)
+        for seat, option in choices:
+            game.choose(seat, option)
+        if game.players != len(record.sitters):
+            raise SaveError("its seats do not match its game")
+        self._store.read(name, repair=True)
+        return record, game
+
+    def _admit(self, name: str) -> None:
+        """A file that cannot be read is reported and left as it is."""
+        try:
+            record, _ = self._store.read(name)
+        except SaveError as error:
+            self.report(str(error))
+            tokens = self._store.salvage_tokens(name)
+            self.has_lost_links = True
+        else:
+            tokens = [*record.tokens]
+            self._unopened[name] = evolve(record, save="")
+        self._names |= dict.fromkeys(tokens, name)
 
 
 def _sitter(seat: int, guest: Guest) -> Occupant:

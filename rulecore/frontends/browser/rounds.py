@@ -10,6 +10,7 @@ from __future__ import annotations
 from attrs import frozen
 
 from rulecore import Decision, Game, RuleError, View
+from rulecore.frontends.browser.position import Position
 from rulecore.frontends.shared.pacing import PASS
 
 
@@ -36,14 +37,14 @@ class Round:
     is_answerable: bool = False
 
 
-def survey(game: Game, windows_closed: int) -> Round:
+def survey(position: Position, windows_closed: int) -> Round:
+    game, scene, log_length = position.game, position.public, position.log_length
+
     def ask(asked: Game, decision: Decision) -> Ask:
         return Ask(asked.clone(), decision, f"{decision.id}.{windows_closed}")
 
     if not _is_at_window(game):
         return Round(tuple(ask(game, decision) for decision in game.pending))
-    scene = game.view(None)
-    log_length = len(game.log(None))
     asks = [ask(game, game.pending[0])]
     ahead = game.clone()
     while _passes_to_another_window(ahead):

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+import io
 import json
 import mimetypes
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-import cattrs
-from attrs import asdict, field, frozen
+import segno
+from attrs import asdict, frozen
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
@@ -20,35 +21,32 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from rulecore import RulecoreError, RulesetError, SaveError, UsageError
+from rulecore import RulecoreError, SaveError, UsageError
+from rulecore.frontends.browser.actions import perform, structure
 from rulecore.frontends.browser.catalog import Order, preview
+from rulecore.frontends.browser.connections import Caller, Connections, server_sent_events
 from rulecore.frontends.browser.guard import Guard
-from rulecore.frontends.browser.registry import BEAT_RANGE, Booking, TableRegistry
+from rulecore.frontends.browser.problems import OrderError
+from rulecore.frontends.browser.registry import Booking, DamagedError, TableRegistry
 from rulecore.frontends.browser.table import RULES_FAILED, StaleError, Table
 from rulecore.playtest.bots import DEFAULT_BOT
 
 STATIC = Path(__file__).parent / "static"
 MOST_BODY_BYTES = 64_000
 
-Body = TypeVar("Body")
-
 
 @frozen
-class Click:
-    ticket: str
-    option: str = ""
+class Links:
+    tokens: tuple[str, ...]
 
 
-@frozen
-class Preferences:
-    every_window: bool
-    beat: float = field(validator=BEAT_RANGE)
-
-
-def make_app(registry: TableRegistry, names: Iterable[str]) -> Starlette:
+def make_app(
+    registry: TableRegistry, names: Iterable[str], public_url: str | None = None
+) -> Starlette:
     """`names` are the host names that the server answers to, besides localhost."""
     # Windows may say otherwise, and browsers refuse a module of any other type.
     mimetypes.add_type("text/javascript", ".js")
+    refused = (HTTPException, RulecoreError, StaleError, OrderError, DamagedError, ClientDisconnect)
     app = Starlette(
         routes=[
             Route("/", _start_page),
@@ -56,25 +54,37 @@ def make_app(registry: TableRegistry, names: Iterable[str]) -> Starlette:
             Route("/api/menu", _catalog),
             Route("/api/preview", _preview, methods=["POST"]),
             Route("/api/tables", _book, methods=["POST"]),
+            Route("/api/summaries", _summaries, methods=["POST"]),
             Route("/api/seat/{token}", _check),
+            Route("/api/seat/{token}/qr.svg", _qr_code),
             Route("/api/seat/{token}/events", _events),
-            Route("/api/seat/{token}/choose", _choose, methods=["POST"]),
-            Route("/api/seat/{token}/hold", _hold, methods=["POST"]),
-            Route("/api/seat/{token}/prefer", _prefer, methods=["POST"]),
+            Route("/api/seat/{token}/poll", _poll, methods=["POST"]),
+            Route("/api/seat/{token}/alive", _alive, methods=["POST"]),
+            Route("/api/seat/{token}/leave", _leave, methods=["POST"]),
+            Route("/api/seat/{token}/{verb}", _act, methods=["POST"]),
             Mount("/static", StaticFiles(directory=STATIC)),
         ],
-        middleware=[Middleware(Guard, names=names)],
-        exception_handlers=dict.fromkeys(
-            (HTTPException, RulecoreError, StaleError, ClientDisconnect), _refuse
-        ),
+        middleware=[Middleware(Guard, names=names, public_url=public_url)],
+        exception_handlers=dict.fromkeys(refused, _refuse),
     )
     app.state.registry = registry
+    app.state.connections = Connections()
+    app.state.public_url = public_url
     return app
 
 
 def _registry(request: Request) -> TableRegistry:
     registry: TableRegistry = request.app.state.registry
     return registry
+
+
+def _connections(request: Request) -> Connections:
+    connections: Connections = request.app.state.connections
+    return connections
+
+
+def _origin(request: Request) -> str:
+    return request.app.state.public_url or str(request.base_url).rstrip("/")
 
 
 def _reply(data: dict[str, Any], status: int = 200) -> Response:
@@ -84,11 +94,10 @@ def _reply(data: dict[str, Any], status: int = 200) -> Response:
 async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return _reply({"error": error.detail}, error.status_code)
-    if isinstance(error, StaleError):
-        return _reply({"error": str(error)}, 409)
-    if isinstance(error, RulesetError):
-        # The messages alone, since their positions are paths on the host's disk.
-        return _reply({"error": "\n".join(each.message for each in error.diagnostics)}, 400)
+    if isinstance(error, StaleError | DamagedError):
+        return _reply({"error": str(error)}, 409 if isinstance(error, StaleError) else 500)
+    if isinstance(error, OrderError):
+        return _reply({"error": str(error), "problems": [*map(asdict, error.problems)]}, 400)
     if isinstance(error, UsageError | ClientDisconnect):
         return _reply({"error": str(error)}, 400)
     _registry(request).report(str(error))
@@ -96,48 +105,85 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return _reply({"error": unsaved if isinstance(error, SaveError) else RULES_FAILED}, 500)
 
 
-def _exactly(value: object, wanted: type) -> object:
-    if type(value) is not wanted and (type(value), wanted) != (int, float):
-        raise TypeError(f"expected {wanted.__name__}")
-    return value
-
-
-_converter = cattrs.Converter(forbid_extra_keys=True)
-for _plain in (bool, int, float, str):
-    _converter.register_structure_hook(_plain, _exactly)
-
-
-async def _body(request: Request, shape: type[Body]) -> Body:
+async def _body(request: Request) -> object:
     data = b""
     async for chunk in request.stream():
         data += chunk
         if len(data) > MOST_BODY_BYTES:
             raise HTTPException(413, "This request is too large.")
     try:
-        return _converter.structure(json.loads(data), shape)
-    except cattrs.BaseValidationError as error:
-        reason = cattrs.transform_error(error)[0]
-    except (ValueError, TypeError, AttributeError, RecursionError):
-        reason = "it is not a JSON object"
-    raise HTTPException(400, f"This request makes no sense: {reason}")
+        return json.loads(data)
+    except (ValueError, RecursionError):
+        raise UsageError("This request makes no sense: it is not a JSON object") from None
+
+
+def _token(request: Request) -> str:
+    token: str = request.path_params["token"]
+    if not _registry(request).knows(token):
+        message = "There is no seat at this link. Check that you have all of it."
+        if _registry(request).has_lost_links:
+            message += " If you do, its table's file may be damaged; the host's console names it."
+        raise HTTPException(404, message)
+    return token
 
 
 async def _place(request: Request) -> tuple[Table, int | None]:
-    token = request.path_params["token"]
-    if not _registry(request).knows(token):
-        raise HTTPException(404, "There is no seat at this link. Check that you have all of it.")
-    return await _registry(request).find(token)
+    return await _registry(request).find(_token(request))
 
 
-async def _seat(request: Request) -> tuple[Table, int]:
-    table, seat = await _place(request)
-    if seat is None:
-        raise HTTPException(403, "This link is for watching.")
-    return table, seat
+# ---- The start page
 
 
 async def _start_page(request: Request) -> Response:
     return FileResponse(STATIC / "start.html")
+
+
+async def _catalog(request: Request) -> Response:
+    catalog = _registry(request).catalog
+    games = await asyncio.to_thread(catalog.games)
+    return _reply(
+        {
+            "games": games,
+            "first": asdict(catalog.first),
+            "bot": DEFAULT_BOT,
+            "public_url": request.app.state.public_url,
+        }
+    )
+
+
+async def _preview(request: Request) -> Response:
+    order = structure(await _body(request), Order)
+    rules = await asyncio.to_thread(_registry(request).catalog.load, order)
+    return _reply(preview(rules, order.players))
+
+
+async def _book(request: Request) -> Response:
+    registry = _registry(request)
+    record = await registry.book(structure(await _body(request), Booking))
+    links = [
+        {"seat": seat, "name": "Watch" if seat is None else record.names[seat], "path": path}
+        for seat, path in ((seat, f"/seat/{token}") for token, seat in record.tokens.items())
+    ]
+    lines = [f"  {link['name']}: {_origin(request)}{link['path']}" for link in links]
+    registry.report("\n".join([f"Opened table {record.name}", *lines]))
+    return _reply({"links": links}, 201)
+
+
+async def _summaries(request: Request) -> Response:
+    """A visitor learns only of the tables that they have a link to."""
+    links = structure(await _body(request), Links)
+    describe = _registry(request).describe
+    return _reply({token: await describe(token) for token in dict.fromkeys(links.tokens)})
+
+
+async def _qr_code(request: Request) -> Response:
+    image = io.BytesIO()
+    code = segno.make_qr(f"{_origin(request)}/seat/{_token(request)}")
+    code.save(image, kind="svg", scale=8, light="white")
+    return Response(image.getvalue(), media_type="image/svg+xml")
+
+
+# ---- A seat's page
 
 
 async def _seat_page(request: Request) -> Response:
@@ -145,64 +191,62 @@ async def _seat_page(request: Request) -> Response:
     return FileResponse(STATIC / "seat.html", 200 if is_known else 404)
 
 
-async def _catalog(request: Request) -> Response:
-    catalog = _registry(request).catalog
-    return _reply({"games": catalog.games, "first": asdict(catalog.first), "bot": DEFAULT_BOT})
-
-
-async def _preview(request: Request) -> Response:
-    order = await _body(request, Order)
-    rules = await asyncio.to_thread(_registry(request).catalog.load, order)
-    return _reply(preview(rules, order.players))
-
-
-async def _book(request: Request) -> Response:
-    registry = _registry(request)
-    record = await registry.book(await _body(request, Booking))
-    links = [
-        {"seat": seat, "name": "Watch" if seat is None else record.sitters[seat].name, "path": path}
-        for seat, path in ((seat, f"/seat/{token}") for token, seat in record.tokens.items())
-    ]
-    origin = str(request.base_url).rstrip("/")
-    lines = [f"  {link['name']}: {origin}{link['path']}" for link in links]
-    registry.report("\n".join([f"Opened table {record.name}", *lines]))
-    return _reply({"links": links}, 201)
-
-
 async def _check(request: Request) -> Response:
-    """Tells a page why its stream will not open, which the stream itself cannot."""
     return _reply({"seat": (await _place(request))[1]})
 
 
 async def _events(request: Request) -> ASGIApp:
     table, seat = await _place(request)
+    token, connections = _token(request), _connections(request)
+    try:
+        caller = structure(json.loads(request.query_params.get("caller", "{}")), Caller)
+    except (ValueError, RecursionError):
+        raise UsageError("This request makes no sense: its caller is not understood") from None
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
-        stream = table.join(seat)
+        if not connections.has_room_to_stream(caller):
+            # This status has a browser give up on the stream quietly. The page then polls.
+            return await Response(status_code=204)(scope, receive, send)
+        connection = connections.open(token, table, seat, caller, is_polled=False)
         try:
-            response = StreamingResponse(stream.events(), media_type="text/event-stream")
-            await response(scope, receive, send)
+            await StreamingResponse(
+                server_sent_events(connection.stream),
+                media_type="text/event-stream",
+                # Without this, nginx holds events back until it has a buffer full.
+                headers={"X-Accel-Buffering": "no"},
+            )(scope, receive, send)
         finally:
-            table.leave(stream)
+            connections.close(token, connection)
 
     return respond
 
 
-async def _choose(request: Request) -> Response:
-    table, seat = await _seat(request)
-    click = await _body(request, Click)
-    await table.choose(seat, click.ticket, click.option)
+async def _poll(request: Request) -> Response:
+    table, seat = await _place(request)
+    token, connections = _token(request), _connections(request)
+    caller = structure(await _body(request), Caller)
+    if not caller.page:
+        raise UsageError("This request makes no sense: it names no page")
+    connection = connections.hear(token, caller)
+    connection = connection or connections.open(token, table, seat, caller, is_polled=True)
+    return _reply({"messages": connection.stream.take()})
+
+
+async def _alive(request: Request) -> Response:
+    _connections(request).hear(_token(request), structure(await _body(request), Caller))
     return _reply({})
 
 
-async def _hold(request: Request) -> Response:
-    table, seat = await _seat(request)
-    table.hold(seat, (await _body(request, Click)).ticket)
+async def _leave(request: Request) -> Response:
+    token, connections = _token(request), _connections(request)
+    if connection := connections.hear(token, structure(await _body(request), Caller)):
+        connections.close(token, connection)
     return _reply({})
 
 
-async def _prefer(request: Request) -> Response:
-    table, seat = await _seat(request)
-    preferences = await _body(request, Preferences)
-    await table.prefer(seat, preferences.every_window, preferences.beat)
+async def _act(request: Request) -> Response:
+    table, seat = await _place(request)
+    if seat is None:
+        raise HTTPException(403, "This link is for watching.")
+    await perform(table, seat, request.path_params["verb"], await _body(request))
     return _reply({})

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ipaddress
 import socket
+import sys
 from pathlib import Path
 
 import click
@@ -16,6 +17,9 @@ from rulecore.frontends.browser.routes import make_app
 from rulecore.frontends.browser.store import TableStore
 from rulecore.frontends.shared.sanitize import sanitize_lines
 
+# A click waits this long for a thinking bot's thread, each time that it needs the interpreter.
+SWITCH_SECONDS = 0.0005
+
 
 class _Server(uvicorn.Server):
     registry: TableRegistry
@@ -26,14 +30,17 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(catalog: Catalog, host: str, port: int, folder: Path | None) -> None:
+def serve(
+    catalog: Catalog, host: str, port: int, folder: Path | None, public_url: str | None = None
+) -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         # Links hold the port, so each port has its own tables and two servers can run at once.
         store = TableStore(folder or Path(click.get_app_dir("rulecore"), "tables", str(port)))
         registry = TableRegistry(catalog, store, _say)
         machine = socket.gethostname()
-        app = make_app(registry, [host, machine, f"{machine}.local"])
+        app = make_app(registry, [host, machine, f"{machine}.local"], public_url)
         config = uvicorn.Config(
             app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2
         )
@@ -43,6 +50,8 @@ def serve(catalog: Catalog, host: str, port: int, folder: Path | None) -> None:
         bound = ipaddress.ip_address(address)
         name = machine if bound.is_unspecified else f"[{host}]" if ":" in host else host
         _say(f"The table is ready at http://{name}:{port}/")
+        if public_url:
+            _say(f"Links use {public_url}/. Anyone who can reach that address can start games.")
         if not bound.is_loopback:
             _say("Anyone who can reach this address can start games, and nothing is encrypted.")
         earlier = f" Links to the {len(registry)} there still work." if len(registry) else ""

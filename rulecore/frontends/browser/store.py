@@ -1,55 +1,27 @@
-"""Keeps each table in a file of its own, so that a server that is killed loses nothing."""
+"""Keeps each table in a file of its own, so that a server that is killed loses nothing.
+
+A file is one JSON object, the table's record, followed by a line of JSON for each change: the
+fields that differ, and any `choices` made. So keeping a move costs the same however long the game
+is. Format 1 had the record alone.
+"""
 
 from __future__ import annotations
 
 import json
-import secrets
+import os
+import re
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import cattrs
-from attrs import field, frozen, validators
 
 from rulecore import SaveError
+from rulecore.frontends.browser.record import Choice, StoredTable
 from rulecore.frontends.shared.savefiles import read_text, write_atomically
 
-FORMAT = 1
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(18)
-
-
-@frozen
-class Occupant:
-    """Whoever has a seat: a person, who has a token, or a bot."""
-
-    name: str
-    token: str | None = None
-    bot: str | None = None
-    every_window: bool = False
-
-
-@frozen
-class StoredTable:
-    name: str
-    sitters: tuple[Occupant, ...]
-    watch_token: str
-    # The seconds that bots leave for each thing that happens, and that people get to answer.
-    beat: float
-    pause: float
-    save: str
-    windows_closed: int = 0
-    # By ticket, the options that people have chosen and the game has yet to be given.
-    answers: dict[str, str] = field(factory=dict)
-    format: int = field(default=FORMAT, validator=validators.in_([FORMAT]))
-
-    @property
-    def tokens(self) -> dict[str, int | None]:
-        """The seat that each token opens. None is a spectator."""
-        seats = {each.token: seat for seat, each in enumerate(self.sitters) if each.token}
-        return {self.watch_token: None, **seats}
+_TOKEN = re.compile(rb'token": "([\w-]+)"')
 
 
 class TableStore:
@@ -79,22 +51,80 @@ class TableStore:
     def path(self, name: str) -> Path:
         return self.folder / f"{name}.json"
 
+    def names(self) -> list[str]:
+        return [path.stem for path in sorted(self.folder.glob("*.json"))]
+
     def write(self, record: StoredTable) -> None:
         write_atomically(self.path(record.name), json.dumps(cattrs.unstructure(record), indent=1))
 
-    def read(self, name: str) -> StoredTable:
-        path = self.path(name)
+    def append(self, before: StoredTable, after: StoredTable, choices: Sequence[Choice]) -> None:
+        old, new = cattrs.unstructure(before), cattrs.unstructure(after)
+        change = {key: value for key, value in new.items() if value != old[key]}
+        line = json.dumps({**change, "choices": choices} if choices else change)
+        path = self.path(after.name)
         try:
-            return cattrs.structure({**json.loads(read_text(path)), "name": name}, StoredTable)
+            with path.open("r+b", buffering=0) as file:
+                _append_durably(file.fileno(), f"\n{line}".encode())
+        except OSError as error:
+            raise SaveError(f"cannot write {path}: {error.strerror or error}") from None
+
+    def read(self, name: str, *, repair: bool = False) -> tuple[StoredTable, list[Choice]]:
+        """The record as it now stands, and the choices made since its save.
+
+        A crash can cut the last line short, before anyone was shown that change. The line is
+        ignored, and `repair` removes it so that others can follow.
+        """
+        path = self.path(name)
+        text = read_text(path).lstrip()
+        try:
+            fields, end = json.JSONDecoder().raw_decode(text)
+            lines = [line for line in text[end:].splitlines() if line.strip()]
+            is_torn = bool(lines) and not _is_json(lines[-1])
+            choices: list[Any] = []
+            for line in lines[: len(lines) - is_torn]:
+                change = {**json.loads(line)}
+                if "rematches" in change:
+                    choices = []
+                choices += change.pop("choices", [])
+                fields |= change
+            record = cattrs.structure({**fields, "name": name}, StoredTable)
+            made = [(int(seat), str(option)) for seat, option in choices]
         except (ValueError, TypeError, RecursionError, cattrs.BaseValidationError):
             raise SaveError(
                 f"cannot open {path}: it is damaged, or a newer rulecore wrote it"
             ) from None
+        if repair:
+            whole = text[: text.rindex(lines[-1])].rstrip() if is_torn else text
+            # An editor may have saved the file in an encoding that new lines would not match.
+            if len(whole.encode()) != path.stat().st_size:
+                write_atomically(path, whole)
+        return record, made
 
-    def read_all(self, report: Callable[[str], None]) -> Iterator[StoredTable]:
-        """A file that cannot be read is reported and left as it is."""
-        for path in sorted(self.folder.glob("*.json")):
-            try:
-                yield self.read(path.stem)
-            except SaveError as error:
-                report(str(error))
+    def salvage_tokens(self, name: str) -> list[str]:
+        """The tokens that can still be made out in a damaged file."""
+        path = self.path(name)
+        try:
+            found = _TOKEN.findall(path.read_bytes()) if path.is_file() else []
+        except OSError:
+            return []
+        return [token.decode() for token in found]
+
+
+def _is_json(line: str) -> bool:
+    try:
+        json.loads(line)
+    except ValueError:
+        return False
+    return True
+
+
+def _append_durably(descriptor: int, data: bytes) -> None:
+    """If the disk fills up part of the way through, the file is left as it was."""
+    length = os.lseek(descriptor, 0, os.SEEK_END)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+        os.fsync(descriptor)
+    except OSError:
+        os.ftruncate(descriptor, length)
+        raise

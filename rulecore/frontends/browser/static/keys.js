@@ -1,26 +1,41 @@
 // Plays by keyboard. A key presses the button that shows it, so the two cannot disagree.
 
-import { byId } from "./dom.js";
+import { byId, targetOf } from "./dom.js";
 
-function moveFocus(step) {
-  const stops = [...byId("action").querySelectorAll("button, input, a")];
-  const place = stops.indexOf(document.activeElement);
+/** @type {Record<string, number>} */
+const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
+
+/** @param {string} selector @returns {HTMLElement[]} */
+const all = (selector) => [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector))];
+
+/** @param {HTMLElement[]} stops @param {number} step */
+function moveFocus(stops, step) {
+  const place = stops.findIndex((stop) => stop === document.activeElement);
   stops.at(place < 0 ? Math.min(step, 0) : (place + step) % stops.length)?.focus();
 }
 
-// `commands` are what the other keys do.
+/** @param {HTMLElement} target @param {string} key */
+function buttonFor(target, key) {
+  if (key !== "Enter") return all("[aria-keyshortcuts]").find((each) => each.getAttribute("aria-keyshortcuts") === key.toLowerCase());
+  if (target.matches("a, button")) return null;
+  // Enter on a piece that is being read must not make some other move.
+  if (target.matches("[data-option]")) return target;
+  return target === document.body || target === byId("action") ? all("#buttons .primary[data-option]")[0] : null;
+}
+
+/** @param {Record<string, () => unknown>} commands What the other keys do. */
 export function watchKeys(commands) {
   addEventListener("keydown", (event) => {
-    const { key, target } = event;
+    const { key } = event;
+    const target = targetOf(event);
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
     // A key that is held down must not answer one decision after another.
     if (event.repeat && !key.startsWith("Arrow") && key !== "Tab" && !target.matches("input")) return event.preventDefault();
-    if (target.matches("input") && !/^[ph]$/i.test(key)) return;
-    const step = target.id !== "log" && { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[key];
-    const isAdrift = key === "Enter" && !target.matches("a, button");
-    const button = isAdrift ? document.querySelector("#buttons .primary[data-option]") : [...document.querySelectorAll("[aria-keyshortcuts]")]
-      .find((each) => each.getAttribute("aria-keyshortcuts") === key.toLowerCase());
-    if (step) moveFocus(step);
+    if (target.matches("input") && !/^[phu]$/i.test(key)) return;
+    const isInLog = Boolean(target.closest("#log"));
+    if (isInLog && /^Arrow(Up|Down)/.test(key)) return;
+    const button = buttonFor(target, key);
+    if (Object.hasOwn(STEPS, key)) moveFocus(all(isInLog ? "#lines [tabindex]" : ":is(#options, #buttons) :is(button:enabled, input, a)"), STEPS[key]);
     else if (button) button.click();
     else if (Object.hasOwn(commands, key.toLowerCase())) commands[key.toLowerCase()]();
     else return;
@@ -30,11 +45,10 @@ export function watchKeys(commands) {
 
 // Pointing at or focusing an option lights up what it stands for on the table, and the reverse.
 export function linkOptions() {
-  const light = ({ target }) => {
-    const option = target.closest?.("[data-option]")?.dataset.option;
-    for (const each of document.querySelectorAll("[data-option], .lit")) {
-      each.classList.toggle("lit", option !== undefined && each.dataset.option === option);
-    }
+  /** @param {Event} event */
+  const light = (event) => {
+    const option = targetOf(event).closest?.("[data-option]")?.getAttribute("data-option");
+    for (const each of all("[data-option], .lit")) each.classList.toggle("lit", Boolean(option) && each.dataset.option === option);
   };
-  for (const event of ["pointerover", "focusin"]) addEventListener(event, light);
+  for (const name of ["pointerover", "focusin"]) addEventListener(name, light);
 }

@@ -1,149 +1,126 @@
-// Draws the seat's decision, or what the table is waiting for, or how the game ended.
+// Draws the seat's decision, or what the table is waiting for.
+//
+// The panel grows upwards from its last row of buttons, which is always there. So whatever comes
+// and goes within one decision lies above the options, and moves none of them.
 
-import { byId, capitalised, html, put, redraw, tinted } from "./dom.js";
-import { icon, person, sentence, token } from "./pieces.js";
-import { withTip } from "./tip.js";
+import { byId, canHover, capitalised, hotkey, html, inWords, redraw } from "./dom.js";
+import { ending, waysOn } from "./ending.js";
+import { PASS } from "./model.js";
+import { isAnswer, optionList, slotsOf } from "./options.js";
+import { fact, people, person, sentence } from "./pieces.js";
 
-const PASS = "pass";
-const MOST_NUMBER_BUTTONS = 9;
-
+/** @param {Decision} decision */
 const isWindow = (decision) =>
   decision.kind === "reaction" && decision.options.every((option) => option.id === PASS || option.timing);
 
-const isAnswer = (option) => option.timing === "answer";
+/** @param {Model} model */
+const picked = (model) => inWords(model.scene.picks.map((pick) => html("b", {}, capitalised(model.named(pick.label)))));
 
-const hotkey = (key) => html("kbd", { "aria-hidden": "true" }, key);
-
-function listed(model, seats) {
-  return seats.map((seat, index) => [index > 0 && (index === seats.length - 1 ? " and " : ", "), person(model, seat)]);
-}
-
-function ending(model) {
-  const { winners, scores, parts } = model.view.outcome;
-  const headline = winners.length === 1 && winners[0] === model.seat ? "You win!"
-    : winners.length ? [listed(model, winners), winners.length > 1 ? " win!" : " wins!"] : "Nobody wins";
-  const ranked = scores.map((score, seat) => ({ score, seat })).sort((one, other) => other.score - one.score);
-  return html("div", { class: "ending" },
-    html("h2", {}, winners.length > 0 && "🏆 ", headline), html("p", {}, sentence(model, parts)),
-    html("ol", {}, ranked.map(({ score, seat }) => html("li", {}, person(model, seat), html("b", {}, score.toLocaleString("en"))))));
-}
-
+/** @param {Model} model */
 function waiting(model) {
   const { view, scene } = model;
-  if (scene.answer && scene.answer !== PASS) return "Your answer is in.";
-  const others = view.waiting_for.filter((seat) => seat !== model.seat);
-  if (others.length > 0 && others.length < view.waiting_for.length) return "Your choice is sealed. Waiting for the others.";
-  if (others.length) return ["Waiting for ", listed(model, others)];
-  const away = scene.seats.flatMap(({ bot, here }, seat) => (bot || here ? [] : [seat]));
-  return away.length ? ["Waiting for the table. Not here: ", listed(model, away)] : "Waiting for the table…";
+  const others = model.seats.filter((seat) => seat !== model.seat && view.waiting_for.includes(seat));
+  const isSealed = others.length > 0 && others.length < view.waiting_for.length;
+  if (isSealed) return [scene.answer ? ["You have sealed ", picked(model), ". "] : "Your choice is sealed. ", "Waiting for the others."];
+  if (scene.answer) return scene.answer === PASS ? "You have passed." : ["Your answer is in: ", picked(model)];
+  return others.length ? ["Waiting for ", people(model, others)] : "Waiting for the table…";
 }
 
-function question(model) {
-  const { decision } = model;
+/** @param {Model} model @param {Decision} decision */
+function question(model, decision) {
   if (!isWindow(decision)) {
-    return [
-      decision.playing && html("p", { class: "label" }, decision.playing.name),
-      html("h2", {}, decision.parts.length ? sentence(model, decision.parts) : "Your move."),
-      decision.chosen.length > 0 && html("p", {}, `Picked so far: ${model.named(decision.chosen.join(", "))}`),
-    ];
+    const aim = decision.playing && [decision.playing.name, ...decision.chosen].map((words) => model.named(words)).join(" · ");
+    // Picks that can still be taken back are ticked on their buttons instead.
+    const fixed = decision.playing || model.scene.picks.length ? "" : decision.chosen.join(", ");
+    const heading = aim || (fixed && `Picked so far: ${model.named(fixed)}`);
+    return [heading && html("p", { class: "label" }, heading), html("h2", {}, decision.parts.length ? sentence(model, decision.parts) : "Your move.")];
   }
   const canAnswer = decision.options.some(isAnswer);
-  const words = canAnswer ? "You can answer this!" : decision.options.length > 1 ? "Play something first?" : "You have nothing to play.";
-  return html("h2", { class: !canAnswer && "calm" }, words);
+  const invitation = model.alert ? "This is your last chance to play." : "Play something first?";
+  const words = canAnswer ? "You can answer this!" : decision.options.length > 1 ? invitation : "You have nothing to play.";
+  return html("h2", { class: !canAnswer && !model.alert && "calm" }, words);
 }
 
-function looksOf(model, { refers_to: target }) {
-  return target?.card ?? (target?.kind === "entry" ? model.rules.entries.get(target.id) : {});
-}
-
-function optionButton(model, option, index, isBrief) {
-  const looks = looksOf(model, option);
-  const isPlayer = option.refers_to?.kind === "player";
-  const button = html("button", {
-    class: option.timing === "anytime" ? "option anytime" : "option", ...tinted(looks.tint), ...model.choosing(option),
-    "aria-keyshortcuts": index < 9 && String(index + 1),
-  },
-  isPlayer ? token(option.refers_to.seat) : icon(looks),
-  html("span", { class: "option-words" },
-    html("b", {}, capitalised(model.named(option.label))), !isBrief && option.text && html("small", {}, option.text)),
-  index < 9 && hotkey(index + 1));
-  return isBrief && option.text ? withTip(button, () => [model.named(option.label), option.text]) : button;
-}
-
-// A long run of numbers is one slider, which steps through just those on offer.
-function numberPicker(model, options) {
-  const values = options.map((option) => option.refers_to.value);
-  const current = () => options[slider.valueAsNumber];
-  const confirm = (event) => model.act.choose(model.scene.ticket, current().id, event);
-  const show = () => {
-    put(button, `Choose ${model.named(current().label)}`);
-    slider.setAttribute("aria-valuetext", current().label);
-  };
-  const slide = () => {
-    typed.value = values[slider.valueAsNumber];
-    show();
-  };
-  const type = () => {
-    const gaps = values.map((value) => Math.abs(value - typed.valueAsNumber));
-    slider.value = gaps.reduce((best, gap, index) => (gap < gaps[best] ? index : best), 0);
-    show();
-  };
-  const keydown = (event) => event.key === "Enter" && confirm(event);
-  const slider = html("input", { type: "range", min: 0, max: options.length - 1, value: 0, "aria-label": "Amount", input: slide, keydown });
-  const typed = html("input", {
-    type: "number", min: values[0], max: values.at(-1), step: Math.abs(values[1] - values[0]), "aria-label": "Exact amount",
-    input: type, change: slide, keydown,
-  });
-  const button = html("button", { class: "primary", click: confirm });
-  slide();
-  return html("div", { class: "numbers" }, slider, typed, button);
-}
-
-function optionList(model, options) {
-  const isNumbers = options.length > MOST_NUMBER_BUTTONS && options.every((option) => option.refers_to?.kind === "number");
-  if (isNumbers) return numberPicker(model, options);
-  // Cards that lie on the table can be read there.
-  const isOnTable = options.length > 3 && options.every((option) => option.refers_to?.kind === "card");
-  const isBrief = options.length > 10 || isOnTable || options.every((option) => !option.text);
-  return html("div", { class: `option-list${isBrief && options.length > 3 ? " brief" : ""}` },
-    options.map((option, index) => optionButton(model, option, index, isBrief)));
-}
-
-function footer(model, only) {
-  const { decision, scene, act } = model;
-  const pass = model.options.find((option) => option.id === PASS);
-  if (model.view.outcome) return html("a", { class: "button primary", href: "/" }, "New game");
-  if (only) {
-    return html("button", { class: "primary", "aria-keyshortcuts": "1", ...model.choosing(only) }, model.named(only.label), hotkey("Enter"));
+/** The left-hand button never makes a move. @param {Model} model */
+function leftButton(model) {
+  const { scene, act } = model;
+  const last = scene.picks.at(-1);
+  if (last) {
+    return html("button", { "aria-keyshortcuts": "u", click: (event) => act("take-back", { ticket: last.ticket }, event) }, "Take back", hotkey("U"));
   }
-  if (!pass) return null;
-  const isQuiet = isWindow(decision) && !scene.clock && !model.options.some(isAnswer);
+  if (scene.is_holding) return html("button", { disabled: true }, "Holding");
+  return scene.ticket && scene.clock
+    && html("button", { "aria-keyshortcuts": "h", click: (event) => act("hold", { ticket: scene.ticket }, event) }, "Hold on", hotkey("H"));
+}
+
+/** @param {Model} model @param {Option | undefined} only The one move that there is, if it needs no reading. */
+function footer(model, only) {
+  const { decision, scene } = model;
+  if (model.view.outcome) return waysOn(model);
+  const left = leftButton(model);
+  const pass = model.options.find((option) => option.id === PASS);
+  if (only) {
+    return [left, html("button", { class: "primary", "aria-keyshortcuts": "1", ...model.choosing(only, { isRead: true }) }, model.named(only.label), hotkey("Enter"))];
+  }
+  if (!decision || !pass) {
+    const advice = decision && (canHover() ? "Click an option, or press its number." : "Tap a card or square to read it, and again to choose it.");
+    return [left, html("p", { class: "muted" }, !left && advice)];
+  }
+  const isQuiet = isWindow(decision) && !scene.is_timed && !model.options.some(isAnswer) && !model.alert;
   return [
-    scene.clock && html("button", { "aria-keyshortcuts": "h", click: () => act.hold(scene.ticket) }, "Hold on", hotkey("H")),
-    html("button", { class: isQuiet && "primary", "aria-keyshortcuts": "p", ...model.choosing(pass) },
+    // A clock that stands still for someone who is away leaves the place of "Hold on" empty.
+    left || (isWindow(decision) && scene.is_timed && html("p")),
+    html("button", { class: isQuiet && "primary", "aria-keyshortcuts": "p", ...model.choosing(pass, { isRead: true }) },
       isQuiet ? "Carry on" : model.named(pass.label), hotkey("P")),
   ];
 }
 
+/** Everyone who is away is named, asked or not, so that this gives away no secret. @param {Model} model */
+function absences(model) {
+  if (model.view.outcome) return null;
+  return model.scene.seats.map((each, seat) => !each.bot && !each.here && html("p", {},
+    html("span", {}, person(model, seat), each.has_stand_in ? " is away, so a bot is playing." : " is away."),
+    each.is_overdue && !each.has_stand_in && model.seat !== null && html("button", {
+      class: "quiet", "aria-label": `Let a bot play for ${each.name}`, click: (event) => model.act("stand-in", { seat }, event),
+    }, "Let a bot play")));
+}
+
+/** A phone has the player's own panel out of sight, so its numbers are repeated by the decision. @param {Model} model */
+function drawPurse(model) {
+  const numbers = model.plain("player").filter((display) => display.type === "number");
+  const readings = model.seat === null || model.view.outcome ? [] : model.readings(numbers, model.seat);
+  redraw(byId("purse"), readings, () => readings.map((reading) => fact(model, reading)));
+}
+
+/** Gives whether the seat should be called to the table. @param {Model} model */
 export function drawPrompt(model) {
   const { decision, scene, view } = model;
-  const options = model.options.filter((option) => option.id !== PASS).sort((one, other) => isAnswer(other) - isAnswer(one));
-  const only = model.options.length === 1 && !options[0]?.text && options[0];
+  const slots = slotsOf(model);
+  const only = model.options.length === 1 && slots.length === 1 && !slots[0].option.text ? slots[0].option : undefined;
   const panel = byId("action");
-  const isUrgent = decision && (!scene.clock || options.some(isAnswer));
+  const isCalled = Boolean(decision && (!scene.clock || model.options.some(isAnswer)));
   const hadFocus = panel.contains(document.activeElement) || document.activeElement === document.body;
-  panel.classList.toggle("asked", Boolean(isUrgent));
+  panel.classList.toggle("asked", isCalled);
+  panel.classList.toggle("urgent", Boolean(model.alert));
   panel.dataset.ticket = scene.ticket ?? "";
-  redraw(byId("prompt"), [decision, view.outcome, !decision && [view.waiting_for, scene.seats, scene.answer]], () => {
-    if (view.outcome) return ending(model);
-    return decision ? question(model) : html("p", { class: "waiting" }, waiting(model));
+  redraw(byId("absent"), [scene.seats, Boolean(view.outcome)], () => absences(model));
+  redraw(byId("alert"), model.alert, () => model.named(model.alert));
+  redraw(byId("overtaken"), scene.overtaken, () =>
+    scene.overtaken && ["Another answer came before yours, so ", html("b", {}, scene.overtaken), " was not played."]);
+  drawPurse(model);
+  redraw(byId("prompt"), [decision, view.outcome, model.alert, !decision && [view.waiting_for, scene.picks]], () => {
+    if (view.outcome) return ending(model, view.outcome);
+    return decision ? question(model, decision) : html("p", { class: "waiting" }, waiting(model));
   });
-  redraw(byId("options"), scene.ticket, () => !only && options.length > 0 && optionList(model, options));
+  const { scrollTop } = byId("options");
+  redraw(byId("options"), scene.ticket, () => !only && slots.length > 0 && optionList(model, slots));
+  if (decision?.chosen.length && !decision.playing) byId("options").scrollTop = scrollTop;
   redraw(byId("clock"), scene.clock, () => scene.clock && html("div", { "--seconds": `${scene.clock.seconds}s` }));
-  redraw(byId("buttons"), [scene.ticket, Boolean(scene.clock), view.outcome], () => footer(model, only));
+  redraw(byId("buttons"), [scene.ticket, scene.picks, Boolean(scene.clock), scene.is_holding, scene.is_timed, view.outcome && scene.seats], () => footer(model, only));
   // Enter takes only the obvious way on, so that drumming on it neither spends nor forgoes anything.
-  if (decision && hadFocus && matchMedia("(hover: hover)").matches && [panel, document.body].includes(document.activeElement)) {
-    (panel.querySelector("#buttons .primary[data-option]") ?? panel).focus({ preventScroll: true });
+  const isAdrift = document.activeElement === panel || document.activeElement === document.body;
+  if (decision && hadFocus && isAdrift && canHover()) {
+    (/** @type {HTMLElement} */ (panel.querySelector("#buttons .primary[data-option]") ?? panel)).focus({ preventScroll: true });
   }
-  return Boolean(isUrgent);
+  return isCalled;
 }

@@ -1,144 +1,147 @@
 // One seat's page: listens to the table, draws each scene, and sends the seat's choices.
 
+import { offerBeats } from "./beats.js";
 import { Board } from "./board.js";
-import { drawPiles, drawShared, drawSpotlight } from "./common.js";
-import { byId, html, put, redraw } from "./dom.js";
+import { drawShared, drawSpotlight } from "./common.js";
+import { byId, dialogById, html, inputById, put, redraw } from "./dom.js";
 import { linkOptions, watchKeys } from "./keys.js";
+import { rememberTable } from "./memory.js";
 import { Model, Rules } from "./model.js";
 import { person } from "./pieces.js";
-import { drawHand, drawPlayers, drawTally, fitPlayers } from "./players.js";
+import { drawPiles } from "./piles.js";
+import { drawHand, drawPlayers, drawTally, fitHand, fitPlayers } from "./players.js";
 import { drawPrompt } from "./prompt.js";
 import { drawRows } from "./rows.js";
-import { Refusal, explain, offerBeats, request } from "./server.js";
-import { drawStack, extendLog } from "./story.js";
+import { drawReveal, drawStack, extendLog } from "./story.js";
+import { disarm, isUsingTouch, settle, spend, watchTaps } from "./taps.js";
 import { dropStaleTip, watchForTips } from "./tip.js";
+import { asRefusal, listen, perform } from "./transport.js";
 
-const API = `/api${location.pathname}`;
-const DOUBLE_CLICK_MILLISECONDS = 700;
-const RETRY_MILLISECONDS = 1000;
-// A click this soon after the clock ran out was meant for the decision that has just gone.
-const SETTLING_MILLISECONDS = 450;
+const NOTICE_MILLISECONDS = 4000;
+// A result is worth reading before anything on it can be pressed.
+const ENDING_MILLISECONDS = 1200;
 
 const board = new Board(byId("board"));
+/** @type {Rules} */
 let rules;
+/** @type {Model} */
 let model;
 let isArriving = true;
 let rolls = 0;
-let sentTicket = null;
-let chosenTicket = null;
-let chosenAt = -Infinity;
+let isSending = false;
+/** The last ticket that this page answered. @type {string | null} */
+let answered = null;
+/** @type {number | undefined} */
 let noticeTimer;
 
-function notify(text, milliseconds) {
+function notify(text = "", milliseconds = 0) {
   clearTimeout(noticeTimer);
   put(byId("notice"), text);
   if (milliseconds) noticeTimer = setTimeout(() => notify(model?.scene.trouble), milliseconds);
 }
 
-async function send(verb, body) {
-  try {
-    await request(`${API}/${verb}`, body);
-  } catch (error) {
-    notify(explain(error), 4000);
-  }
+/** @type {Act} */
+async function act(verb, body, event) {
+  event?.stopPropagation();
+  if (verb === "choose" && isSending && answered === model.scene.ticket) return;
+  if (event) spend(event);
+  [isSending, answered] = [true, model.scene.ticket];
+  await perform(verb, body).catch((error) => notify(asRefusal(error).message, NOTICE_MILLISECONDS));
+  isSending = false;
 }
 
-const act = {
-  async choose(ticket, option, event) {
-    event.stopPropagation();
-    // The second half of a double click may land on the next decision's button.
-    const isRepeat = event.detail > 1 && event.timeStamp - chosenAt < DOUBLE_CLICK_MILLISECONDS;
-    if (isRepeat || ticket === sentTicket || byId("action").ariaDisabled) return;
-    [sentTicket, chosenTicket, chosenAt] = [ticket, ticket, event.timeStamp];
-    await send("choose", { ticket, option });
-    if (sentTicket === ticket) sentTicket = null;
-  },
-  hold: (ticket) => send("hold", { ticket }),
-};
-
-function prefer() {
-  return send("prefer", { every_window: byId("every-window").checked, beat: Number(byId("beat").value) });
-}
-
-function settle(before, scene) {
-  if (!before?.clock || !before.ticket || before.ticket === scene.ticket || before.ticket === chosenTicket) return;
-  byId("action").ariaDisabled = "true";
-  setTimeout(() => { byId("action").ariaDisabled = null; }, SETTLING_MILLISECONDS);
+/** A press that comes just after the buttons have changed was meant for the old ones. @param {Model} before */
+function guardAgainstLatePresses(before) {
+  if (model.view.outcome && !before.view.outcome) settle({ milliseconds: ENDING_MILLISECONDS });
+  if (before.scene.ticket === model.scene.ticket) return;
+  disarm();
+  const wasTakenAway = before.scene.ticket !== null && before.scene.ticket !== answered;
+  const isAlarming = Boolean(model.alert && !before.alert);
+  if (wasTakenAway || isAlarming) settle({ keysToo: true });
+  else if (isUsingTouch() && model.scene.ticket) settle();
 }
 
 function drawHeader() {
   const { scene, seat } = model;
-  redraw(byId("me"), [scene.seats[seat]?.name, scene.every_window], () => [
+  redraw(byId("me"), [seat !== null && model.name(seat), scene.every_window], () => [
     scene.every_window && html("span", { class: "chip flag" }, "Stopping at every window"),
     seat === null ? "Watching" : person(model, seat),
   ]);
   byId("preferences").hidden = seat === null;
-  byId("every-window").checked = scene.every_window;
+  inputById("every-window").checked = scene.every_window;
   offerBeats(byId("beat"), scene.beat);
 }
 
+/** @param {Scene} scene */
 function drawScene(scene) {
   const before = model;
   model = new Model(rules, scene, act);
+  const news = isArriving ? [] : scene.log;
   const thrown = model.role("dice").map((display) => ` ${display.text}.`);
   // The same numbers may come up twice running, and then only the log tells of a new throw.
-  const isRetold = scene.log.some((entry) => thrown.some((words) => entry.text.endsWith(words)));
-  rolls += Number(isRetold);
-  document.querySelector("main").hidden = false;
+  rolls += Number(news.some((entry) => thrown.some((words) => entry.text.endsWith(words))));
+  byId("table").hidden = false;
   if (isArriving || before.scene.trouble !== scene.trouble) notify(scene.trouble);
-  if (isArriving) put(byId("lines"));
-  settle(before?.scene, scene);
+  if (before) guardAgainstLatePresses(before);
+  else rememberTable(rules.title, [{ seat: model.seat, name: model.seat === null ? "Watch" : model.name(model.seat), path: location.pathname }]);
   drawHeader();
   drawStack(byId("stack"), model);
-  const isAsked = drawPrompt(model);
-  extendLog(byId("lines"), model, scene.log);
+  const isCalled = drawPrompt(model);
+  extendLog(byId("lines"), model);
   drawPlayers(byId("players"), model);
   drawTally(byId("tally"), model);
-  drawHand(byId("hand"), model);
   drawPiles(byId("piles"), model);
+  drawHand(byId("hand"), model);
+  drawReveal(byId("reveal"), model);
   drawRows(byId("rows"), model);
   board.draw(model, rolls);
   drawShared(byId("shared"), model, rolls);
-  drawSpotlight(byId("spotlight"), model, isArriving ? [] : scene.log);
+  drawSpotlight(byId("spotlight"), model, news);
   dropStaleTip();
-  document.title = `${isAsked ? "● Your move · " : ""}${rules.title}`;
+  document.title = `${isCalled ? `● ${model.alert || "Your move"} · ` : ""}${rules.title}`;
   isArriving = false;
 }
 
+/** @param {Description} described */
 function drawRules(described) {
   rules = new Rules(described);
   isArriving = true;
+  /** @param {string} heading @param {string} text */
+  const section = (heading, text) => [html("h3", {}, heading), html("p", {}, text)];
   put(byId("title"), rules.title, html("small", {}, rules.variants.map((variant) => variant.title).join(" · ")));
-  put(byId("about"), html("p", {}, rules.text),
-    rules.variants.map((variant) => html("p", {}, html("b", {}, `${variant.title}. `), variant.text)));
+  put(byId("goal"), rules.goal);
+  put(byId("guide-text"), html("p", { class: "muted" }, rules.text),
+    rules.guide.map(({ name, text }) => section(name, text)),
+    rules.variants.map(({ title, text }) => section(`Variant: ${title}`, text)));
 }
 
-function listen() {
-  const source = new EventSource(`${API}/events`);
-  const on = (event, handle) => source.addEventListener(event, ({ data }) => handle(JSON.parse(data)));
-  on("rules", drawRules);
-  on("scene", drawScene);
-  on("trouble", ({ trouble }) => notify(trouble));
-  source.addEventListener("error", async () => {
-    source.close();
-    try {
-      await request(API);
-    } catch (error) {
-      if (error instanceof Refusal) return notify(error.message);
-    }
-    notify("The connection is lost. Trying again; the game is safe.");
-    setTimeout(listen, RETRY_MILLISECONDS);
-  });
-}
+/** @param {string} id */
+const opener = (id) => () => dialogById(id).showModal();
 
-const openHelp = () => byId("help").showModal();
-
-byId("open-help").addEventListener("click", openHelp);
-byId("close-help").addEventListener("click", () => byId("help").close());
-byId("close-pile").addEventListener("click", () => byId("pile").close());
-byId("preferences").addEventListener("change", prefer);
-watchKeys({ "?": openHelp, b: () => board.focus(), s: () => model?.seat !== null && byId("every-window").click() });
-addEventListener("resize", () => fitPlayers(byId("players")));
-watchForTips();
+for (const id of ["open-guide", "goal"]) byId(id).addEventListener("click", opener("guide"));
+byId("open-help").addEventListener("click", opener("help"));
+for (const button of document.querySelectorAll("dialog .close")) button.addEventListener("click", () => button.closest("dialog")?.close());
+byId("preferences").addEventListener("change", () =>
+  act("prefer", { every_window: inputById("every-window").checked, beat: Number(inputById("beat").value) }));
+watchKeys({
+  "?": opener("help"),
+  g: opener("guide"),
+  b: () => board.focus(),
+  l: () => byId("log").focus(),
+  s: () => model?.seat !== null && byId("every-window").click(),
+});
+addEventListener("resize", () => {
+  fitPlayers(byId("players"));
+  fitHand(byId("hand"));
+});
+watchTaps();
+watchForTips(() => model);
 linkOptions();
-listen();
+listen({
+  hear(event, data) {
+    if (event === "rules") drawRules(data);
+    else if (event === "scene") drawScene(data);
+    else notify(data.trouble);
+  },
+  progress: () => ({ rematches: model?.scene.rematches ?? 0, logged: byId("lines").childElementCount }),
+});

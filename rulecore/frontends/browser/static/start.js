@@ -1,205 +1,187 @@
 // The start page: picks a game, its variants and settings, and who sits where.
 
-import { byId, html, put, redraw } from "./dom.js";
+import { offerBeats } from "./beats.js";
+import { byId, html, inputById, redraw } from "./dom.js";
+import { drawEarlier, drawLinks } from "./links.js";
+import { rememberTable } from "./memory.js";
 import { token } from "./pieces.js";
-import { explain, offerBeats, request } from "./server.js";
+import { SettingsForm } from "./settings.js";
+import { asRefusal, request } from "./transport.js";
 
 const BOT_NAMES = ["Ada", "Bruno", "Cleo", "Dex", "Edda", "Finn", "Greta", "Hugo"];
-const REMEMBERED = "rulecore tables";
-const MOST_REMEMBERED = 8;
+// While a file has a mistake in it, it is read again this often.
+const MENDING_MILLISECONDS = 2000;
 
+const settings = new SettingsForm(byId("settings"), refresh);
+/** @type {Menu} */
 let menu;
-let order;
-let preview;
-let refreshing;
+/** @type {{game: string, variants: string[], players?: number}} */
+let choice;
 let asked = 0;
+/** @type {number | undefined} */
+let mendingTimer;
+/** @type {{name: string, bot: string | null}[]} */
 const guests = [];
 
-const game = () => menu.games.find((each) => each.name === order.game);
+const order = () => ({ ...choice, settings: settings.entered });
+const origin = () => menu.public_url ?? location.origin;
+const game = () => menu.games.find((each) => each.name === choice.game) ?? menu.games[0];
+const seats = () => Array.from({ length: choice.players ?? 0 }, (_, seat) => seat);
+/** @param {number} seat */
 const guest = (seat) => (guests[seat] ??= { name: "", bot: seat ? menu.bot : null });
+/** @param {number} seat */
 const stockName = (seat) => (guest(seat).bot && BOT_NAMES[seat - 1]) || `Player ${seat + 1}`;
 
+/** @param {string} name @param {boolean} checked @param {() => void} change @param {unknown[]} children */
 function radio(name, checked, change, ...children) {
   return html("label", {}, html("input", { type: "radio", name, checked, change }), html("span", {}, children));
 }
 
+/** @param {string} name */
+function pickGame(name) {
+  const preset = name === menu.first.game ? menu.first : { variants: [], settings: {} };
+  choice = { game: name, variants: [...preset.variants] };
+  settings.reset(preset.settings);
+  drawVariants();
+  refresh();
+}
+
 function drawGames() {
-  put(byId("games"), menu.games.map((each) => {
+  redraw(byId("games"), menu.games, () => menu.games.map((each) => {
     const [fewest, most] = [each.players[0], each.players.at(-1)];
-    const pick = () => {
-      order = each.name === menu.first.game ? structuredClone(menu.first) : { game: each.name, variants: [], settings: {} };
-      drawVariants();
-      refresh();
-    };
-    return radio("game", each.name === order.game, pick,
+    return radio("game", each.name === choice.game, () => pickGame(each.name),
       html("b", {}, each.title), html("small", {}, fewest === most ? `${most} players` : `${fewest} to ${most} players`), html("span", {}, each.text));
   }));
 }
 
 function drawVariants() {
-  const isTicked = ({ name }) => order.variants.includes(name);
+  /** @param {{name: string}} variant */
+  const isTicked = ({ name }) => choice.variants.includes(name);
   const { variants } = game();
   byId("variants-panel").hidden = !variants.length;
-  put(byId("variants"), [...variants].sort((one, other) => isTicked(other) - isTicked(one)).map((variant) => {
-    const change = ({ target }) => {
-      order.variants = order.variants.filter((name) => name !== variant.name).concat(target.checked ? [variant.name] : []);
+  redraw(byId("variants"), game(), () => [...variants].sort((one, other) => Number(isTicked(other)) - Number(isTicked(one))).map((variant) => {
+    const change = () => {
+      choice.variants = choice.variants.filter((name) => name !== variant.name).concat(box.checked ? [variant.name] : []);
       refresh();
     };
-    return html("label", { class: "check" }, html("input", { type: "checkbox", checked: isTicked(variant), change }),
-      html("span", {}, html("b", {}, variant.title), html("small", {}, variant.text)));
+    const box = html("input", { type: "checkbox", value: variant.name, checked: isTicked(variant), change });
+    return html("label", { class: "check" }, box, html("span", {}, html("b", {}, variant.title), html("small", {}, variant.text)));
   }));
 }
 
-function settingInput({ name, type, value, range, choices }) {
-  const change = ({ target }) => {
-    if (type === "bool") order.settings[name] = String(target.checked);
-    else if (target.value === "") delete order.settings[name];
-    else order.settings[name] = target.value;
-    refresh();
-  };
-  if (type === "bool") return html("input", { type: "checkbox", name, checked: value, change });
-  if (choices.length) {
-    return html("select", { name, change }, choices.map(([id, words]) => html("option", { value: id, selected: id === value }, words)));
-  }
-  const shown = typeof value === "object" ? JSON.stringify(value) : value;
-  return html("input", { type: type === "number" ? "number" : "text", name, value: shown, min: range?.[0], max: range?.[1], change });
-}
-
-function drawSettings() {
-  const focused = byId("settings").contains(document.activeElement) && document.activeElement.name;
-  byId("settings-panel").hidden = !preview.settings.length;
-  // What the visitor has typed is already on the page, so it is no reason to draw again.
-  const facts = preview.settings.map((each) => (Object.hasOwn(order.settings, each.name) ? { ...each, value: null } : each));
-  redraw(byId("settings"), [order.game, facts], () =>
-    preview.settings.map((setting) => html("label", { class: "field" }, setting.label, settingInput(setting))));
-  if (focused) byId("booking").elements.namedItem(focused)?.focus();
-}
-
 function drawSeats() {
-  const seats = Array.from({ length: order.players }, (_, seat) => seat);
+  /** @type {[string | null, string][]} */
   const kinds = [[null, "Person"], [menu.bot, "Bot"], ["random", "Easy bot"], ["search", "Searching bot"]];
-  const showPause = () => { byId("pause-field").hidden = seats.filter((seat) => !guest(seat).bot).length < 2; };
-  put(byId("seats"), seats.map((seat) => {
+  const showPause = () => { byId("pause-field").hidden = seats().filter((seat) => !guest(seat).bot).length < 2; };
+  redraw(byId("seats"), choice.players, () => seats().map((seat) => {
     const name = html("input", {
       type: "text", maxlength: 24, value: guest(seat).name, placeholder: stockName(seat), "aria-label": `Name of player ${seat + 1}`,
       input: () => { guest(seat).name = name.value; },
     });
-    const change = ({ target }) => {
-      guest(seat).bot = kinds[target.selectedIndex][0];
+    const change = () => {
+      guest(seat).bot = kinds[kind.selectedIndex][0];
       name.placeholder = stockName(seat);
       showPause();
     };
-    const chosen = kinds.findIndex(([bot]) => bot === guest(seat).bot);
-    return html("div", { class: "seat" }, token(seat), name,
-      html("select", { "aria-label": `Who plays seat ${seat + 1}`, change }, kinds.map(([, words], index) => html("option", { selected: index === chosen }, words))));
+    const kind = html("select", { "aria-label": `Who plays seat ${seat + 1}`, change },
+      kinds.map(([bot, words]) => html("option", { selected: bot === guest(seat).bot }, words)));
+    return html("div", { class: "seat" }, token(seat), name, kind);
   }));
   showPause();
 }
 
-function drawCounts() {
+/** @param {number[]} counts */
+function drawCounts(counts) {
+  /** @param {number} count */
   const pick = (count) => () => {
-    order.players = count;
+    choice.players = count;
     drawSeats();
     refresh();
   };
-  redraw(byId("counts"), [order.game, preview.counts], () =>
-    preview.counts.map((count) => radio("count", count === order.players, pick(count), count)));
+  redraw(byId("counts"), [choice.game, counts], () => counts.map((count) => radio("count", count === choice.players, pick(count), count)));
+  for (const [place, input] of byId("counts").querySelectorAll("input").entries()) input.checked = counts[place] === choice.players;
 }
 
-function refresh() {
-  refreshing = loadPreview();
+/** @param {Problem[]} problems */
+function drawProblems(problems) {
+  redraw(byId("problem"), problems, () => problems.map(({ place, message, excerpt, hint }) => html("div", {},
+    place && html("b", {}, place), html("p", {}, message),
+    excerpt && html("pre", {}, excerpt.before, html("mark", {}, excerpt.marked || " "), excerpt.after),
+    hint && html("p", {}, hint))));
+  settings.mark(problems);
+  for (const box of byId("variants").querySelectorAll("input")) {
+    box.ariaInvalid = problems.some(({ variants }) => variants?.includes(box.value)) ? "true" : null;
+  }
+  clearTimeout(mendingTimer);
+  if (problems.some(({ place }) => place)) mendingTimer = setTimeout(followEdits, MENDING_MILLISECONDS);
 }
 
-// Loads the rules as they stand, since variants bring their own settings and player counts.
-async function loadPreview() {
+/** Loads the rules as they stand, since variants bring their own settings and player counts. Gives whether they load. */
+async function refresh() {
   const turn = ++asked;
-  const answer = await request("/api/preview", order).catch((error) => ({ error }));
-  if (turn !== asked) return;
-  put(byId("problem"), answer.error && explain(answer.error));
-  if (answer.error) return forgetOrphans();
-  preview = answer;
-  if (order.players !== preview.players) {
-    order.players = preview.players;
+  /** @type {Problem[]} */
+  let problems = [];
+  /** @type {Preview | null} */
+  let preview = await request("/api/preview", order()).catch((error) => {
+    problems = asRefusal(error).problems;
+    return null;
+  });
+  if (!preview && Object.keys(settings.entered).length) preview = await request("/api/preview", choice).catch(() => null);
+  if (turn !== asked) return !problems.length;
+  if (preview) {
+    const names = preview.settings.map(({ name }) => name);
+    // A setting that came with a variant must go when the variant does.
+    const orphans = Object.keys(settings.entered).filter((name) => problems.length && !names.includes(name));
+    for (const name of orphans) delete settings.entered[name];
+    if (orphans.length) return refresh();
+    choice.players = preview.players;
     drawSeats();
+    drawCounts(preview.counts);
+    byId("settings-panel").hidden = !names.length;
+    settings.update(preview.settings);
   }
-  drawCounts();
-  drawSettings();
+  drawProblems(problems);
+  return !problems.length;
 }
 
-// A setting that came with a variant must go when the variant does.
-async function forgetOrphans() {
-  const plain = await request("/api/preview", { ...order, settings: {} }).catch(() => null);
-  const orphans = Object.keys(order.settings).filter((name) => plain && !plain.settings.some((each) => each.name === name));
-  for (const name of orphans) delete order.settings[name];
-  if (orphans.length) refresh();
+// The host's own files may have been edited since the page was drawn.
+async function followEdits() {
+  menu = await request("/api/menu").catch(() => menu);
+  drawGames();
+  drawVariants();
+  return refresh();
 }
 
-function remembered() {
-  try {
-    return JSON.parse(localStorage.getItem(REMEMBERED)) ?? [];
-  } catch {
-    return [];
-  }
-}
-
-function remember(table) {
-  try {
-    localStorage.setItem(REMEMBERED, JSON.stringify([table, ...remembered()].slice(0, MOST_REMEMBERED)));
-  } catch {
-    // The links are on the host's console too.
-  }
-}
-
-function drawEarlier() {
-  byId("earlier").hidden = !remembered().length;
-  put(byId("tables"), remembered().map(({ title, when, links }) => html("div", { class: "earlier" },
-    html("b", {}, title), html("small", {}, new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
-    links.map(({ name, path }) => html("a", { href: path }, name)))));
-}
-
-function drawLinks(links) {
-  put(byId("links"), links.map(({ seat, name, path }) => {
-    const address = html("input", { type: "text", readonly: true, value: location.origin + path, "aria-label": `Link for ${name}`, focus: () => address.select() });
-    const copy = async ({ target }) => {
-      address.select();
-      // Browsers keep the clipboard interface from pages that are neither local nor encrypted.
-      await (navigator.clipboard?.writeText(address.value) ?? document.execCommand("copy"));
-      put(target, "Copied");
-    };
-    return html("div", { class: "link" }, html("b", {}, seat !== null && token(seat), html("bdi", {}, name)), address,
-      html("button", { click: copy }, "Copy"), html("a", { class: "button primary", href: path, target: "_blank" }, "Open"));
-  }));
-  byId("only-here").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  byId("invitation").hidden = false;
-  byId("invitation").querySelector("h2").focus();
-}
-
+/** @param {Event} event */
 async function start(event) {
   event.preventDefault();
-  byId("start").disabled = true;
+  inputById("start").disabled = true;
   try {
-    await refreshing;
-    if (!order.players) return;
-    const seats = Array.from({ length: order.players }, (_, seat) => ({ bot: guest(seat).bot, name: guest(seat).name.trim() || stockName(seat) }));
-    const reply = await request("/api/tables", { rules: order, seats, beat: Number(byId("beat").value), pause: Number(byId("pause").value) });
-    const links = reply.links.sort((one, other) => (one.seat ?? Infinity) - (other.seat ?? Infinity));
-    remember({ title: game().title, when: Date.now(), links });
-    drawEarlier();
-    if (links.length > 2) drawLinks(links);
-    else location.assign(links[0].path);
+    if (!(await followEdits())) return byId("problem").scrollIntoView({ block: "nearest" });
+    const named = seats().map((seat) => ({ bot: guest(seat).bot, name: guest(seat).name.trim() || stockName(seat) }));
+    /** @type {{links: Link[]}} */
+    const { links } = await request("/api/tables", { rules: order(), seats: named, beat: Number(inputById("beat").value), pause: Number(inputById("pause").value) });
+    links.sort((one, other) => (one.seat ?? Infinity) - (other.seat ?? Infinity));
+    rememberTable(game().title, links);
+    if (links.length <= 2) return location.assign(links[0].path);
+    drawLinks(links, origin());
+    await drawEarlier(origin());
   } catch (error) {
-    put(byId("problem"), explain(error));
+    drawProblems(asRefusal(error).problems);
   } finally {
-    byId("start").disabled = false;
+    inputById("start").disabled = false;
   }
 }
 
 offerBeats(byId("beat"));
-drawEarlier();
-byId("booking").addEventListener("submit", start);
-menu = await request("/api/menu");
-order = structuredClone(menu.first);
-byId("settings-panel").open = Object.keys(order.settings).length > 0;
-drawGames();
-drawVariants();
-refresh();
+try {
+  menu = await request("/api/menu");
+  pickGame(menu.first.game);
+  drawGames();
+  byId("settings-panel").toggleAttribute("open", Object.keys(menu.first.settings).length > 0);
+  byId("booking").addEventListener("submit", start);
+  addEventListener("focus", followEdits);
+  await drawEarlier(origin());
+} catch (error) {
+  drawProblems(asRefusal(error).problems);
+}

@@ -1,21 +1,38 @@
-// Draws the log, and the stack of events that can still be answered.
+// Draws the log, the latest reveal, and the stack of events that can still be answered.
 
 import { byId, html, put, redraw } from "./dom.js";
-import { sentence } from "./pieces.js";
+import { card, sentence, shownCards } from "./pieces.js";
 
-const MOST_LINES = 400;
 const FRESH_LINES = 4;
 
-export function extendLog(element, model, news) {
-  if (!news.length) return;
+/** @param {HTMLElement} element @param {Model} model */
+export function extendLog(element, model) {
+  const { log: news, log_start: start } = model.scene;
+  if (!start) put(element);
+  if (start && !news.length) return;
   for (const line of element.querySelectorAll(".new")) line.classList.remove("new");
-  element.append(...news.map((entry, index) =>
-    html("p", { class: index >= news.length - FRESH_LINES && "new" }, sentence(model, entry.parts))));
-  while (element.childElementCount > MOST_LINES) element.firstElementChild.remove();
+  for (const [index, entry] of news.entries()) {
+    // The names in the log are read with the arrow keys, since they are too many for Tab.
+    element.append(html("p", { class: index >= news.length - FRESH_LINES && "new" }, sentence(model, entry.parts, -1)));
+  }
   // A phone has the log out of sight, so its last lines are repeated by the decision.
-  put(byId("latest"), [...element.children].slice(-2).map((line) => line.cloneNode(true)));
+  const last = element.lastElementChild;
+  put(byId("latest"), [last?.previousElementSibling, last].map((line) => line?.cloneNode(true)));
 }
 
+/** Cards that were shown stay on the table until the seat has seen them, or moves again. @param {HTMLElement} element @param {Model} model */
+export function drawReveal(element, model) {
+  const { reveal } = model.scene;
+  element.hidden = !reveal.length;
+  const isNew = redraw(element, reveal, () => [
+    html("div", { class: "shown" }, reveal.map(({ parts }) =>
+      html("div", {}, html("div", { class: "cards" }, shownCards(parts).map((each) => card(model, { card: each }, "tile"))), html("p", {}, sentence(model, parts, -1))))),
+    model.seat !== null && html("button", { class: "quiet", "aria-keyshortcuts": "d", click: (event) => model.act("seen", {}, event) }, "Done"),
+  ]);
+  if (isNew && reveal.length) element.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {HTMLElement} element @param {Model} model */
 export function drawStack(element, model) {
   const { stack } = model.view;
   element.hidden = !stack.length;

@@ -3,10 +3,29 @@
 from __future__ import annotations
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
 from rulecore.frontends.cli.arguments import require_extra, ruleset_options
+
+
+def _as_origin(ctx: click.Context, param: click.Parameter, url: str | None) -> str | None:
+    """The address as browsers spell it in their Origin header."""
+    if url is None:
+        return None
+    try:
+        parts = urlsplit(url.strip())
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+    usual_ports = {"http": 80, "https": 443}
+    if parts.scheme not in usual_ports or not host:
+        raise click.BadParameter("give a whole address, such as https://games.example.org")
+    if parts.path.strip("/") or parts.query or parts.fragment or parts.username:
+        raise click.BadParameter("the table needs a host name or port to itself, with no path")
+    origin = f"{parts.scheme}://{f'[{host}]' if ':' in host else host}"
+    return origin if port in (None, usual_ports[parts.scheme]) else f"{origin}:{port}"
 
 
 @click.command("serve")
@@ -28,6 +47,12 @@ from rulecore.frontends.cli.arguments import require_extra, ruleset_options
     help="The address to listen on. Give this machine's own to let other devices join.",
 )
 @click.option(
+    "--public-url",
+    callback=_as_origin,
+    metavar="URL",
+    help="The address that people use, if a proxy stands in front of the server.",
+)
+@click.option(
     "--tables",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="FOLDER",
@@ -40,6 +65,7 @@ def command(
     port: int,
     host: str,
     tables: Path | None,
+    public_url: str | None,
 ) -> None:
     """Play in the browser, with friends or bots.
 
@@ -49,8 +75,8 @@ def command(
         raise click.UsageError("--with and --set need a RULESET to apply to")
     if not host.strip():
         raise click.UsageError("--host needs an address")
-    require_extra("table", "starlette", "uvicorn")
+    require_extra("table", "segno", "starlette", "uvicorn")
     from rulecore.frontends.browser.catalog import Catalog
     from rulecore.frontends.browser.server import serve
 
-    serve(Catalog(ruleset, variants, settings), host, port, tables)
+    serve(Catalog(ruleset, variants, settings), host, port, tables, public_url)
