@@ -31,8 +31,9 @@ def test_every_pattern_compiles_and_every_part_is_used():
     assert included == set(HIGHLIGHTING["repository"])
 
 
-def test_the_folder_is_an_editor_extension():
-    parts = json.loads((FOLDER / "package.json").read_text(encoding="utf-8"))["contributes"]
+def test_the_extension_names_files_that_exist():
+    extension = ROOT / "editors" / "vscode"
+    parts = json.loads((extension / "package.json").read_text(encoding="utf-8"))["contributes"]
     (grammar,), (language,) = parts["grammars"], parts["languages"]
     assert json.loads((FOLDER / grammar["path"]).read_text())["scopeName"] == grammar["scopeName"]
-    assert json.loads((FOLDER / language["configuration"]).read_text())["comments"]
+    assert json.loads((extension / language["configuration"]).read_text())["comments"]
