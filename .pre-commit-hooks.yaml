@@ -1,7 +1,9 @@
+# A change to one file can break a ruleset in another, and pre-commit passes no deleted file. So the
+# hooks run on every commit, and look at every ruleset.
 - id: rulecore-lint
   name: rulecore lint
-  description: Checks each changed rule file or table as part of its ruleset.
-  entry: rulecore lint
+  description: Checks every game and variant, with its CSV and TOML tables.
+  entry: rulecore lint --all
   language: python
-  files: \.(rules|toml|csv|tsv)$
-  require_serial: true
+  always_run: true
+  pass_filenames: false

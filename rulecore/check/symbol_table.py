@@ -13,7 +13,7 @@ from rulecore.check.errors import AlreadyReportedError, ErrorSink
 from rulecore.check.index import EditorIndex
 from rulecore.diagnostics import CompileError, Span
 from rulecore.ir import symbols as s
-from rulecore.link.conflicts import private_name, removed_name
+from rulecore.link.conflicts import inaccessible_name, removed_name
 from rulecore.link.linker import Linked
 from rulecore.link.names import Key
 from rulecore.spelling import did_you_mean
@@ -75,8 +75,8 @@ class SymbolTable:
         for is_type in (False, True):
             if gone := self._names.find(name, self._linked.removed, is_type=is_type):
                 return removed_name(name, self._linked.removed[gone], self._names)
-        if private := private_name(name, self._names):
-            return private
+        if inaccessible := inaccessible_name(name, self._names):
+            return inaccessible
         hint = did_you_mean(name.text, known) or otherwise
         return CompileError("unknown-name", name.span, message, hint)
 

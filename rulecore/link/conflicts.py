@@ -136,8 +136,8 @@ def removed_name(name: n.Name, removal: Edit, names: Names) -> CompileError:
     )
 
 
-def private_name(name: n.Name, names: Names) -> CompileError | None:
-    """The error for a name that is out of reach, or that an empty table has likely lost."""
+def inaccessible_name(name: n.Name, names: Names) -> CompileError | None:
+    """The error for a name that is private to another layer, or likely lost to an empty table."""
     owner = names.private_to(name.text)
     if owner is None or owner is names.layer_of.get(name.span.file):
         return _in_empty_table(name, names)

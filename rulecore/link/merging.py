@@ -8,7 +8,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from rulecore.diagnostics import CompileError, Report, Span
-from rulecore.link.conflicts import WHOLE, Edit, EditLog, private_name, removed_name, wraps
+from rulecore.link.conflicts import WHOLE, Edit, EditLog, inaccessible_name, removed_name, wraps
 from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
 from rulecore.link.ordering import Order
@@ -291,7 +291,7 @@ class Merger:
             if isinstance(node, likely) and self._names.is_visible(key, file)
         )
         hint = PLAYERS_HINT if name.text == "players" else did_you_mean(name.text, known)
-        raise private_name(name, self._names) or CompileError(
+        raise inaccessible_name(name, self._names) or CompileError(
             "unknown-name",
             name.span,
             f"there is no `{name.text}` to {verb}",

@@ -1,5 +1,4 @@
 import json
-import re
 import shlex
 import shutil
 import subprocess
@@ -7,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, run
+from support import run
 
 from rulecore.api.explanations import EXAMPLE_GAME
 from rulecore.diagnostics import Diagnostic
@@ -21,6 +20,7 @@ MISSPELT = "extends race\nrule bonus after gain\n  event.player.ponts += 1\n"
 def here(tmp_path, monkeypatch):
     shutil.copy(EXAMPLE_GAME, tmp_path)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
 
 
 def found_in(*arguments):
@@ -138,13 +138,6 @@ def test_a_toml_file_of_no_ruleset_is_skipped_but_a_rules_file_is_not(write):
     assert (result.exit_code, result.stdout) == (0, "")
     assert "no ruleset has it as a table" in result.stderr
     assert [each["code"] for each in found_in(write("state a = 0"))] == ["incomplete-game"]
-
-
-def test_the_commit_hook_runs_lint_on_rule_files_and_tables(write):
-    hook = dict(re.findall(r"(\w+): (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text()))
-    files = [name for name in ("a.rules", "b.toml", "c.md") if re.search(hook["files"], name)]
-    assert files == ["a.rules", "b.toml"]
-    assert run(*hook["entry"].split()[1:], write(MISSPELT)).exit_code == 1
 
 
 def test_lint_starts_without_the_slow_libraries():

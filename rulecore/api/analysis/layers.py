@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulecore.api.loading import Build
+from rulecore.diagnostics import Span
 from rulecore.link.layers import is_bundled
 
 
@@ -27,6 +28,19 @@ def layers(built: Build) -> list[LayerInfo]:
         )
         for layer in built.sound().linked.layers[1:]
     ]
+
+
+def blamed_line(built: Build, file: str) -> Span | None:
+    """Where the author's ruleset brings in a file that is not its own: its `extends` line.
+
+    None for one of its own files. A variant of the author's is blamed before a bundled one.
+    """
+    layers = built.linked.layers if built.linked else []
+    named = [layer for layer in layers if layer.address in built.addresses]
+    own = [layer for layer in named if not is_bundled(layer.address)] or named
+    if not own or file.startswith("<") or file in own[-1].files:
+        return None
+    return own[-1].relations[0].span if own[-1].relations else own[-1].span
 
 
 def has_setup(built: Build) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import click
@@ -18,13 +18,18 @@ _WIDEST = 160
 _LEAD = 60
 
 
-def echo_diagnostics(diagnostics: Sequence[Diagnostic], *, err: bool = False) -> None:
+def echo_diagnostics(
+    diagnostics: Sequence[Diagnostic],
+    *,
+    err: bool = False,
+    notes: Mapping[Diagnostic, str] | None = None,
+) -> None:
     lines_of = cache(source_lines)
-    for diagnostic in diagnostics:
-        click.echo(render(diagnostic, lines_of(diagnostic.file)) + "\n", err=err)
+    for each in diagnostics:
+        click.echo(render(each, lines_of(each.file), (notes or {}).get(each)) + "\n", err=err)
 
 
-def render(diagnostic: Diagnostic, source: Sequence[str]) -> str:
+def render(diagnostic: Diagnostic, source: Sequence[str], note: str | None = None) -> str:
     """The diagnostic in colour, which `click.echo` drops unless it writes to a terminal."""
     colour = "red" if diagnostic.severity == "error" else "yellow"
     heading = click.style(f"{diagnostic.severity}[{diagnostic.code}]", colour, bold=True)
@@ -41,8 +46,8 @@ def render(diagnostic: Diagnostic, source: Sequence[str]) -> str:
             f"{_dim(f'{number} |')} {text}".rstrip(),
             f"{_dim(f'{margin} |')} {click.style(carets, colour, bold=True)}",
         ]
-    if diagnostic.hint:
-        lines.append(f"{margin} {_dim('=')} {sanitize(diagnostic.hint)}")
+    for remark in filter(None, [diagnostic.hint, note]):
+        lines.append(f"{margin} {_dim('=')} {sanitize(remark)}")
     return "\n".join(lines)
 
 

@@ -2,31 +2,21 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import click
 
-from rulecore.api.analysis.holders import is_table, rulesets_holding
 from rulecore.api.linting import examine
 from rulecore.diagnostics import Diagnostic
 from rulecore.frontends.cli.arguments import ruleset_options
-from rulecore.frontends.cli.diagnostic_formats import as_github, as_json
-from rulecore.frontends.cli.diagnostic_text import echo_diagnostics
-from rulecore.frontends.shared.sanitize import sanitize
+from rulecore.frontends.cli.diagnostic_formats import Findings, as_json, format_option
+from rulecore.frontends.cli.selection import selection_options, whole_rulesets
 
 
 @click.command("lint")
-@click.argument("rulesets", metavar="RULESET...", nargs=-1, required=True)
+@selection_options
 @ruleset_options
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "github"]),
-    default="text",
-    help="How to write what is found.",
-)
+@format_option
 @click.option(
     "--play",
     "games",
@@ -38,6 +28,7 @@ from rulecore.frontends.shared.sanitize import sanitize
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 def command(
     rulesets: tuple[str, ...],
+    is_all: bool,
     variants: tuple[str, ...],
     settings: dict[str, str],
     form: str,
@@ -46,10 +37,11 @@ def command(
 ) -> None:
     """Find the mistakes in games and variants.
 
-    A file that a ruleset includes is checked as part of that ruleset.
+    A file that a ruleset includes is checked as part of that ruleset. A folder that is no
+    ruleset stands for every one under it.
     """
-    found: dict[Diagnostic, None] = {}
-    wholes = _whole_rulesets(rulesets)
+    findings = Findings()
+    wholes = whole_rulesets(rulesets, is_all)
     was_interrupted = False
     for ruleset in wholes:
         built = examine(ruleset, variants, settings)
@@ -57,48 +49,26 @@ def command(
             from rulecore.frontends.cli.fault_saves import report_on_play
 
             was_interrupted = report_on_play(built, games)
-        found |= dict.fromkeys(built.report.diagnostics)
-    diagnostics = list(found)
+        findings.add(built, built.report.diagnostics)
+    diagnostics = findings.diagnostics
     if form == "json":
         click.echo(as_json(diagnostics))
     elif form == "github":
-        for diagnostic in diagnostics:
-            click.echo(as_github(diagnostic))
+        findings.annotate()
     elif wholes:
-        echo_diagnostics(diagnostics)
-        click.echo(_summary(diagnostics))
+        findings.echo()
+        click.echo(_summary(diagnostics, len(wholes)))
     has_failed = any(strict or each.severity == "error" for each in diagnostics)
     raise SystemExit(int(has_failed or was_interrupted))
 
 
-def _whole_rulesets(names: Sequence[str]) -> list[str | Path]:
-    """Each ruleset once, however many of its files are named."""
-    wholes: dict[str, str | Path] = {}
-    for name in names:
-        for whole in _holders(name):
-            wholes.setdefault(os.path.realpath(whole) if isinstance(whole, Path) else whole, whole)
-    return list(wholes.values())
-
-
-def _holders(name: str) -> Iterator[str | Path]:
-    if not ((name.endswith(".rules") or is_table(name)) and os.path.isfile(name)):  # noqa: PTH113 - never raises
-        yield name
-    elif holders := rulesets_holding(Path(name)):
-        for holder in holders:
-            is_below = not Path(name).is_absolute() and holder.is_relative_to(Path.cwd())
-            yield holder.relative_to(Path.cwd()) if is_below else holder
-    elif not is_table(name):
-        yield name
-    else:
-        # A commit hook passes every CSV and TOML file, whatever it is for.
-        click.echo(f"Skipped {sanitize(name)}: no ruleset has it as a table.", err=True)
-
-
-def _summary(diagnostics: Sequence[Diagnostic]) -> str:
+def _summary(diagnostics: Sequence[Diagnostic], rulesets: int) -> str:
+    among = f" in {rulesets} rulesets" * (rulesets > 1)
     if not diagnostics:
-        return "No mistakes found."
+        return f"No mistakes found{among}."
     counts = []
     for severity in ("error", "warning"):
         if count := sum(each.severity == severity for each in diagnostics):
             counts.append(f"{count} {severity}{'s' * (count != 1)}")
-    return f"{' and '.join(counts)}. For more about one: rulecore explain {diagnostics[0].code}"
+    more = f"For more about one: rulecore explain {diagnostics[0].code}"
+    return f"{' and '.join(counts)}{among}. {more}"
