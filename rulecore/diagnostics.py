@@ -30,6 +30,24 @@ class Span(NamedTuple):
 BUILT_IN = Span("<built in>")
 
 
+class Hint(str):
+    """A hint that an editor can carry out, by writing `new` in the place of `old`.
+
+    `old` lies within `span`, or else within the diagnostic's own. Left empty, it is all of that.
+    To everything but an editor this is the hint's plain text.
+    """
+
+    old = ""
+    new = ""
+    span: Span | None = None
+
+
+def fixing(text: str, new: str, *, old: str = "", span: Span | None = None) -> Hint:
+    hint = Hint(text)
+    hint.old, hint.new, hint.span = old, new, span
+    return hint
+
+
 @frozen
 class Diagnostic:
     """One error or warning about a ruleset."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import islice
 
+from rulecore.diagnostics import fixing
+
 # These keep a search quick however many names a ruleset has, and however long they are.
 _MOST_CANDIDATES = 2_000
 _SHORTLIST = 8
@@ -17,9 +19,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str | None:
 
 
 def suggesting(word: str, guess: str) -> str:
-    if guess.lower() == word.lower():
-        return f"did you mean `{guess}`? Capital and small letters differ"
-    return f"did you mean `{guess}`?"
+    remark = " Capital and small letters differ" * (guess.lower() == word.lower())
+    return fixing(f"did you mean `{guess}`?{remark}", guess, old=word)
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

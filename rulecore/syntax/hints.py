@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+from rulecore.diagnostics import fixing
 from rulecore.syntax.feeding import RESERVED, ParseError
 from rulecore.syntax.tokens import Token
 
 _LAYOUT = ("NL", "_INDENT", "_DEDENT")
 _TAKE_A_WHEN = ("rule", "option", "answers", "anytime", "stop")
-# Habits from other languages, by two tokens in a row.
+# Habits from other languages, by two tokens in a row: what to write for both, and why.
+_MISSPELT_PAIRS = {
+    ("=", "<"): ("<=", ""),
+    ("=", ">"): (">=", ""),
+    ("<", ">"): ("!=", " for 'is different from'"),
+    ("==", "="): ("==", ""),
+    **{("is", word): (f"== {word}", "") for word in ("none", "true", "false")},
+}
+# Those that take more than a change of the two tokens.
 _FOREIGN_PAIRS = {
-    ("=", "<"): "write `<=`",
-    ("=", ">"): "write `>=`",
-    ("<", ">"): "write `!=` for 'is different from'",
-    ("==", "="): "write `==`",
     ("*", "="): "write it out, like `x = x * 2`",
     ("/", "="): "write it out, like `x = x / 2`",
     ("+", "+"): "write `+= 1`",
     ("/", "/"): "a comment starts with `#`, and `/` alone divides",
     ("/", "*"): "a comment starts with `#`",
     (".", "."): "write a range like `1 to 6`",
-    **{("is", word): f"write `== {word}`" for word in ("none", "true", "false")},
     ("not", "none"): "write `!= none`",
 }
 # By the word that starts the line, where a part of it is missing or out of place.
@@ -44,15 +48,20 @@ def hint_for(stuck: ParseError) -> str | None:
     after = tokens[min(index + 1, len(tokens) - 1)]
     start = line_start(tokens, index)
     opening = tokens[start]
-    for pair in ((before.value, token.value), (token.value, after.value)):
+    for first, second in ((before, token), (token, after)):
+        pair = first.value, second.value
+        if pair in _MISSPELT_PAIRS:
+            meant, why = _MISSPELT_PAIRS[pair]
+            return fixing(f"write `{meant}`{why}", meant, span=first.span.to(second.span))
         if pair in _FOREIGN_PAIRS:
             return _FOREIGN_PAIRS[pair]
     if token.value == "==" and (opening is not token and opening.value not in ("if", "while")):
-        return "to store a value write a single `=`; `==` compares two values"
+        return fixing("to store a value write a single `=`; `==` compares two values", "=")
     if token.value == "=" and index:
-        return "to compare two values write `==`; a single `=` stores a value"
+        return fixing("to compare two values write `==`; a single `=` stores a value", "==")
     if token.value in (":", "then", "do") and after.type == "NL":
-        return f"a line that starts a block needs no `{token.value}` at its end"
+        hint = f"a line that starts a block needs no `{token.value}` at its end"
+        return fixing(hint, "", span=token.span._replace(column=before.span.end_column))
     if opening.value == "answers" and token.value in (",", "or", "and"):
         return "write one `answers` line for each event"
     if opening.value == "rule" and token.value in (",", "or", "and") and "WHEN" in acceptable:
@@ -66,7 +75,7 @@ def hint_for(stuck: ParseError) -> str | None:
     if token.value == "-" and before.type == "NAME" and before.span.end_column == token.span.column:
         return "a name cannot have `-` in it; use `_`"
     if token.value in ("+", "-") and "EQUAL" in acceptable and opening is not tokens[0]:
-        return f"to change it, write `{token.value}=`"
+        return fixing(f"to change it, write `{token.value}=`", f"{token.value}=")
     if token.value in ("has", "owns", "contains"):
         return "to test what is in a list, write it like `car in player.items`"
     if token.value in ("then", "by") and any(each.value == "by" for each in tokens[start:index]):

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -19,8 +20,18 @@ def units(text):
     return len(text.encode("utf-16-le")) // 2
 
 
+MODERN = lsp.ClientCapabilities(
+    text_document=lsp.TextDocumentClientCapabilities(
+        hover=lsp.HoverClientCapabilities(content_format=[lsp.MarkupKind.Markdown]),
+        document_symbol=lsp.DocumentSymbolClientCapabilities(
+            hierarchical_document_symbol_support=True
+        ),
+    )
+)
+
+
 class Editor:
-    def __init__(self):
+    def __init__(self, capabilities=MODERN, root=None):
         self.loop = asyncio.new_event_loop()
         self.client = LanguageClient("test", "1")
         self.published = asyncio.Queue()
@@ -29,7 +40,7 @@ class Editor:
             lambda params: self.published.put_nowait(params)
         )
         self.wait(self.client.start_io(sys.executable, "-m", "rulecore", "lsp"))
-        self.wait(self.client.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities())))
+        self.wait(self.client.initialize_async(lsp.InitializeParams(capabilities, root_uri=root)))
         self.call(self.client.initialized, lsp.InitializedParams())
 
     def wait(self, work):
@@ -61,8 +72,8 @@ class Editor:
 
     def close_all(self):
         for uri in self.versions:
-            closing = lsp.DidCloseTextDocumentParams(lsp.TextDocumentIdentifier(uri))
-            self.call(self.client.text_document_did_close, closing)
+            params = lsp.DidCloseTextDocumentParams(lsp.TextDocumentIdentifier(uri))
+            self.call(self.client.text_document_did_close, params)
         self.versions.clear()
 
     def diagnostics(self, path):
@@ -86,15 +97,32 @@ class Editor:
         params = lsp.DefinitionParams(**self.show(path, text))
         return self.wait(self.client.text_document_definition_async(params))
 
+    def references(self, path, text):
+        params = lsp.ReferenceParams(lsp.ReferenceContext(False), **self.show(path, text))
+        return self.wait(self.client.text_document_references_async(params))
+
+    def symbols(self, path, text):
+        params = lsp.DocumentSymbolParams(self.show(path, text)["text_document"])
+        return self.wait(self.client.text_document_document_symbol_async(params))
+
+    def fixes(self, path, text):
+        document, position = self.show(path, text).values()
+        params = lsp.CodeActionParams(
+            document, lsp.Range(position, position), lsp.CodeActionContext([])
+        )
+        return self.wait(self.client.text_document_code_action_async(params))
+
+    def close(self):
+        self.wait(self.client.shutdown_async(None))
+        self.call(self.client.exit, None)
+        self.wait(self.client.stop())
+        self.loop.close()
+
 
 @pytest.fixture(scope="module")
 def session():
-    editor = Editor()
-    yield editor
-    editor.wait(editor.client.shutdown_async(None))
-    editor.call(editor.client.exit, None)
-    editor.wait(editor.client.stop())
-    editor.loop.close()
+    with closing(Editor()) as editor:
+        yield editor
 
 
 @pytest.fixture
@@ -262,3 +290,82 @@ def test_hover_gives_the_type_the_comment_and_the_declaration(editor, mine):
         mine, "extends race\nset goal = co‸unt([])"
     )
     assert editor.hover(mine, "extends race\n\n‸") is None
+
+
+def test_a_quick_fix_edits_the_text_as_typed(editor, mine):
+    before = '  log "🎲 e\u0301 {'
+    text = f'extends race\r\nprocedure setup\r\n{before}gaol}}"\r\n'
+    (fix,) = editor.fixes(mine, text.replace("gaol", "ga‸ol"))
+    assert (fix.title, fix.is_preferred) == ("Change `gaol` to `goal`", True)
+    typed = lsp.Range(lsp.Position(2, units(before)), lsp.Position(2, units(before) + 4))
+    assert list(fix.edit.changes[mine.as_uri()]) == [lsp.TextEdit(typed, "goal")]
+    assert not editor.fixes(mine, text.replace("setup", "se‸tup"))
+
+
+def test_symbols_are_nested(editor, mine):
+    (prize,) = editor.symbols(mine, "extends race\ntype prize\n  worth: number\n")
+    assert (prize.name, prize.kind, prize.range.end.line) == ("prize", lsp.SymbolKind.Class, 2)
+    assert [child.name for child in prize.children] == ["worth"]
+
+
+def test_a_plain_client_with_a_project(write, tmp_path):
+    game = write(EXAMPLE_GAME.read_text(), "race.rules")
+    other = write("extends race\nset goal = 3\nstate lucky_charm = 0", "other.rules")
+    with closing(Editor(lsp.ClientCapabilities(), tmp_path.as_uri())) as editor:
+        text = game.read_text().replace("setting goal", "setting go‸al")
+        assert editor.hover(game, text).startswith("setting goal: number\n")
+        assert [each.uri for each in editor.references(game, text)] == [
+            other.as_uri(),
+            game.as_uri(),
+        ]
+        assert editor.symbols(game, text)[0].location.uri == game.as_uri()
+        query = lsp.WorkspaceSymbolParams("luckch")
+        (found,) = editor.wait(editor.client.workspace_symbol_async(query))
+        assert (found.name, found.location.uri) == ("lucky_charm", other.as_uri())
+
+
+def test_files_that_change_on_disk_are_followed(editor, mine, write):
+    text = 'extends race\ntype prize\n  worth: number\ntable prize from "data/p.csv"\n'
+    table = write("", "data/notes.txt").with_name("p.csv")
+    editor.show(mine, f"{text}display a = cup.worth\n")
+    assert [each.code for each in editor.diagnostics(mine)] == ["missing-file"]
+    table.write_text("name,worth\nCup,3\n")
+    assert editor.diagnostics(mine) == []
+    table.write_text("name,worth\nMug,3\n")
+    assert [each.code for each in editor.diagnostics(mine)] == ["unknown-name"]
+
+
+def test_a_git_document_is_left_alone(editor, mine):
+    editor.show(mine, "extends race\n")
+    assert editor.diagnostics(mine) == []
+    old = mine.as_uri().replace("file:", "git:") + "?HEAD"
+    assert editor.hover(old, "extends race\nset go‸al = nonsense") is None
+    assert not editor.symbols(old, "state a = 0")
+    editor.show(mine, "extends race\n\n")
+    seen = [editor.wait(editor.published.get())]
+    editor.wait(asyncio.sleep(0.1))
+    assert [(each.uri, list(each.diagnostics)) for each in seen] == [(mine.as_uri(), [])]
+    assert editor.published.empty()
+
+
+def test_paths_keep_the_link_that_the_editor_came_by(editor, write, tmp_path):
+    write(EXAMPLE_GAME.read_text(), "real/race.rules")
+    (tmp_path / "link").symlink_to("real")
+    mine, twin = tmp_path / "link/mine.rules", tmp_path / "real/mine.rules"
+    place = editor.definition(mine, "extends race\nset go‸al = 5")
+    assert place.uri == (tmp_path / "link/race.rules").as_uri()
+    editor.show(twin, "extends race\nset gaol = 5")
+    editor.show(mine, "extends race\nset gaol = 5")
+    assert editor.diagnostics(mine) == editor.diagnostics(twin) != []
+
+
+def test_a_csv_table_is_checked_and_leads_to_its_rules(editor, write):
+    rules = "extends race\nenum metal: gold\ntype prize\n  metal: metal\n"
+    write(f'{rules}table prize from "p.csv"\n')
+    table = write("", "p.csv")
+    editor.show(table, "name,metal\nCup,glod\n")
+    (found,) = editor.diagnostics(table)
+    assert found.range == lsp.Range(lsp.Position(1, 4), lsp.Position(1, 8))
+    assert editor.definition(table, "name,metal\nCup,go‸ld\n").range.start == lsp.Position(1, 12)
+    assert [each.name for each in editor.symbols(table, "name,metal\nCup,gold\n")] == ["cup"]
+    assert not editor.completions(table, "name,metal\n‸")

@@ -34,6 +34,7 @@ class Meaning(NamedTuple):
     used_at: Span
     declared_at: Span | None
     about: str = ""
+    name: str = ""
 
 
 class _Found(NamedTuple):
@@ -49,7 +50,10 @@ def meaning_at(workspace: Workspace, path: Path, number: int, offset: int) -> Me
         if built.linked and built.checked and (file := file_name(built.linked, path)):
             place = Span(file, number, checked_column(line, offset))
             found = _find(built.linked, built.checked, normalise(line), place)
-            return found and Meaning(found.used_at, found.declared_at, _about(workspace, found))
+            if found is None:
+                return None
+            name = found.named.name if found.named else ""
+            return Meaning(found.used_at, found.declared_at, _about(workspace, found), name)
     return None
 
 
@@ -68,11 +72,20 @@ def _find(linked: Linked, checked: Checked, line: str, place: Span) -> _Found | 
     if word is None:
         return None
     span = Span(file, number, word.start() + 1, number, word.end() + 1)
-    for used_at, named in checked.index.uses:
-        if used_at[:2] == span[:2] and used_at.column <= span.column < used_at.end_column:
-            return _Found(span, _declaration(named), named)
+    uses = [named for used_at, named in checked.index.uses if covers(used_at, span)]
+    if uses:
+        # A spreadsheet's cell is a use of its column, and of each entry that it names.
+        named = min(uses, key=lambda x: (x.name != word[0].lower(), isinstance(x, s.Field)))
+        return _Found(span, _declaration(named), named)
+    for _, named in checked.index.uses:
+        if isinstance(named, ir.Variable | s.Parameter | s.Field) and named.span == span:
+            return _Found(span, span, named)
     before = line[: word.start()]
     return None if is_prose(before) else _by_name(linked, checked, n.Name(span, word[0]), before)
+
+
+def covers(span: Span, word: Span) -> bool:
+    return span[:2] == word[:2] and span.column <= word.column < span.end_column
 
 
 def _declaration(named: Named) -> Span | None:

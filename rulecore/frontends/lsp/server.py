@@ -1,162 +1,72 @@
-"""Speaks the Language Server Protocol on standard input and output."""
+"""Speaks the Language Server Protocol on standard input and output, and answers its requests."""
 
 from __future__ import annotations
 
-import asyncio
 import re
-import zlib
-from importlib.metadata import version
-from pathlib import Path
 
 from lsprotocol import types as lsp
-from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
 from rulecore.api.analysis.completion import complete
+from rulecore.api.analysis.fixes import fixes_for
 from rulecore.api.analysis.meanings import Meaning, meaning_at
-from rulecore.api.analysis.workspace import Workspace, editor_offset, real
-from rulecore.diagnostics import Diagnostic, Span, span_of
-from rulecore.frontends.shared.sanitize import sanitize
+from rulecore.api.analysis.references import references_at
+from rulecore.api.analysis.symbols import FileSymbol, symbols_in, symbols_matching
+from rulecore.api.analysis.workspace import is_sheet, real
+from rulecore.frontends.lsp.session import Session
+from rulecore.frontends.shared.sanitize import sanitize, sanitize_lines
 
-# Checking waits this long for the next keystroke.
-_PAUSE_SECONDS = 0.15
+# Each fix is tried by checking the ruleset again, and a selection may hold many mistakes.
+_MOST_MARKERS_FIXED = 5
+# For each sort of name, the protocol's word for it in completions and in symbols.
 _KINDS = {
-    "keyword": lsp.CompletionItemKind.Keyword,
-    **dict.fromkeys(("function", "procedure"), lsp.CompletionItemKind.Function),
-    **dict.fromkeys(("event", "action"), lsp.CompletionItemKind.Event),
-    **dict.fromkeys(("entry", "card"), lsp.CompletionItemKind.EnumMember),
-    "setting": lsp.CompletionItemKind.Constant,
-    "field": lsp.CompletionItemKind.Field,
-    "type": lsp.CompletionItemKind.Class,
+    **dict.fromkeys(("function", "procedure"), "Function"),
+    **dict.fromkeys(("event", "action"), "Event"),
+    **dict.fromkeys(("entry", "card"), "EnumMember"),
+    **dict.fromkeys(("setting", "set"), "Constant"),
+    **dict.fromkeys(("type", "deck", "record"), "Class"),
+    **dict.fromkeys(("rule", "scenario"), "Method"),
+    **dict.fromkeys(("change", "replace", "remove"), "Operator"),
+    "field": "Field",
+    "keyword": "Keyword",
 }
 
 
-class _Server(LanguageServer):
-    def __init__(self) -> None:
-        # Whole texts, since pygls places a partial change by line ends that editors do not count.
-        super().__init__("rulecore", version("rulecore"), lsp.TextDocumentSyncKind.Full)
-        self.files = Workspace()
-        self._uris: dict[Path, str] = {}
-        self._marked: set[str] = set()
-        self._timer: asyncio.TimerHandle | None = None
-
-    def path(self, uri: str) -> Path:
-        file = to_fs_path(uri) if uri.startswith("file:") else None
-        # A buffer that has never been saved is given a folder that holds nothing else.
-        return real(file or f"/<unsaved>/{zlib.crc32(uri.encode()):x}/untitled.rules")
-
-    def changed(self, uri: str, text: str | None) -> None:
-        self._uris[self.path(uri)] = uri
-        self.files.update(self.path(uri), text)
-        self.check_soon()
-
-    def check_soon(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._publish)
-
-    def _publish(self) -> None:
-        opened = {self._uris[path] for path in self.files.texts}
-        by_uri: dict[str, list[lsp.Diagnostic]] = {uri: [] for uri in sorted(self._marked | opened)}
-        for span, found in dict.fromkeys(self.files.diagnostics()):
-            place = self.location(span)
-            by_uri.setdefault(place.uri, []).append(self._diagnostic(place, found))
-        self._marked = {uri for uri, marks in by_uri.items() if marks}
-        for uri, marks in by_uri.items():
-            edition = self.workspace.get_text_document(uri).version
-            self.text_document_publish_diagnostics(
-                lsp.PublishDiagnosticsParams(uri, marks, edition)
-            )
-
-    def _diagnostic(self, place: lsp.Location, found: Diagnostic) -> lsp.Diagnostic:
-        span = span_of(found)
-        cause = place if found.file.startswith("<") else self.location(span)
-        message = "\n".join(map(sanitize, filter(None, [found.message, found.hint])))
-        related = None
-        if cause != place:
-            message = f"in {sanitize(Path(found.file).name)}, line {found.line}: {message}"
-            related = [lsp.DiagnosticRelatedInformation(cause, sanitize(found.message))]
-        is_error = found.severity == "error"
-        return lsp.Diagnostic(
-            range=place.range,
-            message=message,
-            severity=lsp.DiagnosticSeverity.Error if is_error else lsp.DiagnosticSeverity.Warning,
-            code=found.code,
-            source="rulecore",
-            related_information=related,
-        )
-
-    def location(self, span: Span) -> lsp.Location:
-        path = real(span.file)
-        ends = [
-            self.position(path, line - 1, editor_offset(self.files.line(path, line), column))
-            for line, column in ((span.line, span.column), (span.end_line, span.end_column))
-        ]
-        return lsp.Location(self._uris.get(path) or path.as_uri(), lsp.Range(*ends))
-
-    def position(self, path: Path, index: int, offset: int) -> lsp.Position:
-        before = self.files.line(path, index + 1)[:offset]
-        return lsp.Position(index, self.workspace.position_codec.client_num_units(before))
-
-    def offset(self, path: Path, position: lsp.Position) -> int:
-        line, units = self.files.line(path, position.line + 1), 0
-        for offset, letter in enumerate(line):
-            units += self.workspace.position_codec.client_num_units(letter)
-            if units > position.character:
-                return offset
-        return len(line)
-
-    def meaning(self, uri: str, position: lsp.Position) -> Meaning | None:
-        path = self.path(uri)
-        return meaning_at(self.files, path, position.line + 1, self.offset(path, position))
+def _meaning(ls: Session, uri: str, position: lsp.Position) -> Meaning | None:
+    path = ls.documents.path(uri)
+    if path is None:
+        return None
+    return meaning_at(ls.files, path, position.line + 1, ls.documents.offset(path, position))
 
 
-# pygls hands the server to a handler whose first parameter is called `ls`.
+def _definition(ls: Session, params: lsp.DefinitionParams) -> lsp.Location | None:
+    meaning = _meaning(ls, params.text_document.uri, params.position)
+    return ls.documents.location(meaning.declared_at) if meaning and meaning.declared_at else None
 
 
-def _opened(ls: _Server, params: lsp.DidOpenTextDocumentParams) -> None:
-    ls.files.forget()
-    ls.changed(params.text_document.uri, params.text_document.text)
-
-
-def _edited(ls: _Server, params: lsp.DidChangeTextDocumentParams) -> None:
-    for change in params.content_changes[-1:]:
-        ls.changed(params.text_document.uri, change.text)
-
-
-def _closed(ls: _Server, params: lsp.DidCloseTextDocumentParams) -> None:
-    ls.changed(params.text_document.uri, None)
-
-
-def _saved(ls: _Server, params: object) -> None:
-    ls.files.forget()
-    ls.check_soon()
-
-
-def _definition(ls: _Server, params: lsp.DefinitionParams) -> lsp.Location | None:
-    meaning = ls.meaning(params.text_document.uri, params.position)
-    return ls.location(meaning.declared_at) if meaning and meaning.declared_at else None
-
-
-def _hover(ls: _Server, params: lsp.HoverParams) -> lsp.Hover | None:
-    meaning = ls.meaning(params.text_document.uri, params.position)
+def _hover(ls: Session, params: lsp.HoverParams) -> lsp.Hover | None:
+    meaning = _meaning(ls, params.text_document.uri, params.position)
     if meaning is None or not meaning.about:
         return None
-    # All that comes from a ruleset is fenced, so that none of it is read as markup.
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", meaning.about))])
-    text = f"{fence}rulecore\n{meaning.about}\n{fence}"
-    content = lsp.MarkupContent(lsp.MarkupKind.Markdown, text)
-    return lsp.Hover(content, ls.location(meaning.used_at).range)
+    kind, text = lsp.MarkupKind.PlainText, sanitize_lines(meaning.about)
+    able = ls.client_capabilities.text_document
+    formats = able.hover.content_format if able and able.hover else None
+    if formats and formats[0] == lsp.MarkupKind.Markdown:
+        # All that comes from a ruleset is fenced, so that none of it is read as markup.
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        kind, text = lsp.MarkupKind.Markdown, f"{fence}rulecore\n{text}\n{fence}"
+    return lsp.Hover(lsp.MarkupContent(kind, text), ls.documents.range(meaning.used_at))
 
 
-def _completion(ls: _Server, params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
-    path, index = ls.path(params.text_document.uri), params.position.line
-    start, found = complete(ls.files, path, index, ls.offset(path, params.position))
-    typed = lsp.Range(ls.position(path, index, start), params.position)
+def _completion(ls: Session, params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+    path, index = ls.documents.path(params.text_document.uri), params.position.line
+    if path is None or is_sheet(path):
+        return []
+    start, found = complete(ls.files, path, index, ls.documents.offset(path, params.position))
+    typed = lsp.Range(ls.documents.position(path, index, start), params.position)
     return [
         lsp.CompletionItem(
             label=each.name,
-            kind=_KINDS.get(each.sort, lsp.CompletionItemKind.Variable),
+            kind=lsp.CompletionItemKind[_KINDS.get(each.sort, "Variable")],
             detail=each.detail or None,
             text_edit=lsp.TextEdit(typed, each.name),
         )
@@ -164,14 +74,85 @@ def _completion(ls: _Server, params: lsp.CompletionParams) -> list[lsp.Completio
     ]
 
 
+def _quick_fixes(ls: Session, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    uri, only = params.text_document.uri, params.context.only
+    path = ls.documents.path(uri)
+    if path is None or (only and lsp.CodeActionKind.QuickFix not in only):
+        return []
+    markers = [
+        marker
+        for marker in ls.files.markers()
+        if real(marker.span.file) == path
+        and params.range.start.line < marker.span.end_line
+        and marker.span.line <= params.range.end.line + 1
+    ]
+    return [
+        lsp.CodeAction(
+            title=sanitize(fix.title),
+            kind=lsp.CodeActionKind.QuickFix,
+            diagnostics=[ls.diagnostic(marker)],
+            is_preferred=fix.is_preferred,
+            edit=lsp.WorkspaceEdit({uri: [lsp.TextEdit(ls.documents.range(fix.span), fix.text)]}),
+        )
+        for marker in markers[:_MOST_MARKERS_FIXED]
+        for fix in fixes_for(ls.files, marker)
+    ]
+
+
+def _references(ls: Session, params: lsp.ReferenceParams) -> list[lsp.Location]:
+    path, position = ls.documents.path(params.text_document.uri), params.position
+    if path is None:
+        return []
+    found = references_at(ls.files, path, position.line + 1, ls.documents.offset(path, position))
+    wanted = (x for x in found if params.context.include_declaration or not x.is_declaration)
+    return [ls.documents.location(each.span) for each in wanted]
+
+
+def _document_symbols(
+    ls: Session, params: lsp.DocumentSymbolParams
+) -> list[lsp.DocumentSymbol] | list[lsp.SymbolInformation]:
+    path = ls.documents.path(params.text_document.uri)
+    symbols = symbols_in(ls.files, path) if path else []
+    able = ls.client_capabilities.text_document
+    if able and able.document_symbol and able.document_symbol.hierarchical_document_symbol_support:
+        return [_nested(ls, symbol) for symbol in symbols]
+    return [_flat(ls, each) for symbol in symbols for each in (symbol, *symbol.children)]
+
+
+def _workspace_symbols(
+    ls: Session, params: lsp.WorkspaceSymbolParams
+) -> list[lsp.SymbolInformation]:
+    return [_flat(ls, symbol) for symbol in symbols_matching(ls.files, params.query)]
+
+
+def _nested(ls: Session, symbol: FileSymbol) -> lsp.DocumentSymbol:
+    return lsp.DocumentSymbol(
+        name=sanitize(symbol.name),
+        detail=sanitize(f"{symbol.sort} {symbol.title}").strip(),
+        kind=lsp.SymbolKind[_KINDS.get(symbol.sort, "Variable")],
+        range=ls.documents.range(symbol.extent),
+        selection_range=ls.documents.range(symbol.name_span),
+        children=[_nested(ls, child) for child in symbol.children],
+    )
+
+
+def _flat(ls: Session, symbol: FileSymbol) -> lsp.SymbolInformation:
+    return lsp.SymbolInformation(
+        name=sanitize(symbol.name),
+        kind=lsp.SymbolKind[_KINDS.get(symbol.sort, "Variable")],
+        location=ls.documents.location(symbol.name_span),
+    )
+
+
 def serve() -> None:
-    server = _Server()
-    server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(_opened)
-    server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(_edited)
-    server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)(_closed)
-    server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)(_saved)
+    server = Session()
     server.feature(lsp.TEXT_DOCUMENT_DEFINITION)(_definition)
     server.feature(lsp.TEXT_DOCUMENT_HOVER)(_hover)
-    options = lsp.CompletionOptions(trigger_characters=[".", "{"])
-    server.feature(lsp.TEXT_DOCUMENT_COMPLETION, options)(_completion)
+    server.feature(lsp.TEXT_DOCUMENT_REFERENCES)(_references)
+    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(_document_symbols)
+    server.feature(lsp.WORKSPACE_SYMBOL)(_workspace_symbols)
+    triggers = lsp.CompletionOptions(trigger_characters=[".", "{"])
+    server.feature(lsp.TEXT_DOCUMENT_COMPLETION, triggers)(_completion)
+    kinds = lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix])
+    server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, kinds)(_quick_fixes)
     server.start_io()
