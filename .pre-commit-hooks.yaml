@@ -7,3 +7,10 @@
   language: python
   always_run: true
   pass_filenames: false
+- id: rulecore-test
+  name: rulecore test
+  description: Runs the scenarios of every game and variant.
+  entry: rulecore test --all
+  language: python
+  always_run: true
+  pass_filenames: false

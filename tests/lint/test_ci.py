@@ -116,3 +116,44 @@ def test_annotations_land_in_the_authors_file_and_never_in_an_installed_one(writ
     Path("race/parts/prizes.csv").unlink()
     shutil.move("race", "env/site-packages/race")
     assert "file=" not in run("lint", "env/site-packages/race", "--format", "github").stdout
+
+
+FAILING = 'extends race\nscenario "Short, sharp" with a, b\n  expect goal == 5\n'
+
+
+def test_the_test_hook_runs_every_scenario(write):
+    assert hook("rulecore-test").exit_code == 0
+    write(FAILING, SHORT)
+    result = hook("rulecore-test")
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (1, "1 passed, 1 failed")
+
+
+def test_scenarios_as_json_go_on_past_a_ruleset_that_does_not_load(write):
+    write("extends pig\nset gaol = 1", "broken.rules")
+    result = run("test", "--all", "--format", "json")
+    assert result.exit_code == 1
+    write(FAILING, SHORT)
+    found = json.loads(run("test", "--all", "--format", "json").stdout)
+    assert [each["file"] for each in found["diagnostics"]] == ["broken.rules"]
+    passed, failed = found["scenarios"]
+    assert (passed["title"], passed["failure"]) == ("Goal", None)
+    assert (failed["line"], failed["failure"]["line"]) == (2, 3)
+    assert run("test", "./race", "--format", "json").exit_code == 0
+    assert run("test", "./race", "--format", "json", "--only", "nothing").exit_code == 1
+
+
+def test_a_failed_scenario_is_annotated_on_its_line(write):
+    write(FAILING, SHORT)
+    note, summary = run("test", "--all", "--format", "github").stdout.splitlines()
+    assert note.startswith(f"::error title=Short%2C sharp,file={SHORT},line=3,")
+    assert note.endswith("%0Aactual: 10")
+    assert summary == "1 passed, 1 failed"
+
+
+def test_a_fault_in_installed_code_is_annotated_on_the_scenario(write):
+    write(
+        'extends race\ninclude "std/dice.rules"\nscenario "Odd" with a, b\n  roll_dice(1, 0)', SHORT
+    )
+    note, _ = run("test", SHORT, "--format", "github").stdout.splitlines()
+    assert f",file={SHORT},line=3," in note
+    assert "::in std/dice.rules, line " in note

@@ -56,7 +56,7 @@ class Findings:
                 for line in culprits:
                     click.echo(as_github(found, at=line))
             else:
-                click.echo(as_github(found, _note(culprits)))
+                click.echo(as_github(found, [_note(culprits)]))
 
 
 def _note(culprits: Sequence[Span]) -> str:
@@ -69,7 +69,11 @@ def as_json(diagnostics: Sequence[Diagnostic]) -> str:
 
 
 def as_github(
-    diagnostic: Diagnostic, more: str = "", *, at: Span | None = None, title: str | None = None
+    diagnostic: Diagnostic,
+    more: Sequence[str] = (),
+    *,
+    at: Span | None = None,
+    title: str | None = None,
 ) -> str:
     """A workflow command, which GitHub Actions turns into a note on the line, or on line `at`."""
     properties: dict[str, object] = {"title": title or diagnostic.code}
@@ -89,7 +93,7 @@ def as_github(
         f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
         for name, value in properties.items()
     )
-    text = "%0A".join(map(_escaped, filter(None, [message, diagnostic.hint, *more.split("\n")])))
+    text = "%0A".join(map(_escaped, filter(None, [message, diagnostic.hint, *more])))
     return f"::{diagnostic.severity} {listed}::{text}"
 
 

@@ -6,6 +6,9 @@ import click
 
 from rulecore.api.loading import build
 from rulecore.frontends.cli.arguments import ruleset_options
+from rulecore.frontends.cli.diagnostic_formats import format_option
+from rulecore.frontends.cli.scenario_formats import no_match, report_scenarios
+from rulecore.frontends.cli.selection import selection_options, whole_rulesets
 from rulecore.frontends.shared.sanitize import sanitize
 from rulecore.playtest.scenarios import Failure, run_scenarios
 
@@ -13,18 +16,28 @@ _LOG_LINES = 40
 
 
 @click.command("test")
-@click.argument("rulesets", metavar="RULESET...", nargs=-1, required=True)
+@selection_options
 @ruleset_options
+@format_option
 @click.option(
     "--only", metavar="WORDS", default="", help="Run just the scenarios with this in their title."
 )
 def command(
-    rulesets: tuple[str, ...], variants: tuple[str, ...], settings: dict[str, str], only: str
+    rulesets: tuple[str, ...],
+    variants: tuple[str, ...],
+    settings: dict[str, str],
+    only: str,
+    is_all: bool,
+    form: str,
 ) -> None:
     """Run the scenarios written in a game or variant."""
+    wholes = whole_rulesets(rulesets, is_all)
+    builds = (build(each, variants, settings, scenarios="all") for each in wholes)
+    if form != "text":
+        raise SystemExit(report_scenarios(builds, only, form))
     passed = failed = 0
-    for ruleset in rulesets:
-        for result in run_scenarios(build(ruleset, variants, settings, scenarios="all"), only):
+    for built in builds:
+        for result in run_scenarios(built, only):
             if result.failure:
                 failed += 1
                 click.echo(click.style("FAILED ", "red", bold=True) + sanitize(result.title))
@@ -33,7 +46,7 @@ def command(
                 passed += 1
                 click.echo(click.style("ok     ", "green") + sanitize(result.title))
     if only and not passed + failed:
-        raise click.ClickException(sanitize(f'no scenario has "{only}" in its title'))
+        raise no_match(only)
     if not passed + failed:
         click.echo("There are no scenarios to run.")
     click.echo(f"{passed} passed, {failed} failed")
