@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import ROOT
 
+from rulecore.api.analysis.meanings import meaning_at
 from rulecore.api.analysis.references import references_at
 from rulecore.api.analysis.symbols import symbols_in
 from rulecore.api.analysis.workspace import Workspace
@@ -107,3 +108,8 @@ def test_an_entry_is_found_in_anchors_and_in_cells(write):
         """)
     write(EXAMPLE_GAME.read_text(), "race.rules")
     assert references(path, 3, "cup") == references(table, 2, "Cup") == "heats:2 test:3* test:4"
+
+
+def test_a_cards_name_is_not_taken_for_the_player_that_it_declares(files):
+    assert meaning_at(Workspace(), files["mine"], 9, 6).about.startswith("card sprint in trick")
+    assert references(files["mine"], 9, "sprint") == "mine:9*"

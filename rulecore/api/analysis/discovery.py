@@ -24,7 +24,7 @@ def is_standard(path: Path) -> bool:
     return path.resolve().is_relative_to(bundled_folder("rulesets").resolve() / "std")
 
 
-def rulesets_under(folder: Path, unsaved: Mapping[Path, str] | None = None) -> list[Path]:
+def rulesets_under(folder: Path) -> list[Path]:
     """Entry files, with each game before the variants in its folder.
 
     A file that no ruleset includes counts as one, since its `extends` line may be what is broken.
@@ -32,7 +32,7 @@ def rulesets_under(folder: Path, unsaved: Mapping[Path, str] | None = None) -> l
     found: dict[str, Path] = {}
     for file in rule_files(folder):
         if not os.path.exists(file) or (  # noqa: PTH110 - never raises
-            not is_standard(file) and rulesets_holding(file, unsaved) in ([], [file])
+            not is_standard(file) and rulesets_holding(file) in ([], [file])
         ):
             found.setdefault(os.path.realpath(file), file)
     return list(found.values())

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rulecore.api.analysis.error_recovery import is_prose
+from rulecore.api.analysis.holders import is_table
 from rulecore.api.analysis.workspace import Workspace, checked_column, real
 from rulecore.check.checker import Checked
 from rulecore.check.index import Named
@@ -45,14 +46,16 @@ class _Found(NamedTuple):
 
 def meaning_at(workspace: Workspace, path: Path, number: int, offset: int) -> Meaning | None:
     """Lines are numbered from 1. `offset` counts the characters before the place in its line."""
-    line = workspace.line(path, number)
+    typed = workspace.line(path, number)
+    line = normalise(typed)
     for built in map(workspace.build, workspace.entries(path)):
         if built.linked and built.checked and (file := file_name(built.linked, path)):
-            place = Span(file, number, checked_column(line, offset))
-            found = _find(built.linked, built.checked, normalise(line), place)
+            place = Span(file, number, checked_column(typed, offset))
+            found = _find(built.linked, built.checked, line, place)
             if found is None:
                 return None
-            name = found.named.name if found.named else ""
+            used = found.used_at
+            name = found.named.name if found.named else line[used.column - 1 : used.end_column - 1]
             return Meaning(found.used_at, found.declared_at, _about(workspace, found), name)
     return None
 
@@ -72,13 +75,15 @@ def _find(linked: Linked, checked: Checked, line: str, place: Span) -> _Found | 
     if word is None:
         return None
     span = Span(file, number, word.start() + 1, number, word.end() + 1)
-    uses = [named for used_at, named in checked.index.uses if covers(used_at, span)]
+    uses = [x for at, x in checked.index.uses if covers(at, span) and is_written(at, line)]
     if uses:
         # A spreadsheet's cell is a use of its column, and of each entry that it names.
         named = min(uses, key=lambda x: (x.name != word[0].lower(), isinstance(x, s.Field)))
         return _Found(span, _declaration(named), named)
     for _, named in checked.index.uses:
-        if isinstance(named, ir.Variable | s.Parameter | s.Field) and named.span == span:
+        # A card's own `player` and `card` are declared at its name, which still means the card.
+        is_inner = isinstance(named, ir.Variable | s.Parameter | s.Field)
+        if is_inner and named.name == word[0] and _declaration(named) == span:
             return _Found(span, span, named)
     before = line[: word.start()]
     return None if is_prose(before) else _by_name(linked, checked, n.Name(span, word[0]), before)
@@ -86,6 +91,11 @@ def _find(linked: Linked, checked: Checked, line: str, place: Span) -> _Found | 
 
 def covers(span: Span, word: Span) -> bool:
     return span[:2] == word[:2] and span.column <= word.column < span.end_column
+
+
+def is_written(use: Span, line: str) -> bool:
+    """False for a use in the code that the checker makes of a line like `until turn_ends`."""
+    return is_table(use.file) or line[use.column - 1 : use.end_column - 1].isidentifier()
 
 
 def _declaration(named: Named) -> Span | None:

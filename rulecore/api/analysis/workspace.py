@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from rulecore.api.analysis.discovery import files_read, is_standard, rule_files, rulesets_under
+from rulecore.api.analysis.discovery import files_read, is_standard, rule_files
 from rulecore.api.analysis.excerpts import source_lines
 from rulecore.api.analysis.holders import is_table, rulesets_holding
 from rulecore.api.analysis.layers import blamed_line
@@ -134,8 +134,8 @@ class Workspace:
         found = {real(file) for folder in self.folders for file in rule_files(folder)}
         return sorted(found.union(*(_files(self.build(each)) for each in self._open_entries())))
 
-    def rulesets_using(self, path: Path, file: Path) -> list[Path]:
-        """The entry files of the rulesets, near `path` or open, that have `file` in them.
+    def rulesets_naming(self, name: str, path: Path, file: Path) -> list[Path]:
+        """The entry files of the rulesets, near `path` or open, that may use a name from `file`.
 
         A game is among them beside its variants, since they may replace some of its code.
         """
@@ -143,9 +143,12 @@ class Workspace:
         games = [layer for entry in own for layer in _layer_files(self.build(entry))]
         # An editor may have no project. A game's variants are then still found in its folder.
         folders = [*self.folders, *(each.parent for each in games if each.name == ENTRY_FILE)]
-        nearby = (
-            real(x) for each in dict.fromkeys(folders) for x in rulesets_under(each, self.texts)
-        )
+        # Checking is slow, so a variant is passed over unless it has the name, or a table that may.
+        sign = re.compile(rf"\b{re.escape(name)}\b|\btable\s")
+        files = sorted({real(each) for folder in folders for each in rule_files(folder)})
+        likely = (each for each in files if sign.search(normalise("\n".join(self.lines(each)))))
+        known = {each for game in games for each in _files(self.build(game))}
+        nearby = (entry for each in likely if each not in known for entry in self.entries(each))
         others = dict.fromkeys([*games, *self._open_entries(), *nearby])
         return [*own, *(each for each in others if file in files_read(each, self.texts))]
 
