@@ -355,8 +355,9 @@ def test_paths_keep_the_link_that_the_editor_came_by(editor, write, tmp_path):
     place = editor.definition(mine, "extends race\nset go‸al = 5")
     assert place.uri == (tmp_path / "link/race.rules").as_uri()
     editor.show(twin, "extends race\nset gaol = 5")
+    (found,) = editor.diagnostics(twin)
     editor.show(mine, "extends race\nset gaol = 5")
-    assert editor.diagnostics(mine) == editor.diagnostics(twin) != []
+    assert editor.diagnostics(mine) == [found]
 
 
 def test_a_csv_table_is_checked_and_leads_to_its_rules(editor, write):
