@@ -78,7 +78,7 @@ def test_every_unfinished_table_is_listed_first_with_its_progress(server, visit,
     rows = page.locator("#unfinished .earlier")
     expect(rows).to_have_count(10)
     expect(rows.first).to_be_in_viewport()
-    expect(rows.first).to_contain_text("Danger Game · Quick gameAnna 0, Player 2 0 (to 15)")
+    expect(rows.first).to_contain_text("Danger Game · Quick gameAnna: 0, Player 2: 0 (to 15)")
     rows.first.get_by_role("link", name="Continue").click()
     expect(page).to_have_url(server.url + books[-1][0])
 

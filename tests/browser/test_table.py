@@ -1,11 +1,14 @@
 """The table without its server: who is waited for, and what each page is told."""
 
 import asyncio
+import contextlib
 import functools
 import json
+import random
 import time
 
 import pytest
+from support import GAMES, bundled
 from support.browser import DUEL, PAIRS
 
 import rulecore
@@ -69,8 +72,8 @@ def room(tmp_path, write):
         def __init__(self):
             self.console = []
 
-        def open(self, *sitters, text=DUEL, pause=LONG, beat=0, **settings):
-            rules = rulecore.load(write(text), settings=settings)
+        def open(self, *sitters, text=DUEL, ruleset=None, pause=LONG, beat=0, **settings):
+            rules = rulecore.load(ruleset or write(text), settings=settings)
             game = rules.new_game(len(sitters), windows="everyone", seed=1)
             record = StoredTable("one", sitters, "w", beat, pause, game.save())
             self.store.write(record)
@@ -422,3 +425,41 @@ async def test_a_rematch_waits_for_all_who_are_here_and_survives_a_restart(room)
     scorer, _ = room.reopen(scorer)
     assert (await scorer.offered("wait"))["rematches"] == 1
     assert scorer.log == ["Time passes."]
+
+
+@pytest.mark.parametrize("game", GAMES)
+@played
+async def test_people_who_fidget_and_wander_off_never_stall_a_game(room, monkeypatch, game):
+    monkeypatch.setattr(presence, "PATIENCE_SECONDS", 0)
+    players = min(bundled(game).describe()["players"], key=lambda count: abs(count - 4))
+    sitters = [PERSON, PERSON, BOT, *[PERSON] * players][:players]
+    pages = room.open(*sitters, ruleset=game)
+    chance, moves, idle = random.Random(1), 0, 0
+    while moves < 25 and not any(scene["view"]["outcome"] for scene in pages[0].scenes[-1:]):
+        await asyncio.sleep(0.002)
+        idle += 1
+        assert idle < 3000, "the table has stalled"
+        place = chance.randrange(len(pages))
+        page, whim = pages[place], chance.random()
+        if page.stream.is_closed and whim < 0.1:
+            pages[place] = Page(page.table, page.seat)
+        if page.stream.is_closed or not page.scenes:
+            continue
+        scene = page.scenes[-1]
+        with contextlib.suppress(StaleError):
+            if whim < 0.03 and place:
+                page.table.leave(page.stream)
+                await asyncio.sleep(0.002)
+                page.table.stand_in(page.seat)
+            elif whim < 0.1 and scene["picks"]:
+                await page.table.take_back(page.seat, scene["picks"][-1]["ticket"])
+            elif scene["ticket"]:
+                await page.table.choose(page.seat, scene["ticket"], chance.choice(options(scene)))
+                moves, idle = moves + 1, 0
+    async with pages[0].table._writing:
+        await asyncio.sleep(SHORT)
+        log = pages[0].log
+        again, *_ = room.reopen(pages[0])
+    await again.until(bool)
+    assert log and again.log[: len(log)] == log
+    assert room.console == []

@@ -46,7 +46,9 @@ def summarise(rules: Description, names: Sequence[str], position: Position) -> S
     displays = {each["role"]: each for each in reversed(view["displays"])}
     progress = position.latest_line
     if (score := displays.get("score")) and any(score["text"]):
-        progress = ", ".join(f"Player {seat + 1} {text}" for seat, text in enumerate(score["text"]))
+        progress = ", ".join(
+            f"Player {seat + 1}: {text}" for seat, text in enumerate(score["text"])
+        )
         if goal := displays.get("goal"):
             progress += f" (to {goal['text']})"
     elif view["outcome"]:
