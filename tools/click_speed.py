@@ -21,8 +21,9 @@ from pathlib import Path
 from typing import Any
 
 SAMPLES = 150
-# Nobody can win this in any number of choices that is tried here.
-ENDLESS = {"game": "danger-game", "variants": [], "settings": {"target_points": "1000"}}
+# With no pay and few brain cells, points come slowly enough for 10,000 choices.
+SETTINGS = {"target_points": "1000", "starting_money": "0", "start_money": "0", "cell_limit": "3"}
+ENDLESS = {"game": "danger-game", "settings": SETTINGS}
 
 
 class Server:
@@ -48,9 +49,9 @@ class Server:
 class Player:
     """Sits with one easy bot, and always takes the last option."""
 
-    def __init__(self, server: Server, path: str | None = None) -> None:
+    def __init__(self, server: Server) -> None:
         self.server = server
-        self.path = path or server.book([{"name": "Anna"}, {"bot": "random"}])
+        self.path = server.book([{"name": "Anna"}, {"bot": "random"}])
         self.events = server.open(f"{self.path}/events")
         self.scene = self._next_decision()
 
@@ -59,6 +60,8 @@ class Player:
             scene = json.loads(line[5:]) if line.startswith(b"data:") else {}
             if scene.get("ticket") not in (None, old_ticket):
                 return scene
+            if scene.get("view", {}).get("outcome"):
+                raise SystemExit("the game ended; ask for fewer --choices")
         raise SystemExit("the table closed")
 
     def click(self) -> float:
