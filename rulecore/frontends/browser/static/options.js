@@ -134,6 +134,7 @@ export function optionList(model, slots) {
   const isOnTable = options.length > 3 && options.every(placeOf);
   const isBrief = options.length > 10 || isOnTable || options.every((option) => !option.text);
   const notes = distinctions(model, options);
-  return html("div", { class: `option-list${isBrief && options.length > 3 ? " brief" : ""}` },
+  const isShort = options.every(({ label }) => label.length <= 3) && !notes.some(Boolean);
+  return html("div", { class: `option-list${isBrief && options.length > 3 ? ` brief${isShort ? " short" : ""}` : ""}` },
     slots.map((slot, index) => optionButton(model, slot, { index, note: notes[index], isBrief })));
 }

@@ -6,7 +6,7 @@ import { withTip } from "./tip.js";
 
 /** @typedef {"full" | "tile" | "strip" | "mini"} Size */
 
-const SEAT_TINTS = ["#ffd23f", "#5fd8f5", "#ff8fc0", "#f7f4ec", "#a6e65a", "#c3a2ff", "#ffa35c", "#79e6c0"];
+const SEAT_TINTS = ["#ffd23f", "#5fd8f5", "#ff8fc0", "#f7f4ec", "#a6e65a", "#c3a2ff", "#ffa35c", "#79e6c0", "#ff7b72", "#8fb0ff", "#d6bd8c", "#b9c2c9"];
 
 /** @param {number} seat */
 export const seatTint = (seat) => ({ "--seat": SEAT_TINTS[seat % SEAT_TINTS.length] });
@@ -58,6 +58,9 @@ export function chip(model, looks, count = 1) {
   return withTip(element, (now) => now.describe(looks));
 }
 
+/** What stands for the picture of a card that has none: a name as short as "10♦", or else its initial. @param {string} name */
+const monogram = (name) => ([...name].length > 3 ? [...name][0] : name);
+
 /**
  * A card is "full", with its text; a "tile", with its picture; a "strip" of one line; or a "mini" back.
  * @param {Model} model @param {Piece} piece @param {Size} size
@@ -76,7 +79,7 @@ export function card(model, { card: face, option, isPicked, isPeeked }, size = "
   const number = typeof face.fields.value === "number" ? String(face.fields.value) : "";
   const element = html("div", { ...common, "data-face": face.face, ...tinted(face.tint) },
     html("span", { class: "card-name" }, face.name),
-    html("span", { class: "card-art" }, number && html("b", { class: face.name.includes(number) && "said" }, number), icon(face) || (!number && size !== "strip" && html("b", {}, [...face.name][0]))),
+    html("span", { class: "card-art" }, number && html("b", { class: face.name.includes(number) && "said" }, number), icon(face) || (!number && size !== "strip" && html("b", {}, monogram(face.name)))),
     size === "full" && html("span", { class: "card-text" }, face.text),
     notes);
   return withTip(element, (now) => [...now.describe(face), capitalised(state)]);

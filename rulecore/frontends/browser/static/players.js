@@ -105,7 +105,9 @@ export function drawHand(element, model) {
 /** Narrows the cards until all are in sight. Cards too narrow for their text leave it to their tips. @param {HTMLElement} element */
 export function fitHand(element) {
   element.className = "";
-  const isCut = () => element.scrollWidth > element.clientWidth
+  /** @param {Element} fan */
+  const spills = (fan) => (fan.lastElementChild ?? fan).getBoundingClientRect().right > fan.getBoundingClientRect().right + 1;
+  const isCut = () => element.scrollWidth > element.clientWidth || [...element.querySelectorAll(".fan")].some(spills)
     || [...element.querySelectorAll(".card-text, .card-name")].some((each) => each.scrollHeight > each.clientHeight + 1 || each.scrollWidth > each.clientWidth + 1);
   for (const step of ["narrow", "wordless", "stacked"]) if (isCut()) element.classList.add(step);
 }

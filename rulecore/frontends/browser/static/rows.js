@@ -59,6 +59,7 @@ function cells(model, row, number) {
 export function drawRows(element, model) {
   const { rows, view, scene } = model;
   element.hidden = !rows.length;
+  element.style.setProperty("--lines", String(rows.length));
   redraw(element, [rows, view.zones, scene.peeked, model.role("mark", "pawn"), scene.ticket, scene.picks], () => {
     const lines = rows.map((row, number) => cells(model, row, number));
     const isGrid = rows.every((row) => !row.label);
@@ -66,7 +67,6 @@ export function drawRows(element, model) {
     return html("div", {
       class: isGrid ? "rows grid" : "rows",
       "--columns": Math.max(1, ...lines.map((line) => line.length)),
-      "--lines": rows.length,
       "--heights": heights.map((height) => `minmax(0, ${height}fr)`).join(" "),
     }, rows.map((row, number) => html("div", { class: "line", role: "group", "aria-label": row.label || null, "--depth": depths.get(number) },
       !isGrid && html("span", { class: "label" }, row.label), lines[number])));
