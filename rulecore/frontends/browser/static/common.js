@@ -17,8 +17,9 @@ function perEntry(model, display) {
 function sharedZone(model, zone, size) {
   const name = zone.owner?.kind === "entry" ? `${zone.label} (${model.rules.entry(zone.owner.id).name})` : zone.label;
   if (model.isPiled(zone)) return pile(model, zone, name);
-  return html("div", { class: "fact things", ...model.choosing(model.optionFor("zone", zone.id)) },
-    html("span", { class: "label" }, name), zoneCards(model, zone, size));
+  const owner = zone.owner?.kind === "player" && person(model, zone.owner.seat);
+  return html("div", { class: owner ? "fact things owned" : "fact things", ...model.choosing(model.optionFor("zone", zone.id)) },
+    html("span", { class: "label" }, owner && [owner, " · "], name), zoneCards(model, zone, size));
 }
 
 /** @param {HTMLElement} element @param {Model} model @param {number} rolls */
@@ -28,7 +29,11 @@ export function drawShared(element, model, rolls) {
   const displays = model.plain(null);
   const thrown = hasBoard ? [] : model.role("dice").flatMap((display) => display.value ?? []);
   const zones = model.looseZones.filter((zone) =>
-    zone.cards.length && zone.owner?.kind !== "player" && !isStock(zone) && (isAlone || zone.id !== `${zone.deck}.in_play`));
+    zone.cards.length && (zone.owner?.kind !== "player" || model.isInMiddle(zone)) && !isStock(zone) && (isAlone || zone.id !== `${zone.deck}.in_play`));
+  // The seat's own cards lie nearest to it, and its rival's farthest.
+  /** @param {Zone} zone */
+  const nearness = ({ owner }) => (owner?.kind !== "player" ? 0 : owner.seat === (model.seat ?? 0) ? 1 : -1);
+  zones.sort((one, other) => nearness(one) - nearness(other));
   const size = isAlone ? "full" : "strip";
   element.classList.toggle("alone", isAlone);
   redraw(element, [displays, thrown, thrown.length && rolls, zones, zones.length && [model.scene.ticket, model.scene.picks]], () => [

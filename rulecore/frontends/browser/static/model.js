@@ -153,7 +153,7 @@ export class Model {
     /** @param {string} name @param {unknown} value */
     const note = (name, value) => (value === true ? name : words(value) && `${name} ${words(value)}`);
     return Object.entries(card.state ?? {}).filter(([, value]) => value)
-      .map(([name, value]) => note(name.replaceAll("_", " "), value)).filter(Boolean).join(", ");
+      .map(([name, value]) => note(name.replace(/^is_/, "").replaceAll("_", " "), value)).filter(Boolean).join(", ");
   }
 
   /** @param {string} id */
@@ -183,11 +183,18 @@ export class Model {
     return this.looseZones.filter(({ owner }) => owner?.kind === "player" && owner.seat === seat);
   }
 
-  /** Whether a zone is drawn as a pile: nobody can see into it, or it is public and long. @param {Zone} zone */
+  /** Whether a zone is drawn as a pile: it is discards, nobody can see into it, or it is public and long. @param {Zone} zone */
   isPiled(zone) {
     if (this.optionsIn(zone).length) return false;
+    if (zone.name.endsWith(".discards")) return true;
     if (zone.seen_by.length === this.seats.length) return zone.cards.length > MOST_SPREAD_OUT;
     return !zone.seen_by.length && !zone.cards.some((card) => card.face || this.stateOf(card));
+  }
+
+  /** Whether a player's cards lie face up in the middle, as they do where nothing else needs the room. @param {Zone} zone */
+  isInMiddle(zone) {
+    const hasRoom = this.seats.length === 2 && !this.role("track", "row", "grid").length;
+    return hasRoom && zone.seen_by.length === 2 && !zone.name.endsWith(".discards") && zone.cards.length <= MOST_SPREAD_OUT;
   }
 
   /** @returns {Row[]} */

@@ -55,7 +55,8 @@ function whereabouts(model, option) {
 function distinctions(model, options) {
   const notes = options.map((option) => {
     const card = model.cardOf(option);
-    return card ? [model.stateOf(card)].filter(Boolean) : [];
+    // The engine puts labelled marks in brackets after the card's name.
+    return card && !option.label.endsWith(")") ? [model.stateOf(card)].filter(Boolean) : [];
   });
   /** @type {((option: Option, twins: number[], index: number) => string)[]} */
   const tells = [(option) => whereabouts(model, option), (_, twins, index) => `number ${twins.indexOf(index) + 1}`];

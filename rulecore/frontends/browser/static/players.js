@@ -60,7 +60,7 @@ function panel(model, seat) {
   score && goal > 0 && html("div", { class: "progress", "--part": Math.max(0, Math.min(1, score.value / goal)) }),
   html("div", { class: "facts" },
     model.readings([...otherScores, ...model.plain("player")], seat).map((reading) => fact(model, reading)),
-    model.zonesOf(seat).filter((held) => held.cards.length && seat !== model.seat).map((held) => zone(model, held))));
+    model.zonesOf(seat).filter((held) => held.cards.length && seat !== model.seat && !model.isInMiddle(held)).map((held) => zone(model, held))));
 }
 
 /** @param {HTMLElement} element @param {Model} model */
@@ -90,7 +90,7 @@ export function drawTally(element, model) {
 
 /** @param {HTMLElement} element @param {Model} model */
 export function drawHand(element, model) {
-  const zones = model.zonesOf(model.seat);
+  const zones = model.zonesOf(model.seat).filter((each) => !model.isInMiddle(each));
   const held = zones.filter((each) => each.cards.length);
   element.hidden = !zones.length;
   const isNew = redraw(element, [held, held.map((each) => model.cardsIn(each).map(({ option, isPicked }) => [option && model.scene.ticket, isPicked]))], () => {

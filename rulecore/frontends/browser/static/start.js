@@ -8,7 +8,7 @@ import { token } from "./pieces.js";
 import { SettingsForm } from "./settings.js";
 import { asRefusal, request } from "./transport.js";
 
-const BOT_NAMES = ["Ada", "Bruno", "Cleo", "Dex", "Edda", "Finn", "Greta", "Hugo"];
+const BOT_NAMES = ["Ada", "Bruno", "Cleo", "Dex", "Edda", "Finn", "Greta", "Hugo", "Ida", "Jonas", "Kira"];
 // While a file has a mistake in it, it is read again this often.
 const MENDING_MILLISECONDS = 2000;
 
