@@ -667,6 +667,7 @@ export interface Zone {
   owner: Reference | null;
   seen_by: number[];
   shuffled: number;
+  is_sorted?: boolean;
   cards: Card[];
 }
 export interface PlayerReference {
@@ -705,6 +706,7 @@ export interface HiddenCard {
   state?: {
     [k: string]: Value;
   };
+  marks?: string[];
 }
 export interface SeenCard {
   name: string;
@@ -719,6 +721,7 @@ export interface SeenCard {
   state?: {
     [k: string]: Value;
   };
+  marks?: string[];
 }
 /**
  * Per player, `value` and `text` are lists; per entry, they are dicts by id.

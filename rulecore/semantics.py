@@ -26,5 +26,35 @@ class Semantics(NamedTuple):
         """Before 2, a save's log was held only to the budget for replaying it."""
         return self.number >= 2
 
+    @property
+    def tells_twins_apart(self) -> bool:
+        """Before 2, alike cards shared an option even if state or an event pointed at one."""
+        return self.number >= 2
+
+    @property
+    def follows_turned_targets(self) -> bool:
+        """Before 2, a target that a rule or a cost had touched was hit even after it had gone."""
+        return self.number >= 2
+
+    @property
+    def has_blind_hands(self) -> bool:
+        """Before 2, a hand that only others see was mixed for each of its holder's picks."""
+        return self.number >= 2
+
+    @property
+    def skips_barred_seats(self) -> bool:
+        """Before 2, windows="everyone" asked even a seat that everyone knew could play nothing."""
+        return self.number >= 2
+
+    @property
+    def notes_secret_draws(self) -> bool:
+        """Before 2, no steps went on noting what a secret was drawn from."""
+        return self.number >= 2
+
+    @property
+    def says_whose_play(self) -> bool:
+        """Before 2, the log did not say whose card was cancelled or had no effect."""
+        return self.number >= 2
+
 
 LATEST: Final = Semantics(2)

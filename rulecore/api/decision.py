@@ -81,7 +81,7 @@ class Decision:
         self._number = state.chances if seat is CHANCE else state.slots[seat]
 
     @property
-    def seat(self) -> Any:
+    def seat(self) -> v.Seat:
         """A seat's number, or `CHANCE`."""
         return self._seat
 

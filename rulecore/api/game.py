@@ -18,7 +18,7 @@ from rulecore.api.types import LogEntry, Seat, View
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, views
 from rulecore.engine.rendering import ValueRenderer
-from rulecore.engine.state import CHANCE, FaultError, GameState
+from rulecore.engine.state import CHANCE, SPECTATOR_BIT, FaultError, GameState, LoggedLine
 from rulecore.errors import RuleError, SaveError, UsageError
 from rulecore.limits import LOG_ITEMS, LOG_PARTS
 
@@ -226,7 +226,7 @@ class Game:
     ) -> list[LogEntry]:
         """What the seat has seen happen: up to `limit` entries, after the first `since`."""
         seat, renderer = self._viewer(seat)
-        lines = self._state.log_since(self._log_start(seat) + as_count("since", since))
+        lines = self._lines(seat, as_count("since", since))
         if limit is not None:
             del lines[as_count("limit", limit) :]
         renderer.room += ROOM_PER_LOG_LINE * len(lines)
@@ -280,7 +280,13 @@ class Game:
             return 0
         return origin.log_start if seat == origin.seat else origin.state.logged
 
+    def _lines(self, seat: Seat | None, since: int) -> list[LoggedLine]:
+        bit = 1 << seat if isinstance(seat, int) else SPECTATOR_BIT
+        return self._state.log_seen_by(bit, self._log_start(seat), since)
+
     def _log_length(self, seat: Seat | None) -> int:
+        if self._state.program.has_private_lines:
+            return len(self._lines(seat, 0))
         return self._state.logged + len(self._state.log) - self._log_start(seat)
 
     def _reading(self, read: Callable[..., Any], *arguments: Any) -> Any:

@@ -14,14 +14,14 @@ from rulecore.limits import STEPS
 from rulecore.lint.invariants import failure
 
 
-def log_length(game: Game) -> int:
-    return game._log_length(None)
+def log_length(game: Game, seat: int | None) -> int:
+    return game._log_length(seat)
 
 
 def sentences(game: Game, seat: int | None, since: int) -> Iterator[str]:
     """The texts of `game.log`, one at a time, so that a vast log needs little memory."""
     viewer, renderer = game._viewer(seat)
-    for phrase, _, _ in game._state.log_since(game._log_start(viewer) + since):
+    for phrase, *_ in game._lines(viewer, since):
         renderer.room += ROOM_PER_LOG_LINE
         text = renderer.sentence(phrase)
         require_room(game._built, renderer)

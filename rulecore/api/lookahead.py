@@ -51,7 +51,9 @@ def pressing_options(state: GameState, question: Question) -> Sequence[int]:
     pressing = []
     for index, (play, card, is_specific) in enumerate(question.options[:-1]):
         answers = (
-            window.action_answers if card is None else [window.card_answers[state.faces[card]]]
+            window.action_answers
+            if card is None or play.rows
+            else [window.card_answers[state.faces[card]]]
         )
         ways = next(answer.ways for answer in answers if answer.play is play)
         if is_specific or all(condition for condition, _ in ways):

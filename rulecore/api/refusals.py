@@ -8,6 +8,7 @@ from rulecore.api.decision import Decision
 from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver, legality
 from rulecore.engine.event_stack import KIND, TARGETS
+from rulecore.engine.plays import TURN
 from rulecore.engine.program import EventKind, Rule, RuntimeType
 from rulecore.engine.state import CHANCE, GameState, Question, out_of_steps
 from rulecore.engine.values import PASS, value_id
@@ -101,25 +102,29 @@ def _reason(state: GameState, question: Question, option: str) -> str | None:
     if question.aiming:
         return _bad_target(state, question, option)
     value_type = question.point.type
-    is_window = value_type is None and not question.point.names
-    if not (is_window or (value_type and value_type.kind is k.CARD)):
+    is_offer = value_type is None and not question.point.names
+    if not (is_offer or (value_type and value_type.kind is k.CARD)):
         return None
     kind = next((k for k in state.program.events if k.is_play and k.name == option), None)
     if kind is None:
         return None
     seat, is_card = question.seat, kind in state.program.plays
-    held = _held(state, seat, kind, is_window) if is_card else [None]
+    held = _held(state, seat, kind, is_offer) if is_card else legality.sources(state, kind, seat)
     if not held:
-        return f"you do not hold {kind.label}" if is_window else None
-    if is_window:
+        return f"you do not hold {kind.label}" if is_offer and is_card else None
+    if question.point is TURN:
+        if not legality.meets_condition(state, kind, seat, held[0]):
+            return f"{kind.label} cannot be played now" + _quoting(kind)
+        return _cannot_play(state, seat, kind, held[0])
+    if is_offer:
         return _cannot_react(state, seat, kind, held[0])
     if not is_card:
         return None
-    obstacle = None if kind.is_answer else _cannot_play(state, seat, kind, held[0])
+    obstacle = _cannot_play(state, seat, kind, held[0]) if kind.is_playable else None
     return obstacle or f"{kind.label} is not among the cards that may be chosen here"
 
 
-def _held(state: GameState, seat: int, kind: EventKind, is_window: bool) -> list[int | None]:
+def _held(state: GameState, seat: int, kind: EventKind, is_offer: bool) -> list[int | None]:
     program = state.program
     own = [
         slot
@@ -128,7 +133,7 @@ def _held(state: GameState, seat: int, kind: EventKind, is_window: bool) -> list
     ]
     return [
         card
-        for zone in (program.playable[seat] if is_window else own)
+        for zone in (program.playable[seat] if is_offer else own)
         for card in state.slots[zone]
         if state.seen[card] >> seat & 1 and program.plays[state.faces[card]] is kind
     ]
@@ -164,7 +169,8 @@ def _bad_target(state: GameState, question: Question, option: str) -> str | None
     event = legality.new_play(kind, question.seat, card, question.chosen)
     for candidate in legality.with_trial_event(state, event, kind.targets[place].candidates):
         if _known_id(state, question.seat, value_type, candidate) == option:
-            event[TARGETS + place] = candidate
+            is_list = kind.targets[place].amount
+            event[TARGETS + place] = (*question.picked, candidate) if is_list else candidate
             rule = legality.with_trial_event(state, event, _obstacle, place + 1)
             return _forbidden(rule) if rule else f"it leaves {kind.label} with no further target"
     return None
@@ -186,7 +192,7 @@ def _obstacle(state: GameState, handle: int, chosen: int) -> Rule | None:
     state.fuel -= 1
     if state.fuel < 0:
         raise out_of_steps()
-    for candidate in targets[chosen].candidates(state, handle):
+    for candidate in legality.fillings(state, handle, chosen):
         event[TARGETS + chosen] = candidate
         if rule := _obstacle(state, handle, chosen + 1):
             return rule

@@ -27,6 +27,9 @@ REPLAY_STEPS = 5_000_000
 
 def _values(state: GameState, variable: Variable) -> list[Any]:
     offsets = [range(0, count * stride, stride) for _, count, stride in variable.keys]
+    if variable.deck:
+        # Cards that were made in play have marks too.
+        offsets = [range(0, len(state.faces) * offsets[0].step, offsets[0].step)]
     slots = (variable.slot + sum(each) for each in product(*offsets))
     return [IDS.of(state, variable.type, state.slots[slot]) for slot in slots]
 

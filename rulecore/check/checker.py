@@ -10,6 +10,7 @@ from rulecore.check.context import Context
 from rulecore.check.declarations import (
     entries,
     events,
+    lasting,
     plays,
     ranges,
     readouts,
@@ -25,6 +26,7 @@ from rulecore.check.index import EditorIndex
 from rulecore.diagnostics import CompileError, Report
 from rulecore.ir import symbols as s
 from rulecore.ir.ruleset import CheckedRuleset
+from rulecore.link.expanding import expand
 from rulecore.link.linker import Linked
 from rulecore.link.names import Key
 from rulecore.syntax import nodes as n
@@ -51,6 +53,7 @@ class Checked:
 
 
 def check(linked: Linked, report: Report) -> Checked:
+    expand(linked, report)
     context = Context(linked, report)
     try:
         _run_passes(context)
@@ -69,8 +72,11 @@ def _run_passes(context: Context) -> None:
             context.ruleset.add(symbol)
         else:
             context.symbols.broken.add(key.name)
+    moved = context.symbols.by_key.get(Key("moved", False, context.linked.layers[0]))
+    context.ruleset.moved = moved if isinstance(moved, s.Event) else None
     for work in (*context.fields_pass.work, *context.code_pass.work):
         context.errors.attempt(work)
+    lasting.check_all(context)
     whole.check_ids(context)
     whole.check_entry_points(context)
     readouts.display_state(context)

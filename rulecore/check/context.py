@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import ParamSpec
+from typing import NamedTuple, ParamSpec
 
 from rulecore.check.budget import Budget
 from rulecore.check.errors import ErrorSink
@@ -31,6 +31,18 @@ class Agenda:
         self.work.append(partial(work, *given, **named))
 
 
+class Lasting(NamedTuple):
+    """Rules and adjustments that are in force once for each row that `rows` gives."""
+
+    name: str
+    items: tuple[n.Node, ...]
+    rows: s.Routine
+    columns: list[s.Parameter]
+    # The statement that they stand under, or else the card.
+    ending: n.Until | None
+    face: s.Entry | None = None
+
+
 class Context:
     def __init__(self, linked: Linked, report: Report) -> None:
         self.linked = linked
@@ -47,6 +59,7 @@ class Context:
         self.clauses: dict[s.Symbol, ClauseMap] = {}
         # What a scenario may pick by a bare name: the options of the menus checked so far.
         self.option_names = {"pass"}
+        self.lasting: list[Lasting] = []
 
     def resolve_later(self, symbol: s.Symbol, resolver: Callable[[], None]) -> None:
         """Works out the symbol's type when it is first needed, and at the latest in its turn."""

@@ -11,6 +11,7 @@ from rulecore.check.budget import too_many_parts
 from rulecore.diagnostics import BUILT_IN, CompileError
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
+from rulecore.link.standard import standard_file_with
 from rulecore.syntax import nodes as n
 
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ class TypeNames:
             hint = f"`{name.text}` is a {symbol.mode}, and only an `event` can be waited for"
             if symbol.mode == "procedure":
                 hint += f"; to add to it, `replace procedure {name.text}` and call `previous` there"
+        elif symbol is None and (file := standard_file_with(name.text)) and name.text == "moved":
+            hint = f'add the line `include "{file}"`'
         raise self._symbols.unknown(name, message, [] if hint else [*known, "play"], hint)
 
     def _plays_of(self, deck: s.Deck | None) -> frozenset[s.Event]:

@@ -18,6 +18,7 @@ from rulecore.diagnostics import CompileError, Span
 from rulecore.engine import program as p
 from rulecore.engine.state import PAUSE, FaultError, GameState, OutOfStepsError, Pause, suspend
 from rulecore.errors import RulesetError
+from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir.ruleset import Overrides, owner_count
 
@@ -60,7 +61,7 @@ class Assembly:
 
     def readout(self, declared: s.Readout) -> p.Readout:
         """Completes the program only if this readout's code needs it."""
-        if declared.read not in self.instance.compiled.in_setup:
+        if declared.viewers or declared.read not in self.instance.compiled.in_setup:
             _ = self.program
         return self._readout(declared)
 
@@ -71,11 +72,25 @@ class Assembly:
         except CompileError as error:
             raise RulesetError([error.diagnostic]) from None
         wire_events(instance)
+        self._wire_state()
         program.readouts = tuple(map(self._readout, compiled.ruleset.readouts))
         entry_points = compiled.ruleset.entry_points
         program.score = instance.optional_code(entry_points.get("score"))
         setup = instance.optional_code(entry_points.get("setup"))
         program.start = _starter(setup, instance.code(entry_points["main"]))
+
+    def _wire_state(self) -> None:
+        instance, program = self.instance, self.constants
+        variables = dict(zip(instance.ruleset.all(s.StateVariable), program.variables, strict=True))
+        for declared, variable in variables.items():
+            variable.viewers = instance.optional_code(declared.viewers)
+            variable.guesses = instance.optional_code(declared.guesses)
+        program.marks = tuple(each for each in program.variables if each.deck)
+        program.card_variables = tuple(each for each in program.variables if each.type.has_cards)
+        program.secret_variables = tuple(
+            map(variables.__getitem__, instance.compiled.secrets.variables)
+        )
+        program.has_private_lines = ops.LOG_FOR in instance.ruleset.actions
 
     def _readout(self, declared: s.Readout) -> p.Readout:
         instance = self.instance
@@ -90,6 +105,7 @@ class Assembly:
             owner_count(declared.per, self.constants.players) if declared.per else 0,
             tuple(map(instance.kind, sorted(declared.tallied, key=lambda event: event.number))),
             instance.code(declared.read),
+            instance.optional_code(declared.viewers),
         )
 
 

@@ -29,6 +29,7 @@ from rulecore.ir.costs import Costs
 from rulecore.ir.effects import Effects
 from rulecore.ir.layout import Layout
 from rulecore.ir.ruleset import CheckedRuleset, owner_count
+from rulecore.ir.secrets import Secrets
 from rulecore.semantics import Semantics
 
 # Blocks nested no deeper than this are sure to compile. A menu's options count as nested.
@@ -49,6 +50,7 @@ class Compiled:
         self.semantics = semantics
         self.layout = Layout(ruleset)
         self.effects = Effects(ruleset)
+        self.secrets = Secrets(ruleset)
         self.costs = Costs(self.effects, self.layout.seats)
         self.tree = Tree()
         self.names = {routine: f"r{place}" for place, routine in enumerate(ruleset.routines)}

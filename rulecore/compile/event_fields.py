@@ -35,7 +35,9 @@ def read(frame: Frame, field: ir.EventField, event: ast.expr) -> ast.expr:
 def write(frame: Frame, field: ir.EventField, event: ast.expr, value: ast.expr) -> ast.stmt:
     py = frame.py
     handle, again = frame.temporary(event)
-    if len(places := _places(field)) < len(field.arguments[0].type.events):
+    events = field.arguments[0].type.events
+    is_target = field.subject != "player" and any(each.is_play for each in events)
+    if len(places := _places(field)) < len(events) or is_target:
         return py.do(py.call("retarget", frame.game(), handle, py.const(field.subject), value))
     return py.assign(
         _item(frame, places, py.call("changeable", frame.game(), handle), again), value

@@ -18,6 +18,7 @@ from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir.flow import free_variables
+from rulecore.ir.layout import ZONES_PER_DECK
 from rulecore.ir.signatures import FAULTS, Cost, Operation
 
 # A number past the limit does no harm as an operand of these: it cannot get into the result, or the
@@ -76,7 +77,9 @@ def _applied(frame: Frame, expr: ir.Applied, given: list[ast.expr]) -> ast.expr:
         case ir.State():
             return frame.slot(_place(frame, expr.subject, given, layout.strides(expr.subject)))
         case ir.Zone():
-            return _place(frame, expr.subject, given, [1])
+            stride = ZONES_PER_DECK if isinstance(expr.subject, s.Deck) else 1
+            place = _place(frame, expr.subject, given, [stride])
+            return py.binary(place, ast.Add(), py.const(expr.part)) if expr.part else place
         case ir.Call():
             return _call(frame, expr, given)
         case ir.Setting():
@@ -88,6 +91,8 @@ def _applied(frame: Frame, expr: ir.Applied, given: list[ast.expr]) -> ast.expr:
         case ir.Part():
             is_event = expr.arguments[0].type.kind is k.RESULT
             return py.item(given[0], expr.subject + FIELDS * is_event)
+        case ir.EveryCard() if {ops.MAKE, ops.DESTROY} & frame.compiled.ruleset.actions:
+            return py.call("every_card", frame.game(), unit.refer(Instance.deck, expr.subject))
         case ir.EveryCard():
             return unit.refer(Instance.cards, expr.subject)
         case ir.IsCard():

@@ -63,10 +63,16 @@ def _by_card(attribute: str) -> Emitter:
     return lambda frame, op, given: frame.py.item(frame.game(attribute), given[0])
 
 
+def _of_home(attribute: str) -> Emitter:
+    return lambda frame, op, given: frame.py.attribute(
+        _by_card("homes")(frame, op, given), attribute
+    )
+
+
 def _zone_of_deck(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
     py = frame.py
     zone = py.item(py.attribute(frame.game("program"), "zones"), given[0])
-    return py.attribute(py.attribute(zone, "deck"), op.operation.name)
+    return py.attribute(py.attribute(zone, "home"), op.operation.name)
 
 
 def _beneath(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
@@ -105,6 +111,9 @@ EMITTERS: dict[Operation, Emitter] = {
     ops.CARDS: lambda frame, op, given: frame.slot(given[0]),
     ops.FACE: _by_card("faces"),
     ops.ZONE_OF: _by_card("where"),
+    ops.HOME: _of_home("pile"),
+    ops.OWNER: _of_home("owner"),
+    ops.DISCLOSE: lambda frame, op, given: given[0],
     ops.PILE: _zone_of_deck,
     ops.DISCARDS: _zone_of_deck,
     ops.IN_PLAY: _zone_of_deck,

@@ -43,7 +43,7 @@ class Instance:
     def __init__(self, compiled: Compiled, players: int, overrides: Overrides) -> None:
         self.compiled = compiled
         self.ruleset = compiled.ruleset
-        self.program = p.Program(players, memo_steps=compiled.setup_steps)
+        self.program = p.Program(players, compiled.semantics, memo_steps=compiled.setup_steps)
         if not compiled.semantics.charges_every_pass:
             self.program.waived_steps = limits.WAIVED_STEPS
         self.overrides = overrides
@@ -116,6 +116,9 @@ class Instance:
         faces = {face.number for face in (deck or self.ruleset.faces).entries}
         return tuple(card for card, face in enumerate(self.program.faces) if face in faces)
 
+    def deck(self, deck: s.Deck | None) -> p.Deck | None:
+        return next((each for each in self.program.decks if deck and each.name == deck.id), None)
+
     def kind(self, event: s.Event) -> p.EventKind:
         if event not in self._kinds:
             self._kinds[event] = p.EventKind(event.number, event.id)
@@ -180,8 +183,9 @@ class Instance:
     def choice_point(self, choice: ir.Choice) -> p.ChoicePoint:
         item = choice.item and self.runtime_type(choice.item)
         point = p.ChoicePoint(item, choice.names, choice.optional, choice.may_repeat)
+        point.is_secret, point.labels_read_faces = choice.is_secret, choice.labels_read_faces
         if item is None:
-            point.ids = dict(enumerate(choice.names))
+            point.ids = {**dict(enumerate(choice.names)), None: PASS}
         elif item.table:
             if item.table not in self._ids:
                 self._ids[item.table] = {**dict(enumerate(item.table.ids)), None: PASS}

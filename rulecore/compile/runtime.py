@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import NamedTuple
 
-from rulecore.engine import event_stack, memo, primitives, values
+from rulecore.engine import event_stack, memo, primitives, secrets, targets, tokens, values
 from rulecore.engine.program import Code
 from rulecore.engine.state import PAUSE, suspend
 from rulecore.ir import operations as ops
@@ -46,7 +46,9 @@ _HELPERS: list[Code] = [
     primitives.statement_began,
     primitives.statement_ended,
     event_stack.target_of,
-    event_stack.retarget,
+    targets.retarget,
+    tokens.every_card,
+    secrets.note_draw,
     event_stack.changeable,
     event_stack.not_chosen,
     memo.recall,

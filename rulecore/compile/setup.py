@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from itertools import product
+from itertools import count, product
 
 from rulecore import limits
 from rulecore.compile.instance import Instance
 from rulecore.diagnostics import CompileError
 from rulecore.engine import program as p
-from rulecore.engine.state import EVERYONE
+from rulecore.engine.state import EVERYONE, NoHome
 from rulecore.engine.values import value_id
 from rulecore.engine.zones import viewers_mask
+from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
-from rulecore.ir.layout import too_much_state
+from rulecore.ir.layout import ZONES_PER_DECK, too_much_state
 from rulecore.ir.ruleset import owner_count, require_in_range
+from rulecore.wording import humanised
 
 
 def set_up(instance: Instance) -> None:
@@ -84,33 +86,58 @@ class _Setup:
                 )
         self._program.tables = tuple(map(instance.table, types))
 
-    def _add_zone(self, slot: int, zone: p.Zone) -> None:
+    def _add_zone(self, slot: int, zone: p.Zone, per: t.Type | None = None, owner: int = 0) -> None:
+        if per:
+            zone.owner_type, zone.owner = self._instance.runtime_type(per), owner
+            suffix = value_id(self._program, zone.owner_type, owner).removeprefix("seat:")
+            zone.id = f"{zone.name}:{suffix}"
         self._program.zones[slot] = zone
         self._program.slots[slot] = ()
 
     def _make_zones(self) -> None:
-        for deck in self._ruleset.all(s.Deck):
-            name, slot = deck.id, self._layout.slot[deck]
-            made = self._decks[deck] = p.Deck(
-                name, deck.label, deck.text, deck.back, tuple(deck.fields), slot, slot + 1, slot + 2
-            )
-            self._add_zone(made.pile, p.Zone(name, name, deck.label, made, viewers=0))
-            for part, words in (("discards", "discards"), ("in_play", "in play")):
-                zone = p.Zone(f"{name}.{part}", f"{name}.{part}", f"{deck.label} {words}", made)
-                self._add_zone(getattr(made, part), zone)
+        for place, each in enumerate(self._ruleset.all(s.Deck)):
+            self._decks[each] = self._make_deck(each, self._layout.destroyed + place)
         self._program.decks = tuple(self._decks.values())
         for declared in self._ruleset.all(s.Zone):
-            value_type = declared.owner and self._instance.runtime_type(declared.owner)
+            deck = self._decks[declared.deck]
+            is_shared = deck.homes[0].owner is None
             for owner in range(self._count(declared.owner) if declared.owner else 1):
-                zone = p.Zone(declared.id, declared.id, declared.label, self._decks[declared.deck])
-                if value_type:
-                    suffix = value_id(self._program, value_type, owner).removeprefix("seat:")
-                    zone.id, zone.owner_type, zone.owner = (
-                        f"{zone.name}:{suffix}",
-                        value_type,
-                        owner,
-                    )
-                self._add_zone(self._layout.slot[declared] + owner, zone)
+                is_own = not is_shared and declared.owner is t.PLAYER
+                home = deck.homes[owner * is_own] if is_shared or is_own else NoHome(declared.name)
+                zone = p.Zone(declared.id, declared.id, declared.label, deck, home)
+                zone.is_sorted = declared.is_sorted
+                deck.has_extras |= declared.is_sorted
+                self._add_zone(self._layout.slot[declared] + owner, zone, declared.owner, owner)
+
+    def _make_deck(self, declared: s.Deck, destroyed: int) -> p.Deck:
+        name, label, actions = declared.id, declared.label, self._ruleset.actions
+        owners = range(self._program.players) if declared.is_per_player else [None]
+        firsts = count(self._layout.slot[declared], ZONES_PER_DECK)
+        homes = tuple(
+            p.Home(x, x + 1, x + 2, owner) for owner, x in zip(owners, firsts, strict=False)
+        )
+        faces = tuple(face.number for face in declared.entries)
+        deck = p.Deck(
+            name, label, declared.text, declared.back, tuple(declared.fields), homes, faces
+        )
+        deck.has_pools = declared.is_per_player
+        deck.has_extras = bool(
+            deck.has_pools or self._ruleset.moved or {ops.BURY, ops.DESTROY} & actions
+        )
+        for home in homes:
+            per, owner = (None, 0) if home.owner is None else (t.PLAYER, home.owner)
+            self._add_zone(home.pile, p.Zone(name, name, label, deck, home, viewers=0), per, owner)
+            for slot, part in ((home.discards, "discards"), (home.in_play, "in_play")):
+                zone = p.Zone(
+                    f"{name}.{part}", f"{name}.{part}", f"{label} {humanised(part)}", deck, home
+                )
+                self._add_zone(slot, zone, per, owner)
+        if ops.DESTROY in actions:
+            deck.destroyed, gone = destroyed, f"{name}.destroyed"
+            self._add_zone(
+                destroyed, p.Zone(gone, gone, "Out of the game", deck, homes[0], viewers=0)
+            )
+        return deck
 
     def _set_viewers(self) -> None:
         program, zones = self._program, self._ruleset.all(s.Zone)
@@ -118,9 +145,14 @@ class _Setup:
             for owner in range(self._count(declared.owner) if declared.owner else 1):
                 zone = program.zones[self._layout.slot[declared] + owner]
                 zone.viewers = viewers_mask(self._instance.evaluate(declared.viewers, owner))
-                zone.is_held = zone.viewers not in (0, EVERYONE)
+                is_hand = zone.viewers not in (0, EVERYONE)
+                is_blind = declared.owner is t.PLAYER and not zone.viewers >> owner & 1
+                zone.is_blind = is_hand and is_blind and program.semantics.has_blind_hands
+                zone.is_held = is_hand and not zone.is_blind
+                if not zone.viewers:
+                    zone.deck.has_pools = zone.deck.has_extras = True
         playable = [self._layout.slot[zone] for zone in zones if zone.is_playable]
-        program.playable = tuple(
+        program.playable = program.hands = tuple(
             tuple(slot + seat for slot in playable) for seat in range(program.players)
         )
 
@@ -135,23 +167,23 @@ class _Setup:
             if not 0 <= copies <= limits.COPIES:
                 message = f"a card has from 0 to {limits.COPIES:,} copies, not {copies:,}"
                 raise CompileError("limit", span, message)
-            pile = program.face_decks[face.number].pile
-            program.slots[pile] += tuple(range(len(cards), len(cards) + copies))
-            program.slots[pile + program.bag_offset] += copies
-            program.where += [pile] * copies
-            cards += [face.number] * copies
+            for home in program.face_decks[face.number].homes:
+                program.slots[home.pile] += tuple(range(len(cards), len(cards) + copies))
+                program.slots[home.pile + program.bag_offset] += copies
+                program.where += [home.pile] * copies
+                cards += [face.number] * copies
             if len(cards) > limits.CARDS:
                 raise CompileError("limit", face.span, f"a game has up to {limits.CARDS:,} cards")
-        program.faces = tuple(cards)
+        program.faces, program.pools = tuple(cards), tuple(program.where)
+        program.homes = tuple(program.zones[pile].home for pile in program.where)
 
     def _make_state(self) -> None:
         instance, program, layout = self._instance, self._program, self._layout
         program.card_slots, program.slots_per_card = layout.size, len(layout.marks)
         if layout.size + len(layout.marks) * len(program.faces) > limits.STATE_SLOTS:
             raise too_much_state(layout.marks[-1])
-        program.slots += [instance.evaluate(mark.initial, None) for mark in layout.marks] * len(
-            program.faces
-        )
+        program.fresh_marks = tuple(instance.evaluate(mark.initial, None) for mark in layout.marks)
+        program.slots += program.fresh_marks * len(program.faces)
         for variable in self._ruleset.all(s.StateVariable):
             is_mark = variable in layout.marks
             counts = [len(program.faces)] if is_mark else list(map(self._count, variable.keys))

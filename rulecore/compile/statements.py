@@ -28,6 +28,7 @@ from rulecore.compile.unit import Unit
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
+from rulecore.ir import types as t
 from rulecore.ir.signatures import CALLS
 
 Block = list[ast.stmt]
@@ -205,12 +206,28 @@ class _Function:
         if effects.may_recurse(action):
             lead = [py.do(py.call("descend", frame.game()))]
             tail = [py.do(py.call("ascend", frame.game()))]
+        lead += self._note_draw(statement)
         lead.append(py.assign(result, py.call(function, frame.game(), *arguments)))
         if not effects.can_pause(action):
             return _Compiled(lead, [], tail)
         # The call joins the plain statements before it, to share their test of `pc`.
         lead[:0], plain[:] = plain, []
         return _Compiled([], self._pause_point(lead, result), tail)
+
+    def _note_draw(self, statement: ir.Run) -> Block:
+        py, compiled, given, notes = self._py, self._compiled, statement.action.arguments, []
+        is_choice = statement.action.operation is ops.CHOOSE
+        for secret in compiled.secrets.draws.get(statement, ()):
+            chooser = self._value(given[0]) if is_choice else py.const(None)
+            owner = chooser if secret.keys[:1] == (t.PLAYER,) else py.const(None)
+            noted = (
+                py.const(compiled.layout.slot[secret]),
+                owner,
+                chooser,
+                self._value(given[is_choice]),
+            )
+            notes.append(py.do(py.call("note_draw", self._frame.game(), *noted)))
+        return notes if compiled.semantics.notes_secret_draws else []
 
     def _pause_point(self, call: Block, result: str) -> Block:
         py, frame = self._py, self._frame
@@ -249,6 +266,8 @@ class _Function:
             case ir.Choose():
                 if action.operation is ops.CHOOSE:
                     given[2:4] = map(self._unless_rolling_out, given[2:4])
+                    if named := [py.name(frame.local(x)) for x in action.subject.named_cards]:
+                        given += [py.const("action"), py.const(()), py.tuple(named)]
                 given.insert(0, frame.unit.refer(Instance.choice_point, action.subject))
         return py.name(runtime.FUNCTIONS[action.operation].name), given
 

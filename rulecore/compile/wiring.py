@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from rulecore.compile.instance import Instance
 from rulecore.engine import program as p
+from rulecore.engine import triggers
 from rulecore.engine.event_stack import FIELDS
 from rulecore.engine.state import GameState
 from rulecore.ir import nodes as ir
@@ -20,13 +22,49 @@ def wire_events(instance: Instance) -> None:
     ruleset = instance.ruleset
     for event in ruleset.events:
         _describe(instance, event)
-    for place, rule in enumerate(ruleset.all(s.Rule)):
-        code = instance.optional_code
-        wired = p.Rule(rule.id, rule.label, 1 << place, code(rule.condition), code(rule.body))
-        for event in rule.events:
-            kind = instance.kind(event)
-            setattr(kind, rule.timing, (*getattr(kind, rule.timing), wired))
+    rules = _add_rules(instance)
     _open_windows(instance)
+    if instance.program.semantics.skips_barred_seats:
+        _find_bars(instance, rules)
+    program, actions = instance.program, (x for x in ruleset.events if x.is_playable and not x.face)
+    program.playable_actions = tuple(map(instance.kind, actions))
+    program.moved = instance.kind(ruleset.moved) if ruleset.moved else None
+
+
+def _add_rules(instance: Instance) -> dict[s.Rule, p.Rule]:
+    code, wired = instance.optional_code, {}
+    waiting: defaultdict[tuple[s.Event, str], list[s.Rule]] = defaultdict(list)
+    declared = sorted(instance.ruleset.all(s.Rule), key=lambda rule: rule.is_ending)
+    for place, rule in enumerate(declared):
+        label = rule.label or (
+            instance.kind(rule.face.play).label if rule.face and rule.face.play else None
+        )
+        wired[rule] = p.Rule(
+            rule.id, label, 1 << place, code(rule.condition), code(rule.body), code(rule.rows)
+        )
+        for event in rule.events:
+            waiting[event, rule.timing].append(rule)
+    plain = {
+        rule: triggers.for_each_row(each) if each.rows else each for rule, each in wired.items()
+    }
+    for (event, timing), rules in waiting.items():
+        in_turn = [plain[rule] for rule in rules]
+        if timing == "after" and event.order:
+            chosen = [wired[rule] for rule in rules if not rule.is_ending]
+            in_turn[: len(chosen)] = [triggers.in_chosen_order(chosen, instance.code(event.order))]
+        setattr(instance.kind(event), timing, tuple(in_turn))
+    return plain
+
+
+def _find_bars(instance: Instance, rules: dict[s.Rule, p.Rule]) -> None:
+    """A rule bars a seat from a window if it forbids every answer there, for public reasons."""
+    forbidding = [rule for rule in rules if rule.timing == "forbids"]
+    for kind in instance.program.events if forbidding else ():
+        plays = [answer.play for answer in (*kind.card_answers, *kind.action_answers) if answer]
+        events = {instance.ruleset.events[play.number] for play in plays}
+        covering = (rule for rule in forbidding if events and events <= rule.events)
+        kind.bars = tuple(rules[x] for x in covering if instance.compiled.secrets.bars_publicly(x))
+        kind.any_answer = plays[0] if plays else None
 
 
 def _describe(instance: Instance, event: s.Event) -> None:
@@ -35,10 +73,11 @@ def _describe(instance: Instance, event: s.Event) -> None:
         (field.name, instance.runtime_type(field.type)) for field in event.parameters
     )
     kind.has_cards = any(value_type.has_cards for _, value_type in kind.fields)
-    kind.is_bulky = any(value_type.is_bulky for _, value_type in kind.fields)
+    kind.bulky = tuple(at for at, (_, each) in enumerate(kind.fields, FIELDS) if each.is_bulky)
     kind.body, kind.cost = code(event.body), code(event.cost)
     kind.says, kind.stop = code(event.says), code(event.stop)
-    kind.is_answer = bool(event.answers)
+    kind.is_answer, kind.is_playable = bool(event.answers), event.is_playable
+    kind.playable_when, kind.rows = code(event.playable_when), code(event.rows)
     worded = ir.walk(*event.says.body) if event.says and event.targets else ()
     read = {field.subject for field in worded if isinstance(field, ir.EventField)}
     kind.says_targets = bool(read - {"player", "card"})
@@ -48,6 +87,7 @@ def _describe(instance: Instance, event: s.Event) -> None:
             instance.code(each.candidates),
             instance.code(each.prompt),
             code(each.labels),
+            code(each.amount),
         )
         for each in event.targets
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple, TypeVar
 
 from rulecore import kinds as k
+from rulecore.engine import twins
 from rulecore.engine.chance import shuffled
 from rulecore.engine.program import ChoicePoint, Code, Phrase
 from rulecore.engine.state import (
@@ -14,7 +15,6 @@ from rulecore.engine.state import (
     GameState,
     Pause,
     Question,
-    card_key,
     run_frames,
     suspend,
 )
@@ -43,13 +43,14 @@ def choose(
     labels: tuple[tuple[Any, Phrase], ...] | None,
     kind: DecisionKind = "action",
     chosen: tuple[Any, ...] = (),
+    named: tuple[Any, ...] = (),
 ) -> int | Pause | None:
     """Gives the choice, or None if it is declined or there is nothing to choose from."""
-    if not candidates:
+    if not (candidates or (point.is_secret and not chosen)):
         return None
     options: tuple[int | None, ...]
-    options = _distinct(state, point, seat, candidates) if point.may_repeat else candidates
-    if point.optional:
+    options = _distinct(state, point, seat, candidates, named) if point.may_repeat else candidates
+    if point.optional or not options:
         options += (None,)
     if state.rollout_moves:
         return rollout_choice(state, seat, options)
@@ -59,7 +60,11 @@ def choose(
 
 
 def _distinct(
-    state: GameState, point: ChoicePoint, seat: int, candidates: tuple[Any, ...]
+    state: GameState,
+    point: ChoicePoint,
+    seat: int,
+    candidates: tuple[Any, ...],
+    named: tuple[Any, ...],
 ) -> tuple[Any, ...]:
     state.fuel -= len(candidates)
     if point.type is None or point.type.kind is not k.CARD:
@@ -71,10 +76,12 @@ def _distinct(
         candidates = tuple(
             card for zone in sorted(zones) for card in _fanned(state, zone, seat) if card in offered
         )
+    known = [card for card in candidates if state.seen[card] & bit]
+    keys = dict(zip(known, twins.keys(state, seat, known, named), strict=True))
     options: dict[Any, int] = {}
     for card in candidates:
-        if state.seen[card] & bit:
-            alike = card_key(state, card)
+        if card in keys:
+            alike = keys[card]
             twin = options.setdefault(alike, card)
             # Of two alike, the one that others already know gives less away.
             if state.seen[card] | state.seen[twin] == state.seen[card] != state.seen[twin]:
@@ -84,7 +91,7 @@ def _distinct(
         if state.slots[zone].index(card) < state.slots[zone + program.bag_offset]:
             raise FaultError(
                 f"the shuffled cards of `{program.zones[zone].name}` have no places to choose "
-                "between; `draw` them first"
+                "between; `draw` them first, or to name a card, choose from the deck's `faces(...)`"
             )
         options[card] = card
     return tuple(options.values())
@@ -139,6 +146,8 @@ class Sealed(NamedTuple):
     chooser: Code
     captured: tuple[Any, ...]
     threads: tuple[Thread, ...]
+    # Whether it is a secret who takes part.
+    is_secret: bool
 
 
 def choose_together(
@@ -151,7 +160,8 @@ def choose_together(
     rollout_moves, state.rollout_moves = state.rollout_moves, 0
     threads = tuple(_begin(state, chooser, seat, captured) for seat in seats)
     state.rollout_moves = rollout_moves
-    return _settle(state, Sealed(chooser, captured, threads))
+    is_secret = any(each.question and each.question.point.is_secret for each in threads)
+    return _settle(state, Sealed(chooser, captured, threads, is_secret))
 
 
 def commit(state: GameState, seat: int, choice: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-from rulecore.engine import choices
+from rulecore.engine import choices, secrets, zones
 from rulecore.engine.chance import SEED_MASK, shuffled
 from rulecore.engine.program import Code
 from rulecore.engine.state import CHANCE, PAUSE, GameOver, GameState, Question, run_frames
@@ -92,17 +92,34 @@ def resample(state: GameState, seat: int, seed: int) -> GameState:
     # The others' decision counts would tell how often they have been asked to react.
     twin.slots[: state.program.players] = [0] * state.program.players
     twin.slots[seat] = state.slots[seat]
-    faces = list(state.faces)
-    bit, unseen = 1 << seat, {deck: list[int]() for deck in state.program.decks}
-    for slot, zone in enumerate(state.program.zones):
-        if zone and not zone.viewers & bit:
-            unseen[zone.deck] += [card for card in state.slots[slot] if not state.seen[card] & bit]
-    for cards in unseen.values():
-        # Sort the unseen faces before shuffling, so that the result cannot depend on the real deal.
-        pool = sorted([faces[card] for card in cards])
-        for card, face in zip(cards, shuffled(twin, pool), strict=True):
-            faces[card] = face
-    twin.faces = tuple(faces)
+    unseen = secrets.unseen_cells(state, seat) if state.program.secret_variables else []
+    _redraw_faces(twin, seat)
+    secrets.redraw(twin, unseen)
     if twin.sealed is not None:
         choices.reopen_others(twin, seat)
     return twin
+
+
+def _redraw_faces(state: GameState, seat: int) -> None:
+    program, faces, bit = state.program, list(state.faces), 1 << seat
+    unseen: dict[object, list[int]] = {deck: [] for deck in program.decks}
+    for slot, zone in enumerate(program.zones):
+        if zone and not zone.viewers & bit:
+            if zone.is_sorted:
+                # Its order comes from the true faces.
+                state.slots[slot] = tuple(sorted(state.slots[slot]))
+            cards = [card for card in state.slots[slot] if not state.seen[card] & bit]
+            for card in cards if zone.deck.has_pools else ():
+                unseen.setdefault(state.pools[card], []).append(card)
+            unseen[zone.deck] += () if zone.deck.has_pools else cards
+    for cards in unseen.values():
+        # Sort the unseen faces before shuffling, so that the result cannot depend on the real deal.
+        pool = sorted([faces[card] for card in cards])
+        for card, face in zip(cards, shuffled(state, pool), strict=True):
+            faces[card] = face
+    state.faces = tuple(faces)
+    if state.pins:
+        state.pins = tuple(each for each in state.pins if each.knowers & bit)
+    for slot, zone in enumerate(program.zones):
+        if zone and zone.is_sorted:
+            zones.sort(state, slot)

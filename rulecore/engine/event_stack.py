@@ -9,7 +9,7 @@ from typing import Any, Final, NoReturn
 
 from rulecore import limits
 from rulecore.engine.program import Phrase
-from rulecore.engine.state import FaultError, GameState
+from rulecore.engine.state import EVERYONE, FaultError, GameState
 from rulecore.engine.texts import LongText
 from rulecore.engine.values import snapshot
 
@@ -23,10 +23,14 @@ CURSOR: Final = 3
 MEMO: Final = 4
 FIELDS: Final = 5
 
-# The first fields of a play. Its targets follow, and last comes what they were when chosen.
+# The first fields of a play. Its targets follow, then how it is played, and last its aims.
 PLAYER: Final = FIELDS
 CARD: Final = FIELDS + 1
 TARGETS: Final = FIELDS + 2
+HOW: Final = -2
+AIMS: Final = -1
+# The bits of HOW. A card that STAYS is neither laid down nor discarded, and a copy costs nothing.
+IS_ANSWER, IS_CHOSEN, IS_COPY, STAYS = 1, 2, 4, 8
 
 # A line of the log is kept for good, so it is dearer than its running time.
 _STEPS_PER_LINE: Final = 20
@@ -46,7 +50,12 @@ def event_snapshot(state: GameState, event: list[Any]) -> list[Any]:
     return copy
 
 
-def log(state: GameState, phrase: Phrase) -> None:
+def log_for(state: GameState, phrase: Phrase, seats: tuple[int, ...]) -> None:
+    readers = sum(1 << seat for seat in set(seats))
+    log(state, phrase, EVERYONE if len(set(seats)) == state.program.players else readers)
+
+
+def log(state: GameState, phrase: Phrase, readers: int = EVERYONE) -> None:
     """Logs a line, with the innermost event as it now stands and that event's cause."""
     events, room = state.events, state.log_room
     state.fuel -= _STEPS_PER_LINE
@@ -57,17 +66,20 @@ def log(state: GameState, phrase: Phrase) -> None:
         # The memo may hold another event's fields, which the log must not keep alive.
         fields[MEMO] = None
     if room is not None:
-        room -= _ITEMS_PER_LINE
-        room = _room_after(phrase, room) if phrase[0].is_bulky else room - len(phrase)
+        room -= _ITEMS_PER_LINE + len(phrase)
+        for place in phrase[0].bulky:
+            room = _room_after(phrase[place] or "", room)
         if fields:
-            room = _room_after(fields, room) if fields[KIND].is_bulky else room - len(fields)
+            room -= len(fields)
+            for place in fields[KIND].bulky:
+                room = _room_after(fields[place] or "", room)
         if room < 0:
             raise FaultError(
                 f"the log has grown beyond {limits.LOG_ITEMS:,} items; "
                 "log fewer lines, or shorter lists"
             )
         state.log_room = room
-    state.log.append((phrase, fields, events[-2][KIND] if len(events) > 1 else None))
+    state.log.append((phrase, fields, events[-2][KIND] if len(events) > 1 else None, readers))
 
 
 def _room_after(value: Any, room: int) -> int:
@@ -82,22 +94,18 @@ def _room_after(value: Any, room: int) -> int:
     return room
 
 
-def _place_of(event: list[Any], name: str) -> int | None:
+def place_of(event: list[Any], name: str) -> int | None:
     fields = enumerate(event[KIND].fields, FIELDS)
     return next((place for place, field in fields if field[0] == name), None)
 
 
 def target_of(state: GameState, handle: int, name: str) -> Any:
-    place = _place_of(state.events[handle], name)
+    place = place_of(state.events[handle], name)
     return place and state.events[handle][place]
 
 
-def retarget(state: GameState, handle: int, name: str, value: Any) -> None:
-    event = state.events[handle]
-    place = _place_of(event, name)
-    if place is None:
-        raise FaultError(f"`{event[KIND].name}` has no target `{name}` to change")
-    changeable(state, handle)[place] = value
+def answered(state: GameState, handle: int) -> int | None:
+    return handle - 1 if state.events[handle][HOW] & IS_ANSWER else None
 
 
 def changeable(state: GameState, handle: int) -> list[Any]:

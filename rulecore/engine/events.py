@@ -13,14 +13,14 @@ pauses, `_advance` needs to remember nothing: it is simply called again.
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from rulecore import kinds as k
-from rulecore.engine import legality
+from rulecore.engine import legality, targets
 from rulecore.engine.choices import choose, rollout_choice
 from rulecore.engine.event_stack import (
     AFTER,
+    AIMS,
     ANSWERED,
     BEFORE,
     BODY,
@@ -31,15 +31,21 @@ from rulecore.engine.event_stack import (
     DONE,
     FIELDS,
     FIRED,
+    HOW,
+    IS_ANSWER,
+    IS_CHOSEN,
     KIND,
     MEMO,
     PAID,
     PHASE,
+    PLAYER,
     REPLACED,
+    STAYS,
     WINDOW,
     log,
 )
-from rulecore.engine.program import ChoicePoint, EventKind, Phrase, Template
+from rulecore.engine.program import PLAYER as PLAYER_TYPE
+from rulecore.engine.program import ChoicePoint, EventKind, Template
 from rulecore.engine.state import (
     PAUSE,
     FaultError,
@@ -104,7 +110,7 @@ def _advance(state: GameState, handle: int) -> Raised:
 
     if event[PHASE] == BODY:
         event[PHASE] = DONE
-        if kind.targets and not legality.targets_stand(state, handle):
+        if kind.targets and not targets.drop_gone(state, handle):
             _spend_for_nothing(state, event, "has no effect")
         elif kind.body:
             if state.observer:
@@ -114,6 +120,8 @@ def _advance(state: GameState, handle: int) -> Raised:
 
     if kind.is_play and event[PHASE] != AFTER:
         _discard(state, event)
+        if state.moved and announce_moves(state) is PAUSE:
+            return suspend(state, _advance, handle)
 
     if event[PHASE] >= CANCELLED:
         events.pop()
@@ -133,7 +141,7 @@ def _pay(state: GameState, handle: int, event: list[Any]) -> Any:
             return PAUSE
     if event[PHASE] == PAID:
         event[PHASE] = BEFORE
-        legality.excuse_spent_targets(state, handle)
+        targets.excuse_spent(state, handle)
     return None
 
 
@@ -190,7 +198,9 @@ def _poll(state: GameState, handle: int, event: list[Any]) -> Raised:
             if not kind.action_answers:
                 continue
         found = legality.reactions(state, seat, handle, kind)
-        if not (found or state.ask_everyone):
+        if not (found or state.ask_everyone) or (
+            kind.bars and not found and legality.is_barred(state, seat, kind)
+        ):
             continue
         options = (*found, None)
         if not state.rollout_moves:
@@ -212,116 +222,143 @@ def _react(state: GameState, seat: int) -> Raised:
     answered = state.events[-1]
     answered[PHASE] = ANSWERED
     answered[MEMO] = answered[FIELDS:]
-    return _aim(state, kind, seat, card, "reaction", ())
+    return aim(state, kind, seat, card, IS_ANSWER, ())
 
 
 # ---- Playing a card or action
 
 
-def play(state: GameState, seat: int, card: int) -> Raised:
-    """Plays a card because the rules say so. With no legal target it is spent for nothing."""
-    kind = state.program.plays[state.faces[card]]
-    if kind.is_answer:
-        raise FaultError("a card with `answers` or `anytime` is played in a window, not by `play`")
-    event = legality.new_play(kind, seat, card, ())
-    if not kind.says_targets:
-        _lay_down(state, card)
-        legality.with_trial_event(state, event, _announce)
-    if legality.can_play(state, kind, seat, card):
-        state.seen[card] |= 1 << seat
-        return _aim(state, kind, seat, card, "action", ())
-    return _fizzle(state, event)
-
-
-def _fizzle(state: GameState, event: list[Any]) -> Raised:
-    _lay_down(state, event[CARD])
+def fizzle(state: GameState, event: list[Any]) -> Raised:
+    lay_down(state, event)
     handle = _push(state, event)
     _spend_for_nothing(state, event, "has no effect")
     return _advance(state, handle)
 
 
-def _aim(
+def aim(
     state: GameState,
     kind: EventKind,
     seat: int,
     card: int | None,
-    asked_as: DecisionKind,
-    targets: tuple[Any, ...],
+    how: int,
+    chosen: tuple[Any, ...],
+    picked: tuple[Any, ...] = (),
 ) -> Raised:
-    """Asks for the targets one by one, then puts the play on the stack."""
-    event = legality.new_play(kind, seat, card, targets)
-    if len(targets) < len(kind.targets):
-        target = kind.targets[len(targets)]
-        candidates = legality.with_trial_play(state, event, legality.viable_targets, len(targets))
-        if not candidates:
-            return _fizzle(state, event)
-        prompt = labels = None
-        if not state.rollout_moves:
-            prompt = legality.with_trial_event(state, event, target.prompt)
-            labels = target.labels and legality.with_trial_event(
-                state, event, target.labels, candidates
-            )
-        state.answer = choose(
-            state, target.point, seat, candidates, prompt, labels, asked_as, targets
-        )
-        if state.answer is PAUSE:
-            state.questions[0].aiming = kind, card
-            return suspend(state, _take_aim, kind, seat, card, asked_as, targets)
-        return _take_aim(state, kind, seat, card, asked_as, targets)
-    event[-1] = tuple(
-        (chosen, state.moves[chosen] if value_type.kind is k.CARD else None)
-        for chosen, (_, value_type) in zip(targets, kind.fields[2:], strict=True)
-    )
-    _lay_down(state, card)
+    """Asks for the targets one by one, and plays. `picked` is the start of a list of targets."""
+    while len(chosen) < len(kind.targets):
+        event = legality.new_play(kind, seat, card, chosen, how)
+        choice = _ask_for_target(state, event, chosen, picked)
+        if choice is PAUSE:
+            return suspend(state, _go_on_aiming, kind, seat, card, how, chosen, picked)
+        if choice is None and not (picked or _may_be_empty(state, event, len(chosen))):
+            return fizzle(state, event)
+        chosen, picked = _with_choice(kind, chosen, picked, choice)
+    event = legality.new_play(kind, seat, card, chosen, how)
+    event[AIMS] = tuple(map(partial(targets.aim_at, state), kind.targets, chosen)) if chosen else ()
+    lay_down(state, event)
     handle = _push(state, event)
-    if kind.says_targets or asked_as == "reaction":
-        _announce(state, handle)
+    if kind.says_targets or how & (IS_ANSWER | IS_CHOSEN):
+        announce(state, handle)
+    # A list of targets, or none, was not tried whole when the play was offered.
+    if kind.forbids and (None in chosen or tuple in map(type, chosen)):  # noqa: SIM102
+        if legality.forbidding(state, handle):
+            _spend_for_nothing(state, event, "has no effect")
+    if state.moved and announce_moves(state) is PAUSE:
+        return suspend(state, _advance, handle)
     return _advance(state, handle)
 
 
-def _take_aim(
+def _go_on_aiming(
     state: GameState,
     kind: EventKind,
     seat: int,
     card: int | None,
-    asked_as: DecisionKind,
-    targets: tuple[Any, ...],
+    how: int,
+    chosen: tuple[Any, ...],
+    picked: tuple[Any, ...],
 ) -> Raised:
-    return _aim(state, kind, seat, card, asked_as, (*targets, state.answer))
+    return aim(state, kind, seat, card, how, *_with_choice(kind, chosen, picked, state.answer))
 
 
-def _lay_down(state: GameState, card: int | None) -> None:
-    if card is not None:
-        table = state.program.face_decks[state.faces[card]].in_play
-        if state.where[card] != table:
-            put(state, card, table)
+def _with_choice(
+    kind: EventKind, chosen: tuple[Any, ...], picked: tuple[Any, ...], choice: Any
+) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
+    if not kind.targets[len(chosen)].amount:
+        return (*chosen, choice), ()
+    return ((*chosen, picked), ()) if choice is None else (chosen, (*picked, choice))
 
 
-def _announce(state: GameState, handle: int) -> None:
+def _may_be_empty(state: GameState, event: list[Any], place: int) -> bool:
+    target = event[KIND].targets[place]
+    return bool(
+        target.point.optional
+        or (target.amount and legality.with_trial_event(state, event, target.amount) <= 0)
+    )
+
+
+def _ask_for_target(
+    state: GameState, event: list[Any], chosen: tuple[Any, ...], picked: tuple[Any, ...]
+) -> Any:
+    """Gives None if there is nothing more to choose."""
+    kind, trial = event[KIND], partial(legality.with_trial_event, state, event)
+    target = kind.targets[len(chosen)]
+    if target.amount and len(picked) >= trial(target.amount):
+        return None
+    candidates = legality.with_trial_play(
+        state, event, legality.viable_targets, len(chosen), picked
+    )
+    prompt = labels = None
+    if candidates and not state.rollout_moves:
+        prompt, labels = trial(target.prompt), target.labels and trial(target.labels, candidates)
+    asked_as: DecisionKind = "reaction" if event[HOW] & IS_ANSWER else "action"
+    seat, named = event[PLAYER], (event[CARD], *chosen)
+    choice = choose(state, target.point, seat, candidates, prompt, labels, asked_as, chosen, named)
+    if choice is PAUSE:
+        state.questions[0].aiming, state.questions[0].picked = (kind, event[CARD]), picked
+    return choice
+
+
+def lay_down(state: GameState, event: list[Any]) -> None:
+    card = event[CARD]
+    if not event[HOW] & STAYS and state.where[card] != state.homes[card].in_play:
+        put(state, card, state.homes[card].in_play)
+
+
+def announce(state: GameState, handle: int) -> None:
     kind = state.events[handle][KIND]
     log(state, kind.says(state, handle))
     if state.observer:
         state.observer.play_announced(state, kind)
 
 
+def announce_moves(state: GameState) -> Pause | None:
+    while state.moved:
+        move, state.moved = state.moved[0], state.moved[1:]
+        if raise_event(state, [state.program.moved, BEFORE, 0, 0, None, *move]) is PAUSE:
+            return suspend(state, announce_moves)
+    return None
+
+
 def _spend_for_nothing(state: GameState, event: list[Any], why: str) -> None:
     event[PHASE] = CANCELLED
-    log(state, _spent(event[KIND].label, why))
+    says_whose = state.program.semantics.says_whose_play
+    line = _spent(event[KIND].label, why, says_whose)
+    log(state, (line, event[PLAYER]) if says_whose else (line,))
 
 
 @lru_cache(maxsize=2 * EVENTS)
-def _spent(label: str, why: str) -> Phrase:
-    """Lines share this phrase, since a label may be long and the log keeps every line."""
-    return (Template((f"{label} {why}.",)),)
+def _spent(label: str, why: str, says_whose: bool) -> Template:
+    """Lines share this template, since a label may be long and the log keeps every line."""
+    if not says_whose:
+        return Template((f"{label} {why}.",))
+    return Template(("", f"'s {label} {why}."), (PLAYER_TYPE,))
 
 
 def _discard(state: GameState, event: list[Any]) -> None:
     """A card that its own effect has put somewhere else stays there."""
     card = event[CARD]
-    if card is not None:
-        deck = state.program.face_decks[state.faces[card]]
-        if state.where[card] == deck.in_play:
-            put(state, card, deck.discards)
+    if not event[HOW] & STAYS and state.where[card] == state.homes[card].in_play:
+        put(state, card, state.homes[card].discards)
 
 
 # ---- What rules and answers can do to a pending event

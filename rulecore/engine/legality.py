@@ -4,18 +4,35 @@ from __future__ import annotations
 
 from typing import Any
 
-from rulecore.engine.event_stack import BEFORE, CARD, COST, KIND, TARGETS
+from rulecore.engine import twins
+from rulecore.engine.event_stack import (
+    BEFORE,
+    CARD,
+    COST,
+    HOW,
+    IS_ANSWER,
+    IS_CHOSEN,
+    IS_COPY,
+    KIND,
+    STAYS,
+    TARGETS,
+)
 from rulecore.engine.program import Answer, Code, EventKind, Rule
-from rulecore.engine.state import GameState, card_key, out_of_steps, too_deep
+from rulecore.engine.state import GameState, out_of_steps, too_deep
 from rulecore.limits import STACK_DEPTH
 
-# What can be played in a window: the play, its card if any, and whether it answers this very event.
-Reaction = tuple[EventKind, int | None, bool]
+# Something that a seat can play: the play, its card if any, and whether it answers this very event
+# rather than any time. Outside a window, the last is None.
+Offer = tuple[EventKind, int | None, bool | None]
 
 
-def new_play(kind: EventKind, seat: int, card: int | None, targets: tuple[Any, ...]) -> list[Any]:
+def new_play(
+    kind: EventKind, seat: int, card: int | None, targets: tuple[Any, ...], how: int = IS_ANSWER
+) -> list[Any]:
     unchosen = (None,) * (len(kind.targets) - len(targets))
-    return [kind, COST if kind.cost else BEFORE, 0, 0, None, seat, card, *targets, *unchosen, None]
+    phase = COST if kind.cost and not how & IS_COPY else BEFORE
+    how = how | STAYS if kind.rows or card is None else how
+    return [kind, phase, 0, 0, None, seat, card, *targets, *unchosen, how, None]
 
 
 def with_trial_event(state: GameState, event: list[Any], question: Code, *arguments: Any) -> Any:
@@ -32,9 +49,9 @@ def with_trial_event(state: GameState, event: list[Any], question: Code, *argume
 def with_trial_play(state: GameState, event: list[Any], question: Code, *arguments: Any) -> Any:
     """Like `with_trial_event`, with the card already on the table."""
     card, slots, where = event[CARD], state.slots, state.where
-    if card is None:
+    if event[HOW] & STAYS:
         return with_trial_event(state, event, question, *arguments)
-    source, table = where[card], state.program.face_decks[state.faces[card]].in_play
+    source, table = where[card], state.homes[card].in_play
     if source == table:
         return with_trial_event(state, event, question, *arguments)
     held, laid = slots[source], slots[table]
@@ -67,6 +84,16 @@ def is_allowed(state: GameState, event: list[Any]) -> bool:
     return forbidding_rule(state, event) is None
 
 
+def fillings(state: GameState, handle: int, place: int) -> tuple[Any, ...]:
+    """The values to try for a target. For a list, only the shortest and first is tried."""
+    target = state.events[handle][KIND].targets[place]
+    candidates: tuple[Any, ...] = target.candidates(state, handle)
+    if not target.amount:
+        return (*candidates, None) if target.point.optional else candidates
+    needed = 0 if target.point.optional else max(target.amount(state, handle), 0)
+    return (candidates[:needed],) * (len(candidates) >= needed)
+
+
 def _can_finish(state: GameState, handle: int, chosen: int) -> bool:
     """Whether the targets after the first `chosen` can be filled in a way that nothing forbids."""
     event = state.events[handle]
@@ -76,72 +103,45 @@ def _can_finish(state: GameState, handle: int, chosen: int) -> bool:
     state.fuel -= 1
     if state.fuel < 0:
         raise out_of_steps()
-    for candidate in kind.targets[chosen].candidates(state, handle):
+    for candidate in fillings(state, handle, chosen):
         event[TARGETS + chosen] = candidate
         if _can_finish(state, handle, chosen + 1):
             return True
     return False
 
 
-def viable_targets(state: GameState, handle: int, chosen: int) -> tuple[Any, ...]:
+def viable_targets(
+    state: GameState, handle: int, chosen: int, picked: tuple[Any, ...]
+) -> tuple[Any, ...]:
     event = state.events[handle]
-    viable = []
-    for candidate in event[KIND].targets[chosen].candidates(state, handle):
-        event[TARGETS + chosen] = candidate
+    target, viable = event[KIND].targets[chosen], []
+    for candidate in target.candidates(state, handle):
+        event[TARGETS + chosen] = (*picked, candidate) if target.amount else candidate
         if _can_finish(state, handle, chosen + 1):
             viable.append(candidate)
-    return tuple(viable)
+    return tuple([each for each in viable if each not in picked]) if picked else tuple(viable)
 
 
-def can_play(state: GameState, kind: EventKind, seat: int, card: int | None) -> bool:
+def can_play(
+    state: GameState, kind: EventKind, seat: int, card: int | None, how: int = IS_ANSWER
+) -> bool:
     if not (kind.targets or kind.forbids):
         return True
-    return bool(with_trial_play(state, new_play(kind, seat, card, ()), _can_finish, 0))
+    return bool(with_trial_play(state, new_play(kind, seat, card, (), how), _can_finish, 0))
 
 
 def can_play_card(state: GameState, seat: int, card: int) -> bool:
     kind = state.program.plays[state.faces[card]]
-    return not kind.is_answer and can_play(state, kind, seat, card)
+    return meets_condition(state, kind, seat, card) and can_play(state, kind, seat, card, 0)
 
 
-def _stands(state: GameState, handle: int, place: int, chosen: Any, moves: int | None) -> bool:
-    candidates = state.events[handle][KIND].targets[place].candidates
-    return not _has_moved(state, chosen, moves) and chosen in candidates(state, handle)
+def meets_condition(state: GameState, kind: EventKind, seat: int, card: int | None) -> bool:
+    """Whether it may be played other than as an answer."""
+    return kind.is_playable and (not kind.playable_when or kind.playable_when(state, seat, card))
 
 
-def _has_moved(state: GameState, card: Any, moves: int | None) -> bool:
-    return moves is not None and state.moves[card] != moves
-
-
-def targets_stand(state: GameState, handle: int) -> bool:
-    """Whether each target is still one.
-
-    A target that a rule has put in its place is trusted. Later targets were chosen to suit the
-    one that it replaced, so of those it is asked only that they have not moved.
-    """
-    event, is_turned = state.events[handle], False
-    for place, (chosen, moves) in enumerate(event[-1]):
-        if event[TARGETS + place] != chosen:
-            is_turned = True
-        elif is_turned:
-            if _has_moved(state, chosen, moves):
-                return False
-        elif not _stands(state, handle, place, chosen, moves):
-            return False
-    return True
-
-
-def excuse_spent_targets(state: GameState, handle: int) -> None:
-    """A play is not spoilt by what its own cost has done to its targets."""
-    event = state.events[handle]
-    event[-1] = tuple(
-        aim if _stands(state, handle, place, *aim) else (None, None)
-        for place, aim in enumerate(event[-1])
-    )
-
-
-def reactions(state: GameState, seat: int, handle: int, kind: EventKind) -> list[Reaction]:
-    found: list[Reaction] = []
+def reactions(state: GameState, seat: int, handle: int, kind: EventKind) -> list[Offer]:
+    found: list[Offer] = []
     by_face, faces = kind.card_answers, state.faces
     for zone in state.program.playable[seat]:
         state.fuel -= len(state.slots[zone])
@@ -150,13 +150,47 @@ def reactions(state: GameState, seat: int, handle: int, kind: EventKind) -> list
             if answer and state.seen[card] >> seat & 1:
                 _consider(state, found, answer, seat, handle, card)
     for answer in kind.action_answers:
-        _consider(state, found, answer, seat, handle, None)
+        for card in sources(state, answer.play, seat) if answer.play.rows else (None,):
+            _consider(state, found, answer, seat, handle, card)
     return found
+
+
+def sources(state: GameState, action: EventKind, seat: int) -> list[int | None]:
+    """The seat's cards that offer an action."""
+    if action.rows is None:
+        return [None]
+    rows = action.rows(state)
+    return [card for card, player in rows if player == seat and state.seen[card] >> seat & 1]
+
+
+def turn_plays(state: GameState, seat: int) -> list[Offer]:
+    program, found = state.program, list[Offer]()
+    held = (card for zone in program.hands[seat] for card in state.slots[zone])
+    tried: list[tuple[EventKind, int | None]]
+    tried = [(program.plays[state.faces[c]], c) for c in held if state.seen[c] >> seat & 1]
+    tried += [(kind, c) for kind in program.playable_actions for c in sources(state, kind, seat)]
+    state.fuel -= len(tried)
+    for kind, card in tried:
+        is_new = meets_condition(state, kind, seat, card) and not _has_twin(
+            state, found, kind, seat, card
+        )
+        if is_new and can_play(state, kind, seat, card, IS_CHOSEN):
+            found.append((kind, card, None))
+    return found
+
+
+def is_barred(state: GameState, seat: int, kind: EventKind) -> bool:
+    """Whether everyone knows that the seat can play nothing in this event's window."""
+    assert kind.any_answer is not None
+    trial = new_play(kind.any_answer, seat, None, ())
+    return any(
+        rule.condition and with_trial_event(state, trial, rule.condition) for rule in kind.bars
+    )
 
 
 def _consider(
     state: GameState,
-    found: list[Reaction],
+    found: list[Offer],
     answer: Answer,
     seat: int,
     handle: int,
@@ -165,14 +199,16 @@ def _consider(
     for condition, is_specific in answer.ways:
         if condition is None or condition(state, handle, seat, card):
             play = answer.play
-            if not _has_twin(state, found, play, card) and can_play(state, play, seat, card):
+            if not _has_twin(state, found, play, seat, card) and can_play(state, play, seat, card):
                 found.append((play, card, is_specific))
             return
 
 
-def _has_twin(state: GameState, found: list[Reaction], play: EventKind, card: int | None) -> bool:
+def _has_twin(
+    state: GameState, found: list[Offer], play: EventKind, seat: int, card: int | None
+) -> bool:
     for other_play, other, _ in found:
         if other_play is play and card is not None and other is not None:  # noqa: SIM102
-            if card_key(state, other) == card_key(state, card):
+            if twins.are_alike(state, seat, other, card):
                 return True
     return False

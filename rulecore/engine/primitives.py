@@ -100,6 +100,12 @@ def join(state: GameState, first: Items, second: Items) -> Items:
     return spend(state, joined)
 
 
+def flatten(state: GameState, lists: Items) -> Items:
+    if sum(map(len, lists)) > limits.LIST_LENGTH:
+        raise FaultError(f"a list grew beyond {limits.LIST_LENGTH:,} items")
+    return spend(state, tuple([item for items in lists for item in items]))
+
+
 def without(state: GameState, items: Items, unwanted: Items) -> Items:
     """Takes out one item for each that is unwanted."""
     if len(unwanted) >= ITEMS_PER_STEP:

@@ -12,6 +12,7 @@ from typing import Any
 from attrs import Factory, define, field
 
 from rulecore import kinds as k
+from rulecore.semantics import Semantics
 
 Code = Callable[..., Any]
 
@@ -60,10 +61,24 @@ class EntryTable:
 class Template:
     pieces: tuple[str, ...]
     holes: tuple[RuntimeType, ...] = ()
-    is_bulky: bool = field(init=False)
+    # The places in a phrase of the values that are bulky.
+    bulky: tuple[int, ...] = field(init=False)
 
     def __attrs_post_init__(self) -> None:
-        self.is_bulky = any(hole.is_bulky for hole in self.holes)
+        self.bulky = tuple(place for place, hole in enumerate(self.holes, 1) if hole.is_bulky)
+
+
+@define(eq=False)
+class Home:
+    """The three zones of a deck, or of one player's part of a deck that is `per player`."""
+
+    pile: int
+    discards: int
+    in_play: int
+    owner: int | None = None
+
+    def checked(self) -> Home:
+        return self
 
 
 @define(eq=False)
@@ -73,9 +88,13 @@ class Deck:
     text: str
     back: str
     fields: tuple[str, ...]
-    pile: int
-    discards: int
-    in_play: int
+    homes: tuple[Home, ...]
+    faces: tuple[int, ...]
+    # The zone of its destroyed cards, in a game that destroys any.
+    destroyed: int = -1
+    # Whether its cards' moves need more than the usual bookkeeping, and `piles.py` its pools.
+    has_extras: bool = False
+    has_pools: bool = False
 
 
 @define(eq=False)
@@ -86,11 +105,16 @@ class Zone:
     name: str
     label: str
     deck: Deck
+    # A `Home`, or a `NoHome` for a shared zone of a deck that is `per player`.
+    home: Any
     owner_type: RuntimeType | None = None
     owner: int | None = None
     viewers: int = -1
     # Someone holds these cards, so the others cannot follow one by its position.
     is_held: bool = False
+    # A hand that its holder cannot see. It keeps its order, and its cards show their marks.
+    is_blind: bool = False
+    is_sorted: bool = False
 
 
 @define(eq=False)
@@ -103,6 +127,9 @@ class Variable:
     slot: int
     keys: tuple[tuple[RuntimeType, int, int], ...]
     deck: Deck | None = None
+    # For a secret: given its first owner, the seats that see it and the values to guess from.
+    viewers: Code | None = None
+    guesses: Code | None = None
 
 
 @define(eq=False)
@@ -124,6 +151,8 @@ class ChoicePoint:
     may_repeat: bool = False
     # Each possible option's id, where they are few and fixed.
     ids: dict[Any, str] | None = None
+    is_secret: bool = False
+    labels_read_faces: bool = True
 
 
 @define(eq=False)
@@ -133,6 +162,8 @@ class Rule:
     bit: int
     condition: Code | None
     body: Code | None
+    # See `triggers.py`.
+    rows: Code | None = None
 
 
 @define(eq=False)
@@ -141,6 +172,8 @@ class Target:
     candidates: Code
     prompt: Code
     labels: Code | None
+    # How many to choose, for a target that is a list.
+    amount: Code | None = None
 
 
 @define(eq=False)
@@ -164,7 +197,8 @@ class EventKind:
     text: str = ""
     fields: tuple[tuple[str, RuntimeType], ...] = ()
     has_cards: bool = False
-    is_bulky: bool = False
+    # The places in an event of the fields that are bulky.
+    bulky: tuple[int, ...] = ()
     forbids: tuple[Rule, ...] = ()
     before: tuple[Rule, ...] = ()
     after: tuple[Rule, ...] = ()
@@ -181,6 +215,13 @@ class EventKind:
     says_targets: bool = False
     targets: tuple[Target, ...] = ()
     cost: Code | None = None
+    is_playable: bool = False
+    playable_when: Code | None = None
+    # For an action on a card: each copy that offers it, paired with its player.
+    rows: Code | None = None
+    # The rules by which everyone knows that a seat can answer nothing here, and a play to try.
+    bars: tuple[Rule, ...] = ()
+    any_answer: EventKind | None = None
 
 
 @define(eq=False)
@@ -196,6 +237,7 @@ class Readout:
     owners: int
     tallied: tuple[EventKind, ...]
     read: Code
+    viewers: Code | None = None
 
     @property
     def each_owner(self) -> Sequence[int | None]:
@@ -208,6 +250,7 @@ class Program:
     """`slots` and `where` are what a new game starts with. `ir.layout` orders the slots."""
 
     players: int
+    semantics: Semantics
     # What a game may spend on working out results that are then remembered.
     memo_steps: int = 0
     # What a game may spend through `charge_or_waive` before it counts as steps.
@@ -220,16 +263,28 @@ class Program:
     # Where the marks on cards start.
     card_slots: int = 0
     slots_per_card: int = 0
+    fresh_marks: tuple[Any, ...] = ()
     faces: tuple[int, ...] = ()
     where: list[int] = Factory(list)
+    homes: tuple[Home, ...] = ()
+    pools: tuple[int, ...] = ()
     face_table: EntryTable = Factory(lambda: EntryTable("face", ()))
     face_decks: tuple[Deck, ...] = ()
     decks: tuple[Deck, ...] = ()
     plays: tuple[EventKind, ...] = ()
+    # By seat, the zones that cards are played from: as answers, and when asked to play.
     playable: tuple[tuple[int, ...], ...] = ()
+    hands: tuple[tuple[int, ...], ...] = ()
+    playable_actions: tuple[EventKind, ...] = ()
+    moved: EventKind | None = None
+    has_private_lines: bool = False
     events: tuple[EventKind, ...] = ()
     tables: tuple[EntryTable, ...] = ()
     variables: list[Variable] = Factory(list)
+    # Those that are marks on cards, that hold cards, and that are secret.
+    marks: tuple[Variable, ...] = ()
+    card_variables: tuple[Variable, ...] = ()
+    secret_variables: tuple[Variable, ...] = ()
     settings: list[Setting] = Factory(list)
     readouts: tuple[Readout, ...] = ()
     start: Code = id

@@ -109,10 +109,11 @@ class ValueRenderer:
     Once its room is used up, lists and texts read as empty. The caller can tell by `room < 0`.
     """
 
-    __slots__ = ("bit", "program", "room")
+    __slots__ = ("bit", "program", "room", "seat")
 
     def __init__(self, program: Program, seat: int | None) -> None:
         self.program = program
+        self.seat = seat
         self.bit = SPECTATOR_BIT if seat is None else 1 << seat
         self.room = ROOM
 

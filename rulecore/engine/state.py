@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sized
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, NoReturn
 
 from attrs import define
 
@@ -20,6 +20,7 @@ from rulecore.engine.view_types import DecisionKind
 if TYPE_CHECKING:
     from rulecore.engine.memo import Account
     from rulecore.engine.observer import Observer
+    from rulecore.engine.piles import Pin
 
 
 class Pause(Enum):
@@ -36,10 +37,12 @@ SPECTATOR_BIT: Final = 1 << limits.PLAYERS
 # A quick pass over this many items counts as one step of the budget.
 ITEMS_PER_STEP: Final = 16
 
-# A line's words, a copy of the event that it was logged in, and that event's cause.
-LoggedLine = tuple[Phrase, list[Any] | None, EventKind | None]
+# A line's words, a copy of the event that it was logged in, that event's cause, and a bit for
+# each seat that may read it.
+LoggedLine = tuple[Phrase, list[Any] | None, EventKind | None, int]
 # A function to resume, and its arguments after the state.
 Frame = tuple[Code, tuple[Any, ...]]
+_NO_DRAWS: dict[tuple[int, int | None], tuple[int | None, Any]] = {}
 
 
 class FaultError(Exception):
@@ -48,6 +51,19 @@ class FaultError(Exception):
 
 class OutOfStepsError(FaultError):
     pass
+
+
+class NoHome:
+    """Stands for the `Home` of a zone that is no one player's, in a deck that is `per player`."""
+
+    def __init__(self, zone: str) -> None:
+        self._zone = zone
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise FaultError(
+            f"`{self._zone}` is no one player's, and each has their own deck; "
+            "say whose, or use a card's `home`"
+        )
 
 
 class GameOver(Exception):  # noqa: N818 - not an error: it is how ending stops everything at once
@@ -69,6 +85,8 @@ class Question:
     stop: bool = False
     # The play, and its card, that a target is being chosen for.
     aiming: tuple[EventKind, int | None] | None = None
+    # Of a target that is a list, the items so far.
+    picked: tuple[Any, ...] = ()
 
 
 class GameState:
@@ -79,6 +97,7 @@ class GameState:
         "ask_everyone",
         "chances",
         "depth",
+        "draws",
         "ending",
         "events",
         "faces",
@@ -86,13 +105,17 @@ class GameState:
         "frames",
         "fuel",
         "history",
+        "homes",
         "log",
         "log_room",
         "logged",
         "manual",
+        "moved",
         "moves",
         "observer",
         "past",
+        "pins",
+        "pools",
         "program",
         "questions",
         "rng",
@@ -116,6 +139,13 @@ class GameState:
         self.where = program.where[:]
         self.seen = [0] * len(self.faces)
         self.moves = self.seen[:]
+        self.homes = program.homes
+        self.pools = program.pools
+        self.pins: tuple[Pin, ...] = ()
+        # The moves that `moved` has yet to be raised for: a card, and the zones from and to.
+        self.moved: tuple[tuple[int, int, int], ...] = ()
+        # See `secrets.note_draw`. It is replaced, never changed.
+        self.draws = _NO_DRAWS
         self.events: list[list[Any]] = []
         self.frames: list[Frame] = []
         self.depth = 0
@@ -160,6 +190,11 @@ class GameState:
         twin.where = self.where[:]
         twin.seen = self.seen[:]
         twin.moves = self.moves[:]
+        twin.homes = self.homes
+        twin.pools = self.pools
+        twin.pins = self.pins
+        twin.moved = self.moved
+        twin.draws = self.draws
         twin.events = [event[:] for event in self.events]
         twin.frames = self.frames[:]
         twin.depth = self.depth
@@ -191,6 +226,12 @@ class GameState:
     def log_since(self, start: int) -> list[LoggedLine]:
         return self._since(start, 1, self.logged, self.log)
 
+    def log_seen_by(self, bit: int, start: int, skipped: int) -> list[LoggedLine]:
+        """A reader's lines from that place on, without the first so many of those."""
+        if not self.program.has_private_lines:
+            return self.log_since(start + skipped)
+        return [line for line in self.log_since(start) if line[3] & bit][skipped:]
+
     def whole_history(self) -> list[Any]:
         return self.history_since(0)
 
@@ -210,12 +251,13 @@ class GameState:
 
 
 def card_key(state: GameState, card: int) -> Any:
-    """Equal for two cards that nobody could tell apart."""
+    """Equal for two cards that are alike in themselves. `twins.py` asks what points at them."""
     program = state.program
     first = program.card_slots + card * program.slots_per_card
     return (
         state.faces[card],
         state.where[card],
+        state.homes[card],
         *state.slots[first : first + program.slots_per_card],
     )
 

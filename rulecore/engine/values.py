@@ -101,11 +101,14 @@ def snapshot(state: GameState, value_type: RuntimeType, value: Any) -> Any:
 
 
 def value_id(program: Program, value_type: RuntimeType, value: Any) -> str:
-    """The option id of any plain value but a card. Saves keep these, so they are fixed for good."""
+    """The option id of any value but a card. Saves keep these, so they are fixed for good."""
     if value is None:
         return PASS
     if value_type.table:
         return value_type.table.ids[int(value)]
+    if value_type.kind is k.RECORD:
+        fields = zip(value_type.fields, value, strict=True)
+        return ",".join([value_id(program, part, each) for (_, part), each in fields])
     if value_type.kind is k.PLAYER:
         return f"seat:{value}"
     if value_type.kind is k.ZONE:

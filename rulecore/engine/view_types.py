@@ -33,6 +33,8 @@ class SeenCard(Appearance):
     deck: str
     fields: dict[str, Value]
     state: NotRequired[dict[str, Value]]
+    # In words, the state that has changed from its first value.
+    marks: NotRequired[list[str]]
 
 
 class HiddenCard(TypedDict):
@@ -42,6 +44,8 @@ class HiddenCard(TypedDict):
     deck: str
     name: str
     state: NotRequired[dict[str, Value]]
+    # In words, the state that has changed from its first value.
+    marks: NotRequired[list[str]]
 
 
 Card: TypeAlias = HiddenCard | SeenCard
@@ -127,6 +131,8 @@ class Zone(TypedDict):
     owner: Reference | None
     seen_by: list[int]
     shuffled: int
+    # True if the rules keep the cards in order, so that a table should not sort them again.
+    is_sorted: NotRequired[bool]
     cards: list[Card]
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from rulecore.engine import view_types as v
 from rulecore.engine.event_stack import BODY, FIELDS, KIND, PHASE, event_snapshot
-from rulecore.engine.program import Readout, RuntimeType, Setting, Variable, Zone
+from rulecore.engine.program import Phrase, Readout, RuntimeType, Setting, Template, Variable, Zone
 from rulecore.engine.rendering import ValueRenderer, is_public
-from rulecore.engine.state import FaultError, GameState, LoggedLine
+from rulecore.engine.secrets import is_seen_by
+from rulecore.engine.state import EVERYONE, FaultError, GameState, LoggedLine
 from rulecore.engine.values import snapshot
 from rulecore.engine.zones import as_seen
 
@@ -20,19 +21,18 @@ def view(
 ) -> v.View:
     program = state.program
     public = [variable for variable in program.variables if is_public(variable.name)]
-    marks = [variable for variable in public if variable.deck]
     return {
         "seat": seat,
         "players": program.players,
         "state": {
-            variable.name: _state(state, renderer, variable, variable.slot, 0)
+            variable.name: _state(state, renderer, variable, variable.slot, ())
             for variable in public
             if not variable.deck
         },
         "zones": [
-            _zone(state, renderer, slot, zone, marks)
+            _zone(state, renderer, slot, zone)
             for slot, zone in enumerate(program.zones)
-            if zone
+            if zone and slot != zone.deck.destroyed
         ],
         "displays": [
             _display(state, renderer, readout)
@@ -64,10 +64,10 @@ def _outcome(state: GameState) -> v.Ending | None:
 
 
 def _waiting_for(state: GameState) -> list[v.Seat]:
-    """Who is asked to react, and who has committed to a sealed choice, are secrets."""
+    """It is a secret who is asked to react or asked secretly, and who has sealed a choice."""
     if state.sealed is not None:
-        return [thread.seat for thread in state.sealed.threads]
-    return [question.seat for question in state.questions if question.kind != "reaction"]
+        return [] if state.sealed.is_secret else [thread.seat for thread in state.sealed.threads]
+    return [x.seat for x in state.questions if x.kind != "reaction" and not x.point.is_secret]
 
 
 def _by_owner(value_type: RuntimeType, values: list[Any]) -> Any:
@@ -75,18 +75,24 @@ def _by_owner(value_type: RuntimeType, values: list[Any]) -> Any:
 
 
 def _state(
-    state: GameState, renderer: ValueRenderer, variable: Variable, slot: int, depth: int
-) -> Any:
-    if depth == len(variable.keys):
+    state: GameState,
+    renderer: ValueRenderer,
+    variable: Variable,
+    slot: int,
+    owners: tuple[int, ...],
+) -> v.Value:
+    if len(owners) == len(variable.keys):
+        if variable.viewers and not is_seen_by(state, variable.viewers, owners, renderer.seat):
+            return None
         return renderer.json(variable.type, snapshot(state, variable.type, state.slots[slot]))
-    value_type, count, stride = variable.keys[depth]
-    values = [_state(state, renderer, variable, slot + i * stride, depth + 1) for i in range(count)]
-    return _by_owner(value_type, values)
+    key, count, stride = variable.keys[len(owners)]
+    values = [
+        _state(state, renderer, variable, slot + n * stride, (*owners, n)) for n in range(count)
+    ]
+    return _by_owner(key, values)
 
 
-def _zone(
-    state: GameState, renderer: ValueRenderer, slot: int, zone: Zone, marks: list[Variable]
-) -> v.Zone:
+def _zone(state: GameState, renderer: ValueRenderer, slot: int, zone: Zone) -> v.Zone:
     is_open = zone.viewers & renderer.bit
     shuffled = state.slots[slot + state.program.bag_offset]
     cards = []
@@ -95,13 +101,11 @@ def _zone(
         shown = renderer.card((state.faces[card], 0 if is_in_bag else state.seen[card]))
         # By its marks, a face-down card could be followed through a hand or a shuffled pile.
         if shown["face"] is not None or not (is_in_bag or zone.is_held):
-            shown["state"] = {
-                mark.name: _state(state, renderer, mark, mark.slot + card * mark.keys[0][2], 1)
-                for mark in marks
-                if mark.deck is zone.deck
-            }
+            shown["state"] = {}
+            if state.program.marks:
+                add_marks(renderer, shown, seen_marks(state, card, renderer.seat))
         cards.append(shown)
-    return {
+    described: v.Zone = {
         "id": zone.id,
         "name": zone.name,
         "label": zone.label,
@@ -111,6 +115,42 @@ def _zone(
         "shuffled": 0 if zone.is_held else shuffled,
         "cards": cards,
     }
+    if zone.is_sorted:
+        described["is_sorted"] = True
+    return described
+
+
+class Mark(NamedTuple):
+    """Some state on a card. Its value is None to a seat that may not see it."""
+
+    variable: Variable
+    value: Any
+    is_changed: bool
+
+    def in_words(self) -> Phrase:
+        label, value_type = label_of(self.variable), self.variable.type
+        if self.value is True:
+            return (Template((label,)),)
+        return Template((f"{label}: ", ""), (value_type,)), self.value
+
+
+def seen_marks(state: GameState, card: int, seat: int | None) -> tuple[Mark, ...]:
+    program, found = state.program, []
+    for mark in program.marks:
+        if mark.deck is program.face_decks[state.faces[card]] and is_public(mark.name):
+            value = state.slots[mark.slot + card * program.slots_per_card]
+            is_changed = value != program.fresh_marks[mark.slot - program.card_slots]
+            if is_seen_by(state, mark.viewers, [card], seat):
+                found.append(Mark(mark, snapshot(state, mark.type, value), is_changed))
+            else:
+                found.append(Mark(mark, None, False))
+    return tuple(found)
+
+
+def add_marks(renderer: ValueRenderer, card: v.Card, marks: tuple[Mark, ...]) -> None:
+    card["state"] = {x.variable.name: renderer.json(x.variable.type, x.value) for x in marks}
+    if changed := [renderer.sentence(mark.in_words()) for mark in marks if mark.is_changed]:
+        card["marks"] = changed
 
 
 def type_name(value_type: RuntimeType) -> str:
@@ -119,7 +159,7 @@ def type_name(value_type: RuntimeType) -> str:
     return value_type.table.name if value_type.table else str(value_type.kind)
 
 
-def label_of(declared: Readout | Setting) -> str:
+def label_of(declared: Readout | Setting | Variable) -> str:
     return declared.label or declared.name.rpartition(".")[2].replace("_", " ").capitalize()
 
 
@@ -138,11 +178,21 @@ def _display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.D
     state.fuel -= readout.owners * _STEPS_PER_OWNER
     if state.fuel < 0:
         raise FaultError("these rules have too many displays to show")
+    seen = (
+        [is_seen_by(state, readout.viewers, [x], renderer.seat) for x in readout.each_owner]
+        if readout.viewers
+        else None
+    )
     values = [
-        snapshot(state, readout.type, readout.read(state, owner)) for owner in readout.each_owner
+        snapshot(state, readout.type, readout.read(state, owner))
+        if not seen or seen[owner or 0]
+        else None
+        for owner in readout.each_owner
     ]
     data = [renderer.json(readout.type, value) for value in values]
     texts = [renderer.text(readout.type, value) for value in values]
+    if seen:
+        texts = [text * is_seen for text, is_seen in zip(texts, seen, strict=True)]
     return {
         **display_heading(readout),
         "value": _by_owner(readout.per, data) if readout.per else data[0],
@@ -165,13 +215,13 @@ def _stack_entry(state: GameState, renderer: ValueRenderer, handle: int) -> v.St
     cause = state.events[handle - 1][KIND] if handle else None
     answers = filter(None, (*event[KIND].card_answers, *event[KIND].action_answers))
     return {
-        **log_entry(renderer, (phrase, event_snapshot(state, event), cause)),
+        **log_entry(renderer, (phrase, event_snapshot(state, event), cause, EVERYONE)),
         "answerable": any(is_specific for answer in answers for _, is_specific in answer.ways),
     }
 
 
 def log_entry(renderer: ValueRenderer, entry: LoggedLine) -> v.LogEntry:
-    phrase, event, cause = entry
+    phrase, event, cause, _ = entry
     parts = renderer.parts(phrase)
     return {
         "event": event[KIND].name if event else None,

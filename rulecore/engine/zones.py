@@ -8,11 +8,14 @@ zone that only some can see, has no top either.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
+from rulecore.engine import piles
 from rulecore.engine.chance import DRAW, pick
-from rulecore.engine.program import ZONE, Template
+from rulecore.engine.program import ZONE, Deck, Template
 from rulecore.engine.state import (
     EVERYONE,
+    ITEMS_PER_STEP,
     PAUSE,
     FaultError,
     GameState,
@@ -48,6 +51,56 @@ def put(state: GameState, card: int, zone: int) -> None:
     state.where[card] = zone
     state.moves[card] += 1
     state.seen[card] |= destination.viewers
+    if origin.deck.has_extras:
+        _note_move(state, card, source, zone)
+
+
+def _note_move(state: GameState, card: int, source: int, zone: int) -> None:
+    destination = state.program.zones[zone]
+    if source == destination.deck.destroyed:
+        raise FaultError("this card has been destroyed")
+    if state.pins:
+        piles.unpin(state, [card])
+    if destination.deck.has_pools and destination.is_held:
+        piles.merge_pools(state, (card, state.slots[zone][0]))
+    elif destination.deck.has_pools and destination.viewers == EVERYONE:
+        piles.leave_pool(state, card)
+    if destination.is_sorted:
+        sort(state, zone)
+    if state.program.moved and source != zone:
+        state.moved += ((card, source, zone),)
+
+
+def sort(state: GameState, zone: int) -> None:
+    charge_for_pass(state, state.slots[zone])
+    state.slots[zone] = tuple(sorted(state.slots[zone], key=state.faces.__getitem__))
+
+
+def bury(state: GameState, card: int, zone: int, depth: int, seat: int | None = None) -> None:
+    put(state, card, zone)
+    details, slots, bag_slot = (
+        state.program.zones[zone],
+        state.slots,
+        zone + state.program.bag_offset,
+    )
+    if details.is_sorted:
+        return
+    others, shuffled = slots[zone][:-1], slots[bag_slot]
+    depth, in_order = min(max(depth, 0), len(others)), len(others) - shuffled
+    if depth <= in_order and (seat is None or details.viewers):
+        place = len(others) - depth
+        slots[zone] = (*others[:place], card, *others[place:])
+        return
+    knowers = EVERYONE if seat is None else 1 << seat
+    if seat is not None:
+        # The cards on top join the shuffled ones, or their number would give the depth away.
+        for top in others[shuffled:]:
+            piles.pin(state, top, 0, knowers)
+        shuffled, in_order = len(others), 0
+    slots[zone], slots[bag_slot] = (card, *others), shuffled + 1
+    piles.pin(state, card, depth - in_order, knowers)
+    if details.deck.has_pools:
+        piles.merge_pools(state, slots[zone][: shuffled + 1])
 
 
 def _lose_track(
@@ -72,11 +125,17 @@ def draw(state: GameState, source: int, zone: int) -> int | Pause | None:
     if not cards:
         return None
     has_top = len(cards) > state.slots[source + state.program.bag_offset]
-    if has_top and not state.program.zones[source].is_held:
+    if has_top and not (
+        state.program.zones[source].is_held or state.program.zones[source].is_blind
+    ):
         if state.observer:
             state.observer.card_drawn(state, cards[-1])
         put(state, cards[-1], zone)
         return cards[-1]
+    if state.pins:
+        state.answer, cards = piles.next_up(state, source)
+        if state.answer is not None:
+            return _take_drawn(state, source, zone)
     state.answer = pick(state, DRAW, cards, (_DRAW_PROMPT, source, zone))
     if state.answer is PAUSE:
         return suspend(state, _take_drawn, source, zone)
@@ -90,8 +149,11 @@ def _take_drawn(state: GameState, source: int, zone: int) -> int:
         state.observer.card_drawn(state, card)
     # Someone who has looked through a shuffled pile cannot tell which card has left it unseen.
     if not zones[source].is_held and any(map(seen.__getitem__, state.slots[source])):
+        knowers = {each.card: each.knowers for each in state.pins}
         for other in state.slots[source]:
-            seen[other] &= zones[source].viewers | zones[zone].viewers
+            seen[other] &= zones[source].viewers | zones[zone].viewers | knowers.get(other, 0)
+    if state.pins:
+        piles.count_down(state, source)
     put(state, card, zone)
     return card
 
@@ -101,13 +163,16 @@ def shuffle(state: GameState, zone: int) -> None:
     viewers = program.zones[zone].viewers
     charge_for_pass(state, range(len(slots[zone]) * (2 + program.slots_per_card)))
     slots[zone + program.bag_offset] = len(slots[zone])
+    if state.pins:
+        piles.unpin(state, slots[zone])
+    if program.zones[zone].deck.has_pools:
+        piles.merge_pools(state, slots[zone])
     for card in slots[zone]:
         state.seen[card] = viewers
         if program.slots_per_card:
             # A mark on a card would let it be followed through the shuffle.
             first = program.card_slots + card * program.slots_per_card
-            marks = slice(first, first + program.slots_per_card)
-            slots[marks] = program.slots[marks]
+            slots[first : first + program.slots_per_card] = program.fresh_marks
 
 
 def viewers_mask(seats: Iterable[int]) -> int:
@@ -121,6 +186,28 @@ def show(state: GameState, card: int, seats: tuple[int, ...]) -> None:
 
 def reveal(state: GameState, card: int) -> None:
     state.seen[card] = EVERYONE
+
+
+def forget(state: GameState, card: int) -> None:
+    state.seen[card] = state.program.zones[state.where[card]].viewers
+
+
+def faces(state: GameState, zone: int) -> tuple[int, ...]:
+    deck: Deck = state.program.zones[zone].deck
+    return deck.faces
+
+
+def holders(state: GameState, zones: tuple[int, ...], face: int) -> tuple[tuple[int, Any], ...]:
+    """Each card with the face, and the player of its zone, or in a shared zone its owner."""
+    found, faces = [], state.faces
+    for zone in zones:
+        cards = state.slots[zone]
+        state.fuel -= len(cards) // ITEMS_PER_STEP
+        for card in cards:
+            if faces[card] == face:
+                owner = state.program.zones[zone].owner
+                found.append((card, state.homes[card].owner if owner is None else owner))
+    return tuple(found)
 
 
 def has_seen(state: GameState, seat: int, card: int) -> bool:

@@ -12,10 +12,12 @@ from math import prod
 from rulecore import kinds as k
 from rulecore import limits
 from rulecore.diagnostics import CompileError
+from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.ir.ruleset import CheckedRuleset, owner_count
 
+# A draw pile, discards, and cards in play.
 ZONES_PER_DECK = 3
 
 
@@ -26,9 +28,12 @@ class Layout:
         self.slot: dict[s.Symbol, int] = {}
         self.size = self.seats
         for deck in ruleset.all(s.Deck):
-            self._reserve(deck, ZONES_PER_DECK)
+            self._reserve(deck, ZONES_PER_DECK * (self.seats if deck.is_per_player else 1))
         for zone in ruleset.all(s.Zone):
             self._reserve(zone, self.room(zone.owner) if zone.owner else 1)
+        # Each deck has a zone for its destroyed cards, in a game that destroys any.
+        self.destroyed = self.size
+        self.size += len(ruleset.all(s.Deck)) * (ops.DESTROY in ruleset.actions)
         self.bag_offset = self.size - self.seats
         self.size += self.bag_offset
         self.marks: list[s.StateVariable] = []

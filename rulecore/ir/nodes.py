@@ -42,6 +42,11 @@ class Choice:
     names: tuple[str, ...] = ()
     optional: bool = False
     may_repeat: bool = False
+    is_secret: bool = False
+    # Whether its labels may depend on a card's face, so that no hidden card can be given one.
+    labels_read_faces: bool = True
+    # The cards that the code has a name for here. Alike cards share no option with these.
+    named_cards: tuple[Variable, ...] = ()
 
 
 # ---- Expressions
@@ -135,9 +140,10 @@ class EventField(Apply):
 @final
 @define(eq=False, repr=False)
 class Zone(Apply):
-    """A deck stands for its draw pile."""
+    """A deck's parts are its draw pile, its discards and its cards in play."""
 
     subject: s.Zone | s.Deck
+    part: int = 0
     operation: Operation = ops.ZONE
 
 

@@ -14,9 +14,11 @@ from rulecore.ir import types as t
 from rulecore.ir.signatures import (
     CALLS,
     CANCELS,
+    DISCLOSES,
     ENDS,
     FAULTS,
     LOGS,
+    MOVES,
     PAUSES,
     READS,
     READS_FACE,
@@ -77,6 +79,7 @@ _NUMBERS, _PLAYERS = t.list_of(t.NUMBER), t.list_of(t.PLAYER)
 _TWO_NUMBERS: _Parameters = {"a": t.NUMBER, "b": t.NUMBER}
 _TWO_TESTS: _Parameters = {"a": t.BOOL, "b": t.BOOL}
 _TWO_VALUES: _Parameters = {"a": _ANY, "b": _ANY}
+_CARD_AND_ZONE: _Parameters = {"card": t.CARD, "zone": Takes.SAME_DECK}
 _RANKING: _Parameters = {"item in list by number": Takes.RANKING}
 _ASKING: _Parameters = {"seat": t.PLAYER, "from": Takes.CHOICES, "prompt": t.PHRASE, "labels": _ANY}
 _SCANS = Cost.SCANS_FIRST
@@ -122,7 +125,11 @@ SEAT = _member("seat", {"player": t.PLAYER}, t.NUMBER, [], None,
 FACE = _member("face", {"card": t.CARD}, Gives.FACE, [READS, READS_FACE, SELECTS], None,
     "which card it is, as its name would say")
 ZONE_OF = _member("zone", {"card": t.CARD}, Gives.ZONE, [READS], None, "where the card is")
-PILE = _member("pile", {"deck": t.ZONE}, Gives.ZONE, [READS], None,
+HOME = _member("home", {"card": t.CARD}, Gives.ZONE, [READS, SELECTS], None,
+    "the draw pile that the card belongs to")
+OWNER = _member("owner", {"card": t.CARD}, Gives.OWNER, [READS, SELECTS], None,
+    "whose deck the card is from, if the deck is `per player`")
+PILE = _member("pile", {"deck": t.ZONE}, Gives.ZONE, [READS, FAULTS], None,
     "the draw pile of a deck, or of any zone's deck")
 DISCARDS = _member("discards", {"deck": t.ZONE}, Gives.ZONE, [READS], None,
     "the public zone that played cards end up in")
@@ -171,6 +178,10 @@ DURING = _builtin("during", {"event": Takes.TRIGGER}, t.BOOL, [READS, READS_STAC
     "event_stack.innermost", "whether such an event is in progress")
 HAS_SEEN = _builtin("has_seen", {"player": t.PLAYER, "card": t.CARD}, t.BOOL, [READS, READS_SEEN],
     "zones.has_seen", "whether the player knows the card's face")
+FACES = _builtin("faces", {"deck": t.ZONE}, Gives.FACES, [READS], "zones.faces",
+    "the different cards that the deck has, for naming one")
+DISCLOSE = _builtin("disclose", {"value": _ANY}, Gives.SAME, [DISCLOSES], None,
+    "the value itself. It tells the linter that you mean to make a secret public")
 
 # ---- Built-in procedures
 
@@ -180,20 +191,36 @@ DIE = _builtin("die", {"sides": t.NUMBER, "roller": t.optional(t.PLAYER)}, t.NUM
 RANDOM = _builtin("random", {"list": Takes.CHOICES}, Gives.MAYBE_ITEM, [PAUSES], "chance.pick",
     "picks an item by chance, or `none` from an empty list")
 DRAW = _builtin("draw", {"from": t.ZONE, "to": Takes.SAME_DECK}, Gives.MAYBE_CARD,
-    [WRITES, PAUSES, FAULTS], "zones.draw",
+    [WRITES, MOVES, PAUSES, FAULTS], "zones.draw",
     "moves the top card, or a random one from a shuffled pile or a hand; gives it, or `none`")
-PUT = _builtin("put", {"card": t.CARD, "zone": Takes.SAME_DECK}, t.VOID, [WRITES, FAULTS],
+PUT = _builtin("put", _CARD_AND_ZONE, t.VOID, [WRITES, MOVES, FAULTS],
     "zones.put", "puts the card on top, which is the end of the zone's list: `last(zone)`")
+BURY = _builtin("bury", {**_CARD_AND_ZONE, "depth": t.NUMBER, "player": t.PLAYER}, t.VOID,
+    [WRITES, MOVES, FAULTS], "zones.bury",
+    "puts the card under that many others, or at the bottom. With a player, only they know where",
+    optional=1)
+MAKE = _builtin("make", {"face": t.FACE, "zone": Takes.SAME_DECK}, Gives.CARD,
+    [WRITES, MOVES, FAULTS], "tokens.make", "makes a new card in sight of all, and gives it")
+DESTROY = _builtin("destroy", {"card": t.CARD}, t.VOID, [WRITES, MOVES], "tokens.destroy",
+    "takes the card out of the game for good")
 SHUFFLE = _builtin("shuffle", {"zone": t.ZONE}, t.VOID, [WRITES], "zones.shuffle",
     "forgets the order, who has seen each card, and any state on the cards")
 SHOW = _builtin("show", {"card": t.CARD, "players": Takes.SEATS}, t.VOID, [SHOWS], "zones.show",
     "lets one player, or several, see the card's face")
 REVEAL = _builtin("reveal", {"card": t.CARD}, t.VOID, [SHOWS], "zones.reveal",
     "lets everyone see the card's face")
+FORGET = _builtin("forget", {"card": t.CARD}, t.VOID, [SHOWS], "zones.forget",
+    "leaves its face known only to those who see its zone")
 PLAY = _builtin("play", {"player": t.PLAYER, "card": t.CARD}, t.VOID,
-    [CALLS, WRITES, PAUSES, FAULTS], "events.play",
-    "plays a card that has no `answers` or `anytime`. One that is forbidden or has no target is "
-    "discarded with no effect; `can play(...)` tests that first")
+    [CALLS, WRITES, PAUSES, FAULTS], "plays.play",
+    "plays a playable card. One that is forbidden or has no target is discarded with "
+    "no effect; `can play(...)` tests that first")
+ASK_TO_PLAY = _builtin("ask_to_play", {"player": t.PLAYER, "prompt": t.PHRASE, "decline": t.PHRASE},
+    t.BOOL, [CALLS, WRITES, PAUSES, FAULTS], "plays.ask_to_play",
+    "offers every playable card and action, and gives whether one was played. `decline` labels "
+    "an option to play nothing", optional=1)
+COPY = _builtin("copy", PLAY.parameters, t.VOID, [CALLS, WRITES, PAUSES, FAULTS], "plays.copy",
+    "plays a playable card's effect with new targets, at no cost, and leaves the card where it is")
 PERFORM = _builtin("perform", {"player": t.PLAYER, "entry": Takes.ENTRY}, t.VOID,
     [CALLS, WRITES, PAUSES, FAULTS], None, "runs the entry's `effect`, with that player as `me`")
 END_GAME = _builtin("end_game", {"winners": Takes.SEATS, "scores": _NUMBERS, "reason": t.PHRASE},
@@ -215,6 +242,12 @@ EVENT_FIELD = _internal("event field", {"event": _ANY}, Gives.CHECKED, [READS, F
     "a field of an event in progress")
 ANSWERED = _internal("answered", {"play": _ANY}, Gives.CHECKED, [READS, SELECTS], None,
     "the event that a card or action is played on")
+MAYBE_ANSWERED = _internal("maybe answered", {"play": _ANY}, Gives.CHECKED, [READS, SELECTS],
+    "event_stack.answered", "the same, or none if it was not played as an answer")
+HOLDERS = _internal("holders", {"zones": _LIST, "face": t.FACE}, Gives.CHECKED, [READS],
+    "zones.holders", "each card with that face in those zones, paired with its player")
+FLATTEN = _internal("flatten", {"lists": _LIST}, Gives.CHECKED, [FAULTS], "primitives.flatten",
+    "joins the lists of a query with several `for`s")
 ZONE = _internal("zone", {"owner": _ANY}, Gives.CHECKED, [], None, "a declared zone", optional=1)
 CARDS = _internal("cards", {"zone": t.ZONE}, Gives.CHECKED, [READS], None, "the cards in a zone")
 EVERY_CARD = _internal("every card", {}, Gives.CHECKED, [READS], None, "all the cards of a deck")
@@ -258,6 +291,10 @@ RAISE = _internal("raise", {"fields": _ANY}, Gives.CHECKED, [CALLS, WRITES, PAUS
 CANCEL = _internal("cancel", {"event": _ANY, "replacement": _ANY}, t.VOID, [CANCELS, FAULTS],
     "events.cancel", "stops a pending event, or replaces it", optional=1)
 LOG = _internal("log", {"line": t.PHRASE}, t.VOID, [LOGS], "event_stack.log", "logs a line")
+LOG_FOR = _internal("log for", {"line": t.PHRASE, "players": Takes.SEATS}, t.VOID, [LOGS],
+    "event_stack.log_for", "logs a line that only some can read")
+ANNOUNCE_MOVES = _internal("announce moves", {}, t.VOID, [CALLS, WRITES, PAUSES, FAULTS],
+    "events.announce_moves", "raises `moved` for each card that has moved since the last time")
 CHOOSE = _internal("choose", _ASKING, Gives.CHECKED, [PAUSES, FAULTS], "choices.choose",
     "asks a seat to choose")
 CHOOSE_SEVERAL = _internal("choose several", {**_ASKING, "amount": t.NUMBER}, Gives.CHECKED,

@@ -12,6 +12,7 @@ from rulecore import kinds as k
 from rulecore.diagnostics import BUILT_IN, CompileError, Span
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
+from rulecore.ir.signatures import Operation
 
 Declared = TypeVar("Declared", bound=s.Symbol)
 # Settings' values for one scenario.
@@ -34,6 +35,10 @@ class CheckedRuleset:
     readouts: list[s.Readout] = Factory(list)
     scenarios: list[s.Scenario] = Factory(list)
     entry_points: dict[EntryPoint, s.Routine] = Factory(dict)
+    # The standard event for a card that changes zones, if the ruleset includes it.
+    moved: s.Event | None = None
+    # Every operation that its procedures use as an action.
+    actions: set[Operation] = Factory(set)
     _declared: defaultdict[type, list[s.Symbol]] = Factory(lambda: defaultdict(list))
 
     def add(self, symbol: s.Symbol) -> None:
@@ -62,6 +67,8 @@ def owner_of(symbol: s.Symbol | None) -> t.Type | None:
     """The type that state or a zone is declared `per`."""
     if isinstance(symbol, s.StateVariable) and symbol.keys:
         return symbol.keys[0]
+    if isinstance(symbol, s.Deck) and symbol.is_per_player:
+        return t.PLAYER
     return symbol.owner if isinstance(symbol, s.Zone) else None
 
 

@@ -56,9 +56,14 @@ class Gives(Enum):
     MAYBE_ITEM = auto()
     # A card of the arguments' deck, or none.
     MAYBE_CARD = auto()
-    # A face, or a zone, of the first argument's deck.
+    # A face, a zone, or a list of faces, of the first argument's deck.
     FACE = auto()
     ZONE = auto()
+    FACES = auto()
+    # A card of the first argument's deck.
+    CARD = auto()
+    # A player if the first argument's deck is `per player`, and otherwise perhaps none.
+    OWNER = auto()
     MAYBE_EVENT = auto()
     EVENTS = auto()
     # The code that checks this operation works it out.
@@ -82,12 +87,16 @@ class Effect(IntEnum):
     FAULTS = auto()
     # It picks a fixed part out of its arguments, so no action can change the result.
     SELECTS = auto()
+    # Its argument may be made public, whatever secrets it was worked out from.
+    DISCLOSES = auto()
     # It sums up a list, and so gives away no one item.
     SUMMARISES = auto()
 
     # An operation with any of the rest is an action: it needs a statement of its own.
     WRITES = auto()
     SHOWS = auto()
+    # It moves a card, which rules may be watching for.
+    MOVES = auto()
     CANCELS = auto()
     LOGS = auto()
     # It may wait for a choice, by a seat or by chance.
@@ -103,8 +112,10 @@ READS_STACK: Final = Effect.READS_STACK
 CALLS: Final = Effect.CALLS
 FAULTS: Final = Effect.FAULTS
 SELECTS: Final = Effect.SELECTS
+DISCLOSES: Final = Effect.DISCLOSES
 SUMMARISES: Final = Effect.SUMMARISES
 WRITES: Final = Effect.WRITES
+MOVES: Final = Effect.MOVES
 SHOWS: Final = Effect.SHOWS
 CANCELS: Final = Effect.CANCELS
 LOGS: Final = Effect.LOGS

@@ -76,6 +76,9 @@ class StateVariable(Symbol):
     keys: tuple[Type, ...] = ()
     type: Type = UNKNOWN
     initial: Routine | None = None
+    # For a secret: who sees an owner's value, and what the others may take it to be.
+    viewers: Routine | None = None
+    guesses: Routine | None = None
 
 
 @define(eq=False, repr=False)
@@ -95,6 +98,8 @@ class Entry(Symbol):
     number: int = 0
     effect: Routine | None = None
     play: Event | None = None
+    # The fields that it got from the `for` of its declaration.
+    factors: list[str] = Factory(list)
 
 
 @define(eq=False, repr=False)
@@ -112,6 +117,7 @@ class Deck(EntryType):
     label: str = ""
     text: str = ""
     back: str = "a hidden card"
+    is_per_player: bool = False
 
 
 @define(eq=False, repr=False)
@@ -121,6 +127,7 @@ class Zone(Symbol):
     owner: Type | None = None
     viewers: Routine | None = None
     is_playable: bool = False
+    is_sorted: bool = False
 
 
 @define(eq=False, repr=False)
@@ -136,6 +143,8 @@ class Target:
     candidates: Routine
     prompt: Routine
     labels: Routine | None
+    # How many to choose, for a target that is a list.
+    amount: Routine | None = None
 
 
 @define(eq=False, repr=False)
@@ -163,6 +172,13 @@ class Event(Record):
     answers: list[Answer] = Factory(list)
     targets: list[Target] = Factory(list)
     cost: Routine | None = None
+    # Who puts the `after` rules in order.
+    order: Routine | None = None
+    # Whether it can be played other than as an answer, and the condition for that.
+    is_playable: bool = False
+    playable_when: Routine | None = None
+    # For an action on a card: gives each copy that offers it, paired with its player.
+    rows: Routine | None = None
 
     @property
     def id(self) -> str:
@@ -186,6 +202,11 @@ class Rule(Symbol):
     events: frozenset[Event] = frozenset()
     condition: Routine | None = None
     body: Routine | None = None
+    # For a rule under `while in` or `until`: it fires once for each of these, which it is given.
+    rows: Routine | None = None
+    face: Entry | None = None
+    # Whether it only ends something that lasts `until` its event. These run after all others.
+    is_ending: bool = False
 
 
 @define(eq=False, repr=False)
@@ -198,6 +219,7 @@ class Readout(Symbol):
     per: Type | None = None
     tallied: frozenset[Event] = frozenset()
     read: Routine | None = None
+    viewers: Routine | None = None
 
 
 @define(eq=False, repr=False)

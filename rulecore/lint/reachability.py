@@ -33,6 +33,7 @@ class Reachability:
         # The decks with a `playable` zone that cards can be put in.
         self._held: set[s.Deck | None] = set()
         self._has_window = False
+        self._asks_to_play = False
         self._spread([ruleset.entry_points.get(name) for name in ("setup", "main")])
         self._admit_plays()
 
@@ -58,7 +59,8 @@ class Reachability:
                 waiting = plays
 
     def _openings(self) -> tuple[int, ...]:
-        return len(self._handled), len(self._played), len(self._held), self._has_window
+        decks = self._handled, self._played, self._held
+        return *map(len, decks), self._has_window, self._asks_to_play
 
     def obstacle(self, play: s.Event) -> tuple[str, str] | None:
         """Why a card or action cannot be played, with what to do about it."""
@@ -68,9 +70,13 @@ class Reachability:
         for rule in self.rules[play]:
             if rule.timing == "forbids" and is_always(rule.condition, True):
                 return f"`{rule.name}` always forbids it", "say when, with `when ...` in that rule"
-        if deck and not play.answers:
-            if {deck, None} & self._played:
+        if play.is_playable and not is_always(play.playable_when, False):
+            is_offered = self._asks_to_play and (deck is None or deck in self._held)
+            if is_offered or (deck and {deck, None} & self._played):
                 return None
+            if not (deck or play.answers):
+                return "nothing calls `ask_to_play`", "call that in the turn, or add `answers ...`"
+        if deck and not play.answers and not (self._asks_to_play and deck not in self._held):
             return (
                 f"it does not say when, and nothing calls `play` with a card of `{deck.name}`",
                 "add `anytime`, or `answers` and the name of an event",
@@ -119,7 +125,7 @@ class Reachability:
     def consequences(self, symbol: s.Routine | s.Event) -> Iterator[s.Routine | s.Event | None]:
         """What may run or be raised straight from this, with nobody playing a card."""
         if isinstance(symbol, s.Event):
-            yield from (symbol.cost, symbol.body)
+            yield from (symbol.cost, symbol.body, symbol.order)
             yield from (target.candidates for target in symbol.targets)
             for rule in self.rules[symbol]:
                 if not is_always(rule.condition, False):
@@ -136,10 +142,14 @@ class Reachability:
                 elif isinstance(step, ir.Perform):
                     performed[step.subject] = None
         yield from (entry.effect for owner in performed for entry in owner.entries)
+        if self.flows[symbol].uses(ops.ANNOUNCE_MOVES, ops.PLAY, ops.ASK_TO_PLAY):
+            yield self.ruleset.moved
 
     def _note_cards(self, routine: s.Routine) -> None:
         flow = self.flows[routine]
-        self._played.update(each.arguments[1].type.deck for each in flow.uses(ops.PLAY))
+        self._played.update(each.arguments[1].type.deck for each in flow.uses(ops.PLAY, ops.COPY))
+        self._asks_to_play |= bool(flow.uses(ops.ASK_TO_PLAY))
+        self._handled.update(each.type.deck for each in flow.uses(ops.MAKE, ops.HOME))
         self._handled.update(each.type.item.deck for each in flow.uses(ops.EVERY_CARD))
         self._handled.update(each.type.deck for each in flow.uses(ops.PILE) if each.type.deck)
         only_read = {listing.arguments[0] for listing in flow.uses(ops.CARDS)}

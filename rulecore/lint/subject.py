@@ -22,6 +22,7 @@ class Subject:
         self.linked = linked
         self.ruleset = compiled.ruleset
         self.effects = compiled.effects
+        self.secrets = compiled.secrets
         # By the number of players.
         self.assemblies = assemblies
         self.programs = [assembly.constants for assembly in assemblies.values()]

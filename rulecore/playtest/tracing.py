@@ -6,8 +6,7 @@ ends. Whatever differs from the last such moment was the work of the innermost o
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rulecore.api import observing
@@ -18,6 +17,7 @@ from rulecore.engine.event_stack import BODY, CANCELLED, FIELDS, KIND, MEMO, PHA
 from rulecore.engine.observer import Observer, Source
 from rulecore.engine.program import CARD, ZONE, RuntimeType, Variable
 from rulecore.engine.rendering import ValueRenderer
+from rulecore.engine.secrets import cells, is_seen_by
 from rulecore.engine.state import CHANCE, EVERYONE, GameState
 from rulecore.engine.values import snapshot
 from rulecore.limits import STEPS
@@ -66,14 +66,14 @@ class Tracer(Observer):
 
     def _tell_choice(self, decision: Decision, option: str) -> None:
         if self._seat in (None, decision.seat):
-            who = "Chance" if decision.seat is CHANCE else player_name(decision.seat)
+            who = "Chance" if decision.seat == CHANCE else player_name(decision.seat)
             self._tell(Step("choice", f"{who} chooses: {decision.describe(option)['label']}"))
 
     # ---- Observing
 
     def started(self, state: GameState) -> None:
         self._state, self._program, self._logged = state, state.program, 0
-        self._cells = dict(self._state_cells())
+        self._cells = self._state_cells()
         self._remember()
 
     def statement_began(self, state: GameState, source: Source) -> None:
@@ -100,6 +100,8 @@ class Tracer(Observer):
         state = self._state
         # Wording a value draws on the rules' budget, which must run out where it did in play.
         fuel, state.fuel = state.fuel, STEPS
+        if len(state.faces) > len(self._where):
+            self._notice_new_cards()
         if self._seat is None:
             self._tell_event_changes()
         if state.slots != self._slots or state.seen != self._seen:
@@ -108,13 +110,23 @@ class Tracer(Observer):
             self._remember()
         else:
             self._events = [(event, event[:]) for event in state.events]
-        for entry in state.log[self._logged :]:
+        for entry in (
+            x for x in state.log[self._logged :] if self._seat is None or x[3] >> self._seat & 1
+        ):
             self._tell(
                 Step(
                     "log", views.log_entry(ValueRenderer(self._program, self._seat), entry)["text"]
                 )
             )
         self._logged, state.fuel = len(state.log), fuel
+
+    def _notice_new_cards(self) -> None:
+        """They are told of as moving from their draw piles."""
+        state, known = self._state, len(self._where)
+        self._where += [home.pile for home in state.homes[known:]]
+        self._seen += state.seen[known:]
+        self._slots += state.program.fresh_marks * (len(state.faces) - known)
+        self._cells = self._state_cells()
 
     # ---- Telling
 
@@ -154,14 +166,18 @@ class Tracer(Observer):
         for card in moved:
             origin, goal = self._where[card], state.where[card]
             text = f"{self._words(CARD, card)}: {self._difference(ZONE, origin, goal)}"
-            deck = program.zones[goal].deck
-            if goal == deck.in_play or (origin, goal) == (deck.in_play, deck.discards):
+            home = state.homes[card]
+            if goal == home.in_play or (origin, goal) == (home.in_play, home.discards):
                 self._tell(Step("change", text, during="play"))
             else:
                 self._change(text)
         for slot, zone in enumerate(program.zones):
             bag = slot + program.bag_offset
-            if zone and state.slots[bag] > self._slots[bag]:
+            if (
+                zone
+                and state.slots[bag] > self._slots[bag]
+                and slot not in map(state.where.__getitem__, moved)
+            ):
                 self._change(f"{self._words(ZONE, slot)} is shuffled")
         for card, seen in enumerate(state.seen):
             gained = seen & ~self._seen[card]
@@ -188,17 +204,17 @@ class Tracer(Observer):
         if self._seat is None:
             return True
         is_on_hidden_card = variable.deck and not self._state.seen[owners[0]] >> self._seat & 1
-        return not (variable.name.startswith("_") or is_on_hidden_card)
+        is_seen = is_seen_by(self._state, variable.viewers, owners, self._seat)
+        return is_seen and not (variable.name.startswith("_") or is_on_hidden_card)
 
-    def _state_cells(self) -> Iterator[tuple[int, tuple[Variable, tuple[int, ...]]]]:
+    def _state_cells(self) -> dict[int, tuple[Variable, tuple[int, ...]]]:
         """Each slot of declared state, with its variable and whose value it holds."""
-        for variable in self._program.variables:
-            counts = [count for _, count, _ in variable.keys]
-            if variable.deck:
-                counts[0] = len(self._program.faces)
-            for owners in product(*map(range, counts)):
-                offset = sum(n * key[2] for n, key in zip(owners, variable.keys, strict=True))
-                yield variable.slot + offset, (variable, owners)
+        state, fuel = self._state, self._state.fuel
+        found = {
+            slot: (x, owners) for x in self._program.variables for slot, owners in cells(state, x)
+        }
+        state.fuel = fuel
+        return found
 
 
 def _face_up(state: GameState, value_type: RuntimeType, value: Any) -> Any:

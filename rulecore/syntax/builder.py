@@ -49,16 +49,18 @@ class Builder:
         node: n.Node = text.node
         return node
 
-    def _word(self, token: Token) -> str:
+    def _word(self, token: Token, *more: Token) -> str:
         return token.value
 
     header_word = relation_word = type_word = readout_word = timing = wording_word = _word
-    script_word = option_word = assignment = jump_word = together = optional = now = _word
+    script_word = option_word = assignment = jump_word = together = optional = secretly = now = (
+        _word
+    )
 
     def _sequence(self, *items: Any) -> tuple[Any, ...]:
         return items
 
-    per = names = bounds = parameters = clauses = block = outcomes = _sequence
+    per = names = bounds = parameters = clauses = block = outcomes = factors = lasting = _sequence
 
     # ---- Declarations
 
@@ -97,8 +99,8 @@ class Builder:
         return n.Setting(line.span, name, label, type_name, value, bounds or ())
 
     def state(self, name: n.Name, *parts: Any) -> n.Node:
-        label, per, type_name, value, line = parts
-        return n.StateVariable(line.span, name, label, per or (), type_name, value)
+        label, per, type_name, value, line, clauses = parts
+        return n.StateVariable(line.span, name, label, per or (), type_name, value, clauses)
 
     def enum(self, name: n.Name, *parts: Any) -> list[n.Node]:
         entries = [n.Composite(entry.span, entry, "entry", of=name) for entry in parts[:-1]]
@@ -111,20 +113,34 @@ class Builder:
         return n.Composite(line.span, name, "type", clauses)
 
     def entry(self, of: n.Name, name: n.Name, *parts: Any) -> n.Node:
-        title, anchor, line, clauses = parts
-        return n.Composite(line.span, name, "entry", _titled(title, clauses), of, anchor=anchor)
+        title, anchor, factors, line, clauses = parts
+        return n.Composite(
+            line.span,
+            name,
+            "entry",
+            _titled(title, clauses),
+            of,
+            anchor=anchor,
+            product=factors or (),
+        )
 
     def anchor(self, word: Token, name: n.Name) -> n.Node:
         return n.Anchor(name.span, word.value, name)
 
-    def deck(self, name: n.Name, title: n.Text | None, line: Token, clauses: Clauses) -> n.Node:
-        return n.Composite(line.span, name, "deck", _titled(title, clauses, "label"))
+    def factor(self, field: n.Name, values: n.Expr) -> n.Node:
+        return n.Query(field.span.to(values.span), field, values)
+
+    def deck(self, name: n.Name, *parts: Any) -> n.Node:
+        title, per, line, clauses = parts
+        return n.Composite(line.span, name, "deck", _titled(title, clauses, "label"), per=per or ())
 
     def card(self, name: n.Name, *parts: Any) -> n.Node:
-        title, deck, copies, line, clauses = parts
+        title, deck, copies, factors, line, clauses = parts
         if copies:
             clauses = (_field("copies", n.Literal(copies.span, int(copies.value[1:]))), *clauses)
-        return n.Composite(line.span, name, "card", _titled(title, clauses), deck)
+        return n.Composite(
+            line.span, name, "card", _titled(title, clauses), deck, product=factors or ()
+        )
 
     def zone(self, name: n.Name, *parts: Any) -> n.Node:
         title, per, deck, line, clauses = parts
@@ -153,8 +169,8 @@ class Builder:
         return n.Routine(line.span, name, "procedure", parameters or (), gives, body)
 
     def readout(self, word: str, name: n.Name, *parts: Any) -> n.Node:
-        label, per, tally, role, value, line = parts
-        return n.Readout(line.span, name, word, label, per or (), tally, role, value)
+        label, per, tally, role, value, line, clauses = parts
+        return n.Readout(line.span, name, word, label, per or (), tally, role, value, clauses)
 
     def scenario(self, title: n.Text, seats: Per, line: Token, body: n.Block) -> n.Node:
         return n.Scenario(line.span, title, seats or (), body)
@@ -188,10 +204,8 @@ class Builder:
     def anytime(self, condition: n.Expr | None, line: Token) -> n.Node:
         return n.Clause(line.span, "anytime", value=condition)
 
-    def target(self, name: n.Name, *parts: Any) -> n.Node:
-        source, condition, prompt, label, line = parts
-        offer = n.Offer(line.span, n.Query(source.span, name, source, condition), prompt, label)
-        return n.Clause(line.span, "target", name, offer=offer)
+    def target(self, offer: n.Offer) -> n.Node:
+        return n.Clause(offer.span, "target", offer.query.variable, offer=offer)
 
     def script(self, word: str, line: Token, body: n.Block) -> n.Node:
         return n.Clause(line.span, word, body=body)
@@ -205,8 +219,32 @@ class Builder:
     def stop(self, condition: n.Expr | None, line: Token) -> n.Node:
         return n.Clause(line.span, "stop", value=condition)
 
-    def playable(self, line: Token) -> n.Node:
-        return n.Clause(line.span, "playable")
+    def playable(self, condition: n.Expr | None, line: Token) -> n.Node:
+        return n.Clause(line.span, "playable", value=condition)
+
+    def sorted_clause(self, line: Token) -> n.Node:
+        return n.Clause(line.span, "sorted")
+
+    def ordered_by(self, player: n.Expr, line: Token) -> n.Node:
+        return n.Clause(line.span, "ordered by", value=player)
+
+    def guess(self, values: n.Expr, line: Token) -> n.Node:
+        return n.Clause(line.span, "guess from", value=values)
+
+    def until_clause(self, trigger: n.Name, condition: n.Expr | None, line: Token) -> n.Node:
+        return n.Clause(line.span, "until", trigger, condition)
+
+    def while_in(self, zone: n.Expr, line: Token, items: tuple[n.Node, ...]) -> n.Node:
+        name = zone.name if isinstance(zone, n.Member) else zone
+        key = name if isinstance(name, n.Name) else None
+        return n.Clause(line.span, "while in", key, zone, items=items)
+
+    def lasting_rule(self, *parts: Any) -> n.Node:
+        return self.rule(n.Name(parts[-2].span, ""), *parts)
+
+    def adjust(self, name: n.Name, parameters: Per, *parts: Any) -> n.Node:
+        value, condition, line = parts
+        return n.Adjust(line.span, name, parameters or (), value, condition)
 
     # ---- Statements
 
@@ -240,8 +278,8 @@ class Builder:
     def jump(self, word: str, line: Token) -> n.Node:
         return n.Jump(line.span, word)
 
-    def log(self, text: n.Text, line: Token) -> n.Node:
-        return n.Log(line.span, text)
+    def log(self, text: n.Text, viewers: n.Expr | None, line: Token) -> n.Node:
+        return n.Log(line.span, text, viewers)
 
     def cancel(self, event: n.Expr, line: Token) -> n.Node:
         return n.Cancel(line.span, event)
@@ -249,14 +287,22 @@ class Builder:
     def replace_event(self, event: n.Expr, call: n.Call, line: Token) -> n.Node:
         return n.Cancel(line.span, event, call)
 
-    def ask(self, seat: n.Expr, *parts: Any) -> n.Node:
-        optional, amount, name, source, condition, prompt, label, line, outcomes = parts
-        body, rest = outcomes or (None, None)
-        offer = n.Offer(line.span, n.Query(source.span, name, source, condition), prompt, label)
-        return n.Ask(line.span, seat, bool(optional), amount, offer, body, rest or ())
+    def offer(self, optional: str | None, amount: n.Expr | None, *parts: Any) -> n.Node:
+        name, source, condition, prompt, label, line = parts
+        query = n.Query(source.span, name, source, condition)
+        return n.Offer(line.span, query, prompt, label, bool(optional), amount)
 
-    def menu(self, seat: n.Expr, prompt: n.Text, line: Token, *options: n.Option) -> n.Node:
-        return n.Menu(line.span, seat, prompt, options)
+    def ask(self, seat: n.Expr, secretly: str | None, offer: n.Offer, outcomes: Any) -> n.Node:
+        body, rest = outcomes or (None, None)
+        return n.Ask(offer.span, seat, bool(secretly), offer, body, rest or ())
+
+    def menu(self, seat: n.Expr, secretly: str | None, *parts: Any) -> n.Node:
+        prompt, line, *options = parts
+        return n.Menu(line.span, seat, bool(secretly), prompt, tuple(options))
+
+    def until(self, trigger: n.Name, *parts: Any) -> n.Node:
+        condition, line, items = parts
+        return n.Until(line.span, trigger, condition, items)
 
     def option(self, name: n.Name, *parts: Any) -> n.Node:
         label, condition, line, body = parts
@@ -280,8 +326,12 @@ class Builder:
     def ranking(self, binding: n.Expr, ranking: n.Expr) -> n.Node:
         return self.filter(binding, None, ranking)
 
-    def mapping(self, value: n.Expr, name: n.Name, source: n.Expr, where: n.Expr | None) -> n.Node:
-        return n.Query(value.span.to((where or source).span), name, source, where, value)
+    def mapping(self, value: n.Expr, *parts: Any) -> n.Node:
+        *outer, name, source, where = parts
+        query = n.Query(value.span.to((where or source).span), name, source, where, value)
+        for source, name in zip(outer[::-2], outer[-2::-2], strict=True):
+            query = n.Query(query.span, name, source, value=query, is_outer=True)
+        return query
 
     def conditional(self, *parts: Any) -> n.Node:
         return n.Operation(_extent(parts), "if", _exprs(parts))

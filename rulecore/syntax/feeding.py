@@ -134,6 +134,12 @@ def _word_kind(tokens: list[Token], index: int, acceptable: Container[str]) -> s
     if "NAME" not in acceptable:
         return keyword
     following = tokens[index + 1]
+    if token.value == "up":
+        return keyword if following.value == "to" else "NAME"
+    if token.value == "until":
+        return keyword if following.type == "NAME" and not _picks(tokens, index + 1) else "NAME"
+    if token.value == "optional" and following.value == "from":
+        return keyword if tokens[index + 2].value == "from" else "NAME"
     if token.value in _NEEDS_A_WORD_NEXT:
         return keyword if following.type in ("NAME", "NUMBER") or following.value == "(" else "NAME"
     is_call = following.value in ("(", "[") and following.span.column == token.span.end_column

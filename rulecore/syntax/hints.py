@@ -7,7 +7,7 @@ from rulecore.syntax.feeding import RESERVED, ParseError
 from rulecore.syntax.tokens import Token
 
 _LAYOUT = ("NL", "_INDENT", "_DEDENT")
-_TAKE_A_WHEN = ("rule", "option", "answers", "anytime", "stop")
+_TAKE_A_WHEN = ("rule", "option", "answers", "anytime", "stop", "playable", "adjust", "until")
 # Habits from other languages, by two tokens in a row: what to write for both, and why.
 _MISSPELT_PAIRS = {
     ("=", "<"): ("<=", ""),
@@ -67,7 +67,9 @@ def hint_for(stuck: ParseError) -> str | None:
     if opening.value == "rule" and token.value in (",", "or", "and") and "WHEN" in acceptable:
         return "write one rule for each event; they can all call one procedure"
     if opening.value == "rule" and opening is not tokens[0]:
-        return "a rule starts on the left margin; `when` can say when it is in force"
+        if "BEFORE" in acceptable:
+            return "a rule under `while in` or `until` has no name: `rule after turn`"
+        return "a rule starts on the left margin, or stands under `while in` or `until`"
     if before.value == "ask" and opening is not before:
         return "an `ask` starts its own line, and what follows each answer goes under its `option`"
     if "when" in (token.value, opening.value) and opening.value not in _TAKE_A_WHEN:

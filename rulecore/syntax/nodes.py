@@ -155,6 +155,8 @@ class Query(Expr):
     condition: Expr | None = None
     value: Expr | None = None
     ranking: Expr | None = None
+    # Whether its value is the query of a further `for`, whose lists are joined.
+    is_outer: bool = False
 
 
 @_node
@@ -226,6 +228,7 @@ class Jump(Statement):
 @_node
 class Log(Statement):
     text: Text
+    viewers: Expr | None = None
 
 
 @_node
@@ -241,13 +244,14 @@ class Offer(Node):
     query: Query
     prompt: Text | None
     label: Text | None
+    optional: bool
+    amount: Expr | None
 
 
 @_node
 class Ask(Statement):
     seat: Expr
-    optional: bool
-    amount: Expr | None
+    is_secret: bool
     offer: Offer
     body: Block | None
     otherwise: Block
@@ -264,8 +268,24 @@ class Option(Node):
 @_node
 class Menu(Statement):
     seat: Expr
+    is_secret: bool
     prompt: Text
     options: tuple[Option, ...]
+
+
+@_node
+class Adjust(Node):
+    name: Name
+    parameters: tuple[Name, ...]
+    value: Expr
+    condition: Expr | None
+
+
+@_node
+class Until(Statement):
+    trigger: Name
+    condition: Expr | None
+    items: tuple[Node, ...]
 
 
 @_node
@@ -302,6 +322,8 @@ class Clause(Node):
     offer: Offer | None = None
     body: Block = ()
     previous: Clause | None = None
+    # Under `while in`: rules, adjustments and actions.
+    items: tuple[Node, ...] = ()
 
     @property
     def key(self) -> tuple[str, str]:
@@ -370,6 +392,7 @@ class StateVariable(Definition):
     per: tuple[Name, ...]
     type: TypeName | None
     value: Expr
+    clauses: tuple[Clause, ...] = ()
 
 
 @_node
@@ -398,6 +421,10 @@ class Composite(Definition):
     per: tuple[Name, ...] = ()
     parameters: tuple[Parameter, ...] = ()
     anchor: Anchor | None = None
+    # After `for`: a field and its values, for each factor of the entries that this stands for.
+    product: tuple[Query, ...] = ()
+    # On one of those entries, the fields that it got in that way.
+    factors: tuple[Name, ...] = ()
 
 
 @_node
@@ -428,6 +455,7 @@ class Readout(Definition):
     tally: Name | None
     role: Name | None
     value: Expr
+    clauses: tuple[Clause, ...] = ()
 
 
 @_node

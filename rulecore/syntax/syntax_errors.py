@@ -24,7 +24,7 @@ DECLARING = (
 INNER = (
     *("let", "if", "else", "while", "for", "return", "break", "continue", "log", "cancel", "ask"),
     *("option", "expect", "text", "says", "answers", "anytime", "target", "cost", "effect"),
-    *("window", "players", "seen", "stop", "playable", "when"),
+    *("window", "players", "seen", "stop", "playable", "when", "adjust", "until"),
 )
 
 PLAYERS_HINT = 'indent `players 2 to 8` under a line `variant "Title"`, or under `game`'
@@ -81,7 +81,7 @@ def stray_line(line: str, span: Span, has_owner: bool) -> CompileError:
     if re.match(r"\s*players\s+\d", line):
         hints = [PLAYERS_HINT]
     if line.lstrip().startswith("for "):
-        hints.append("list many alike cards or entries in a `table`; no loop can declare them")
+        hints.append("put the `for` after a card or entry: `card c in pack for rank in 2 to 14`")
     return CompileError(
         "indentation",
         span,
@@ -129,14 +129,11 @@ def _indentation(stuck: ParseError) -> CompileError | None:
         above = stuck.tokens[line_start(stuck.tokens, stuck.index - 1)]
         if above.value == "otherwise":
             return CompileError("syntax", above.span, "`otherwise` starts no block", "write `else`")
-        is_secret = above.value == "state" and stuck.tokens[stuck.index + 1].value == "seen"
         return CompileError(
             "indentation",
             token.span,
             "this line is indented, but the line above does not start a block",
-            "all state is public; a secret is a card in a `zone` that is `seen by` few"
-            if is_secret
-            else "line it up with the line above",
+            "line it up with the line above",
         )
     if stuck.acceptable == {"_INDENT"}:
         above = next(t for t in reversed(stuck.tokens[: stuck.index + 1]) if t.type == "NL")

@@ -33,7 +33,7 @@ def replayed(game, **modes):
 @pytest.mark.parametrize("chance", ["auto", "manual"])
 @pytest.mark.parametrize("name", GAMES)
 def test_the_seed_and_history_replay_a_game(name, chance):
-    game = bundled(name).new_game(2, chance=chance)
+    game = bundled(name).new_game(bundled(name).describe()["players"][0], chance=chance)
     game.play_out(1, limit=60)
     assert everything(replayed(game, chance=chance)) == everything(game)
     restored = rulecore.restore(game.save())

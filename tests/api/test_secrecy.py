@@ -35,8 +35,11 @@ def has_hidden_faces(game, view):
     """By the view and the box's contents alone: could any card be one of two faces?"""
     decks = decks_of(game.rules, game.players)
     shown = Counter(card["face"] for zone in view["zones"] for card in zone["cards"])
+    piles = Counter(zone["name"] for zone in view["zones"])
     return any(
-        sum(card["copies"] > shown[card["face"]] for card in deck["cards"]) > 1 for deck in decks
+        sum(card["copies"] * piles[deck["name"]] > shown[card["face"]] for card in deck["cards"])
+        > 1
+        for deck in decks
     )
 
 
@@ -63,7 +66,11 @@ def test_a_resampled_game_looks_the_same_differs_within_and_plays_on(name, windo
 
 def assert_plays_to_a_valid_end(game, seed):
     def cards():
-        return Counter(card["deck"] for zone in game.view(None)["zones"] for card in zone["cards"])
+        """Tokens, which have no copies in the box, come and go."""
+        decks = decks_of(game.rules, game.players)
+        tokens = {card["face"] for deck in decks for card in deck["cards"] if not card["copies"]}
+        lying = (card for zone in game.view(None)["zones"] for card in zone["cards"])
+        return Counter(card["deck"] for card in lying if card["face"] not in tokens)
 
     before, outcome = cards(), game.play_out(seed)
     assert len(outcome.scores) == game.players

@@ -49,8 +49,10 @@ def first_picks(write, name):
 def test_a_seed_repeats_with_real_dice_and_everyone_asked(name, ruleset):
     rules, records = bundled(ruleset), []
     for _ in range(2):
-        game = rules.new_game(2, seed=1, chance="manual", windows="everyone")
-        records.append(play(game, [rulecore.bot(name, seed=n, budget=20) for n in (1, 2)], 90))
+        players = rules.describe()["players"][0]
+        game = rules.new_game(players, seed=1, chance="manual", windows="everyone")
+        bots = [rulecore.bot(name, seed=n + 1, budget=20) for n in range(players)]
+        records.append(play(game, bots, 90))
     assert records[0] == records[1]
     assert len(records[0]) == 90 or game.outcome
 

@@ -337,7 +337,7 @@ def test_turning_one_target_aside_does_not_excuse_another_that_has_left(start):
           fetch(swap, players[0].hand)
           play(players[0], players[0].hand[0])
     """)
-    assert lines(play(game, (0, "seat:0"), (0, "vase")))[-1] == "swap has no effect."
+    assert lines(play(game, (0, "seat:0"), (0, "vase")))[-1] == "Player 1's swap has no effect."
 
 
 @pytest.mark.parametrize(
@@ -383,7 +383,7 @@ def test_a_target_that_resampling_takes_away_spends_the_card(start):
           fetch(steal, players[0].hand)
           play(players[0], players[0].hand[0])
     """)
-    assert lines(play(game.resample(0, 1), (0, "seat:1"))) == ["steal has no effect."]
+    assert lines(play(game.resample(0, 1), (0, "seat:1"))) == ["Player 1's steal has no effect."]
 
 
 def test_blind_sealed_picks_replay_as_they_were_played_out(start):

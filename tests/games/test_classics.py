@@ -1,5 +1,6 @@
 """The classics, checked against OpenSpiel through the public API."""
 
+import functools
 import json
 import random
 from collections import Counter
@@ -8,6 +9,7 @@ from fractions import Fraction
 import pytest
 from support import bundled, skip_outside_ci
 
+import rulecore
 from rulecore import CHANCE
 
 try:
@@ -136,3 +138,56 @@ def test_in_pig_1000_decisions_make_a_draw(option):
 def test_in_pig_the_last_decision_can_still_win():
     game, decisions = play_pig(lambda made, options: options[0 if made >= 979 else -1], lambda: 5)
     assert (decisions, game.outcome.scores) == (1_000, (-1, 1))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_reversi_is_openspiels_othello_move_for_move(seed):
+    rules, chooser = bundled("reversi"), random.Random(seed)
+    cells = [cell["id"] for cell in rules.describe()["types"]["cell"]]
+    game, state = rules.new_game(2), pyspiel.load_game("othello").new_initial_state()
+    while not game.outcome:
+        # OpenSpiel has a move for passing, where these rules skip the turn.
+        if state.legal_actions() == [len(cells)]:
+            state.apply_action(len(cells))
+        assert_same_standing(game, state)
+        assert game.pending[0].options == tuple(cells[cell] for cell in state.legal_actions())
+        cell = chooser.choice(state.legal_actions())
+        game.choose(state.current_player(), cells[cell])
+        state.apply_action(cell)
+    assert state.is_terminal()
+    assert_same_standing(game, state)
+
+
+def hearts_card(action):
+    rank, suit = divmod(action, 4)
+    return f"c_{['clubs', 'diamonds', 'hearts', 'spades'][suit]}_{rank + 2}"
+
+
+@functools.cache
+def one_deal_of_hearts(distance):
+    return rulecore.load("hearts", settings={"deals": 1, "passes": [distance]})
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_deal_of_hearts_is_openspiels_move_for_move(seed):
+    chooser, distance = random.Random(seed), seed % 4
+    game = one_deal_of_hearts(distance).new_game(4, chance="manual")
+    state = pyspiel.load_game("hearts").new_initial_state()
+    state.apply_action(distance)
+    # Every fifth deal is in order of rank, which makes shooting the moon likely.
+    pack = list(range(52)) if seed % 5 == 0 else chooser.sample(range(52), 52)
+    hands = [pack[start : start + 13] for start in range(0, 52, 13)]
+    for cards in zip(*hands, strict=True):
+        for card in cards:
+            state.apply_action(card)
+    for card in pack:
+        game.choose(CHANCE, hearts_card(card))
+    while not state.is_terminal():
+        seat, legal = state.current_player(), state.legal_actions()
+        (decision,) = (each for each in game.pending if each.seat == seat)
+        assert sorted(decision.options) == sorted(map(hearts_card, legal))
+        card = chooser.choice(legal)
+        game.choose(seat, hearts_card(card))
+        state.apply_action(card)
+    # OpenSpiel counts down from the 26 points of a deal.
+    assert [26 + score for score in game.outcome.scores] == state.returns()

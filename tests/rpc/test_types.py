@@ -24,6 +24,7 @@ view["zonez"]  # wrong
 game.log(0)[0]["txet"]  # wrong
 game.rules.describe()["state"][0]["typ"]  # wrong
 decision.kind == "acton"  # wrong
+decision.seat + 1  # wrong
 """
 
 TYPESCRIPT = """

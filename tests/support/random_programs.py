@@ -14,6 +14,7 @@ WORLD = """
 game "Random"
   players 2
 include "std/decks.rules"
+include "std/moves.rules"
 type kind
   size: number?
 kind big
@@ -28,6 +29,10 @@ state held: luck? = none
 state pairs: list of pair = []
 state friend per player: player? = none
 state mark per luck: number? = none
+  until moved
+state hush per player: number? = none
+  seen by owner
+  until ping when event.player == owner
 deck luck
   worth: number?
   window players
@@ -35,12 +40,15 @@ deck blank
 zone hand per player of luck
   seen by owner
   playable
+zone field per player of luck
+  sorted
 card plain in luck x3
   worth = 1
 event pay(player, amount: number, payee: player?)
   window players
 event ping(amount: number?, player)
 function latest = last
+function boost(n: number) = n
 function fine(n: number) = true
 procedure stir gives number
   last = random(players - players[0] - players[total mod 2])
@@ -52,14 +60,16 @@ procedure stir gives number
 # Each capital letter stands for a value that often, but not always, has the type that it names.
 FORMS = {
     "N": "1; total; total; event.amount; K.size; C.worth; C.mark; (N + N); (N otherwise 0); P.seat;"
-    " count(L); first(pairs).n; x; position(players, P); (if B then N else N); sum(L)",
+    " count(L); first(pairs).n; x; position(players, P); (if B then N else N); sum(L);"
+    " P.hush; boost(N); disclose(N)",
     "P": "me; me; last; latest; P.friend; event.player; event.payee; first(players); y;"
     " (P otherwise me); first(pairs).who; (if B then P else P); event.cause.player",
     "K": "big; small; first(every kind); (if B then K else K); first(every void)",
     "C": "held; first(P.hand); event.card; card; (C otherwise C); last(luck.discards); z",
     "E": "event; event.cause; current(pay); current(luck); last(stack); current(blank)",
     "L": "[]; [N]; (1 to N); (L + N); (p.seat for p in players where B); (L - L); take(L, N);"
-    " (e.amount for e in stack where e is pay); sorted(n in L by n); distinct(L)",
+    " (e.amount for e in stack where e is pay); sorted(n in L by n); distinct(L);"
+    " (m + n for m in L for n in L)",
     "B": "(N > 1); (V != none); (V != none); (V == none); (B and B); (B or B); (not B); (P == P);"
     " (E is pay); (E is luck); (E is not ping); (C is plain); (C is luck); any(L); can pay(P, N)",
     "V": "last; held; latest; x; y; z; event.payee; event.amount; N; P; C; E; first(pairs)",
@@ -68,9 +78,13 @@ FORMS = {
     ' log "{V}"; pairs = [pair(P, N)]; put(C, P.hand); shuffle(luck); event.amount = N; x += N;'
     " cancel event; replace event with ping(N, P); return; break; continue; reveal(C); y = none;"
     ' x = none; last = none; log "{x + 1}"; log "{y.seat + 1}"; log "{last.seat + 1}";'
-    ' log "{z.name}"; log "{held.name}"; event.payee = P; z = draw(luck, P.hand)',
+    ' log "{z.name}"; log "{held.name}"; event.payee = P; z = draw(luck, P.hand);'
+    " z = make(plain, P.field); destroy(C); bury(C, luck, N, P); bury(C, P.hand, N); forget(C);"
+    ' put(C, P.field); P.hush = N; P.hush = die(3); log "{V}" seen by P; copy(P, C);'
+    ' ask_to_play(P, "Play?", "No")',
     "H": "if B; if B; if V != none; if V != none; for n in L; while B and rounds < 20;"
-    " ask P for optional x from L; ask P for z from P.hand; for y in players where B",
+    " ask P for optional x from L; ask P for z from P.hand; for y in players where B;"
+    " ask P secretly for z from P.hand where B; ask P for up to 2 some from P.field",
 }
 OPENINGS = (
     "rule {} before pay when B\n  let me = players[0]",
@@ -79,6 +93,12 @@ OPENINGS = (
     "rule {} after pay\n  let me = event.player",
     "card {} in luck\n  answers pay when B\n  answers ping\n  effect",
     "card {} in luck\n  anytime\n  target aim from players where B\n  effect",
+    "card {} in luck\n  playable when B\n  answers pay\n"
+    "  target up to 2 aim from P.field\n  effect",
+    "card {} in luck\n  target optional aim from P.field where B\n  while in me.field\n"
+    "    adjust boost(n) = previous + N when B\n  effect",
+    "card {} in luck\n  while in me.hand\n    rule after pay when B",
+    "rule {} after moved when rounds < 20\n  rounds += 1\n  let me = players[0]",
 )
 LOCALS = ("let x = first(0 to total - 2)", "let y = last", "let z = held")
 MAIN = """
@@ -120,7 +140,8 @@ def random_lines(chance):
     lines = []
     for number in range(8):
         opening = chance.choice(OPENINGS)
-        indent = "    " if opening.startswith("card") else "  "
+        depth = 3 if "    rule" in opening else 2 if opening.startswith("card") else 1
+        indent = "  " * depth
         lines += expand(opening.format(f"part{number}"), chance).split("\n")
         lines += [*(indent + each for each in LOCALS), *block(chance, indent)]
     return lines
@@ -129,7 +150,11 @@ def random_lines(chance):
 def harmless(line):
     """The line with the same layout and nothing that can be wrong."""
     indent, first = re.match(r"( *)(\w*)", line).groups()
-    if first in ("rule", "answers", "target"):
+    if first == "adjust":
+        return f"{indent}adjust boost(n) = n"
+    if first == "target" and not re.search(" where ", line):
+        return f"{indent}target aim from players"
+    if first in ("rule", "answers", "target", "playable"):
         return re.sub(" (when|where) .*", "", line)
     return indent + ("if total > 1" if first in ("if", "for", "while", "ask") else 'log "x"')
 
@@ -154,5 +179,6 @@ def check_program(seed, path):
         with suppress(rulecore.RuleError):
             game = Rules(built).new_game(2, seed=game_seed)
             for _ in play_randomly(game, game_seed, 30):
-                game.view(0)
+                seat = game.pending[0].seat
+                assert game.resample(seat, 1).view(seat) == game.view(seat), text
             game.log(0)

@@ -19,6 +19,7 @@ from rulecore.api.analysis.workspace import Workspace
 from rulecore.api.loading import Build, build
 from rulecore.check.checker import Checked
 from rulecore.check.code.calls import is_callable
+from rulecore.check.declarations.clauses import ALLOWED_CLAUSES
 from rulecore.check.declarations.roles import ROLES
 from rulecore.check.index import Named
 from rulecore.diagnostics import Span
@@ -29,18 +30,10 @@ from rulecore.link.loaders import DiskLoader
 from rulecore.syntax import nodes as n
 from rulecore.syntax.syntax_errors import DECLARING
 
-_STATEMENTS = "let if else while for return break continue log cancel replace ask option"
+_STATEMENTS = "let if else while for return break continue log cancel replace ask option until"
 _SCENARIO_STATEMENTS = "expect set"
-_PLAY_CLAUSES = "text answers anytime target cost effect window says stop"
-_CLAUSES = {
-    "game": "players text",
-    "variant": "players text",
-    "card": _PLAY_CLAUSES,
-    "action": _PLAY_CLAUSES,
-    "deck": "window says stop",
-    "event": "effect window says stop",
-    "zone": "seen playable",
-}
+_LASTING = "rule adjust action"
+_HEADER_CLAUSES = ("players", "text")
 _HAS_STATEMENTS = ("procedure", "function", "rule", "scenario")
 _RELATION = re.compile(r"(?:extends|requires|excludes|overrides)\s+([\w-]*)")
 
@@ -189,6 +182,9 @@ class _Completer:
         is_nested = any(0 < len(x) - len(x.lstrip()) < len(indent) for x in declaration)
         if head and head[0] not in _HAS_STATEMENTS and not is_nested:
             return self._clauses(head)
+        outer = [x.split() for x in declaration if len(x) - len(x.lstrip()) < len(indent)]
+        if outer and (outer[-1][0] == "until" or outer[-1][:2] == ["while", "in"]):
+            return _keywords(_LASTING.split())
         names = self._offered(mended(self._lines, self._index, f"{indent}let zz = ", ""))
         in_scenario = head[:1] == ["scenario"]
         keywords = _keywords(_STATEMENTS.split() + _SCENARIO_STATEMENTS.split() * in_scenario)
@@ -200,8 +196,12 @@ class _Completer:
         name = head[-1] if head[0] == "change" else "".join(head[1:2])
         symbol = self._find(name, is_type=is_type)
         word = sort_of(symbol) or head[0]
-        words = _CLAUSES.get(word, "" if is_type else "text effect").split()
-        return _keywords(words) + self._fields(symbol)
+        if word in ("game", "variant"):
+            return _keywords(_HEADER_CLAUSES)
+        clauses = ALLOWED_CLAUSES.get("type" if is_type else word, ALLOWED_CLAUSES["entry"])
+        words = [each.split()[0] for each in clauses if each[0].isalpha()]
+        has_text = "=" in clauses and not is_type and word not in ("deck", "event", "zone")
+        return _keywords(["text"] * has_text + words) + self._fields(symbol)
 
     def _fields(self, symbol: s.Symbol | None) -> list[Suggestion]:
         if isinstance(symbol, s.EntryType):

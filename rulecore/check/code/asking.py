@@ -18,7 +18,7 @@ from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import types as t
 from rulecore.ir.flow import access_path, free_variables
-from rulecore.ir.signatures import PAUSES
+from rulecore.ir.signatures import CALLS, PAUSES, READS_FACE
 from rulecore.syntax import nodes as n
 from rulecore.wording import humanised
 
@@ -26,9 +26,21 @@ if TYPE_CHECKING:
     from rulecore.check.code.checker import RoutineChecker
 
 
-def choice(code: RoutineChecker, candidates: ir.Expr, *, optional: bool = False) -> ir.Choice:
+def choice(code: RoutineChecker, offer: n.Offer, candidates: ir.Expr) -> ir.Choice:
     item = code.errors.attempt(choosable, candidates) or t.UNKNOWN
-    return ir.Choice(item, optional=optional, may_repeat=_may_repeat(candidates))
+    return ir.Choice(item, optional=offer.optional, may_repeat=_may_repeat(candidates))
+
+
+def may_read_faces(labels: ir.Expr | None) -> bool:
+    """A whole card in a label gives nothing away, since it is worded for whoever reads it."""
+    parts = ir.walk(labels.value if isinstance(labels, ir.Query) else labels)
+    effects = (part.operation.effects for part in parts if isinstance(part, ir.Apply))
+    return any(READS_FACE in each or CALLS in each for each in effects)
+
+
+def _named_cards(code: RoutineChecker) -> tuple[ir.Variable, ...]:
+    named = (each.variable for each in code.scope.names.values() if isinstance(each, ir.Local))
+    return tuple(each for each in named if each.type.present.kind is k.CARD)
 
 
 def _may_repeat(items: ir.Expr) -> bool:
@@ -78,11 +90,13 @@ def _kept(code: RoutineChecker, value: ir.Expr) -> ir.Expr:
 def ask(code: RoutineChecker, node: n.Ask) -> None:
     offer, span, scope = node.offer, node.span, code.scope
     seat, offered = code.value(node.seat, t.PLAYER), queries.check(code, offer.query)
-    point = choice(code, offered, optional=node.optional)
+    point = choice(code, offer, offered)
     candidates, item = _kept(code, offered), point.item or t.UNKNOWN
     asked = (seat, candidates, prompt(code, offer), labels(code, offer, candidates))
-    if node.amount:
-        amount = code.value(node.amount, t.NUMBER)
+    point.is_secret, point.labels_read_faces = node.is_secret, may_read_faces(asked[-1])
+    point.named_cards = _named_cards(code) if item.kind is k.CARD else ()
+    if offer.amount:
+        amount = code.value(offer.amount, t.NUMBER)
         action = ir.Choose(t.list_of(item), span, (*asked, amount), point, ops.CHOOSE_SEVERAL)
     else:
         action = ir.Choose(t.optional(item), span, asked, point, ops.CHOOSE)
@@ -91,7 +105,7 @@ def ask(code: RoutineChecker, node: n.Ask) -> None:
     chosen = code.declare(offer.query.variable, action.type)
     code.run(action, chosen)
     if node.body is not None:
-        nothing = ir.Const(t.NONE, span, () if node.amount else None)
+        nothing = ir.Const(t.NONE, span, () if offer.amount else None)
         has_chosen = ir.op(ops.UNEQUAL, t.BOOL, span, ir.local(chosen), nothing)
         control.branch(code, has_chosen, node.body, node.otherwise, span)
     scope.names = outer
@@ -109,7 +123,12 @@ def menu(code: RoutineChecker, node: n.Menu) -> None:
     offered = ir.Menu(t.list_of(t.NUMBER), span, tuple(conditions), declined)
     asked = (seat, offered, question, _option_labels(code, node, conditions, known))
     chosen = ir.Variable("chosen", t.optional(t.NUMBER), span)
-    code.run(ir.Choose(chosen.type, span, asked, ir.Choice(None, names), ops.CHOOSE), chosen)
+    code.run(
+        ir.Choose(
+            chosen.type, span, asked, ir.Choice(None, names, is_secret=node.is_secret), ops.CHOOSE
+        ),
+        chosen,
+    )
 
     ways = [
         ({} if place == declined else narrowing.without(known[place], PAUSES), option.body)
@@ -170,6 +189,10 @@ def together(code: RoutineChecker, node: n.For) -> None:
             for each in asks:
                 code.errors.attempt(ask, code, each)
         chooser = code.context.ruleset.new_routine(code.routine.name, span, "procedure")
+        for run in asking:
+            if isinstance(run, ir.Run) and isinstance(run.action, ir.Choose):
+                # The routine has only the variables that it reads.
+                run.action.subject.named_cards = ()
         columns = [seat, *(run.result for run in asking if isinstance(run, ir.Run) and run.result)]
         captured = free_variables(asking, seat)
         chooser.variables = [seat, *captured]

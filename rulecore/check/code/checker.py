@@ -26,7 +26,7 @@ from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.ir.flow import access_path, falls_through
-from rulecore.ir.signatures import PAUSES, READS, Operation
+from rulecore.ir.signatures import MOVES, PAUSES, READS, Operation
 from rulecore.syntax import nodes as n
 
 Applied = TypeVar("Applied", bound=ir.Apply)
@@ -169,6 +169,9 @@ class RoutineChecker:
         effects = action.operation.effects
         self._count(action.span, variables=result is not None, pauses=PAUSES in effects)
         self.scope.forget(*narrowing.disturbed_by(effects))
+        self.context.ruleset.actions.add(action.operation)
+        if MOVES in effects and self.context.ruleset.moved:
+            self.run(ir.op(ops.ANNOUNCE_MOVES, t.VOID, action.span))
 
     def require_effects(self, span: Span) -> None:
         if self.routine.mode not in ("procedure", "scenario"):

@@ -21,6 +21,7 @@ _TESTS: dict[k.Kind, str] = {
 }
 _UNCHOOSABLE_HINTS: dict[k.Kind, str] = {
     k.OPTIONAL: "leave out the missing ones with `where ... != none`",
+    k.RECORD: "a record to choose may hold all of those but cards, and no lists or texts",
     k.TEXT: "declare an `enum` for the choices, or list them as `option` lines",
 }
 
@@ -100,11 +101,19 @@ def widened(so_far: t.Type, value: ir.Expr) -> t.Type:
     return joined
 
 
+def has_id(item: t.Type) -> bool:
+    """Whether it can be an option. A card's id depends on who has seen it, so no record has one."""
+    if item.record and item.kind is k.RECORD:
+        fields = [field.type for field in item.record.parameters]
+        return bool(fields) and all(has_id(x) and x.kind is not k.CARD for x in fields)
+    return item.kind in k.CHOOSABLE or item is t.UNKNOWN
+
+
 def choosable(items: ir.Expr) -> t.Type:
     """The type of a list's items, which must be something that can be chosen."""
     item = items.type.item
-    if item.kind not in k.CHOOSABLE and item is not t.UNKNOWN:
-        wanted = "a list of players, cards, entries, zones or numbers"
+    if not has_id(item):
+        wanted = "a list of players, cards, entries, zones, numbers or records"
         raise mismatch(items, wanted, _UNCHOOSABLE_HINTS.get(item.kind))
     return item
 

@@ -104,6 +104,8 @@ def _attached(code: RoutineChecker, owner: ir.Expr, name: n.Name, span: Span) ->
     code.symbols.use(name, symbol)
     if isinstance(symbol, s.Zone):
         return ir.Zone(t.zone_of(symbol.deck), span, (owner,), symbol)
+    if isinstance(symbol, s.Deck):
+        return ir.Zone(t.zone_of(symbol), span, (owner,), symbol)
     assert isinstance(symbol, s.StateVariable)
     return code.note(ir.State(symbol.type, span, (owner,), symbol))
 

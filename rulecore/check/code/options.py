@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from rulecore import kinds as k
 from rulecore.check.code import names
 from rulecore.check.code.conversions import (
+    has_id,
     mismatch,
 )
 from rulecore.diagnostics import Span
@@ -32,7 +32,7 @@ def check(code: RoutineChecker, node: n.Expr) -> tuple[ir.Expr, ir.Expr]:
     if isinstance(node, n.Text) and not node.holes:
         _check_id(code, node.pieces[0], node.span)
     value = code.value(node)
-    if value.type.present.kind not in (*k.CHOOSABLE, k.TEXT, k.UNKNOWN):
+    if not (has_id(value.type.present) or value.type.present is t.TEXT):
         raise mismatch(value, "something that can be chosen")
     return with_type(value)
 
@@ -58,7 +58,7 @@ def _named_id(code: RoutineChecker, node: n.Name) -> str | None:
 
 def _check_id(code: RoutineChecker, written: str, span: Span) -> None:
     """An id that nothing could have would make `not offered(...)` true for no good reason."""
-    stem, options = n.Name(span, re.split(r"[:#.]", written)[0]), code.context.option_names
+    stem, options = n.Name(span, re.split(r"[:#.,]", written)[0]), code.context.option_names
     is_plain = re.fullmatch(r"-?\d+|seat|yes|no", stem.text)
     if not (is_plain or stem.text in options or code.symbols.find(stem)):
         known = [*sorted(options), *names.known(code, span.file)]

@@ -12,6 +12,7 @@ from rulecore.check.code.conversions import (
 )
 from rulecore.diagnostics import CompileError
 from rulecore.ir import nodes as ir
+from rulecore.ir import operations as ops
 from rulecore.ir import types as t
 from rulecore.syntax import nodes as n
 
@@ -38,4 +39,5 @@ def check(code: RoutineChecker, node: n.Query, *, is_ranked: bool = False) -> ir
             rank = code.value(node.ranking)
             rank = fit(code, rank, t.list_of(t.NUMBER) if rank.type.kind is k.LIST else t.NUMBER)
             value = ir.tuple_of(value.type, node.span, [rank, ir.local(variable)])
-    return ir.Query(t.list_of(value.type), node.span, variable, source, condition, value)
+    query = ir.Query(t.list_of(value.type), node.span, variable, source, condition, value)
+    return code.apply(ops.FLATTEN, value.type, node.span, query) if node.is_outer else query

@@ -5,8 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rulecore import kinds as k
-from rulecore.check.code import asking, assignments, calls, control, scenarios, table, texts
+from rulecore.check.code import (
+    asking,
+    assignments,
+    calls,
+    control,
+    lasting,
+    scenarios,
+    table,
+    texts,
+)
 from rulecore.check.code.conversions import (
+    as_seats,
     of_kind,
     widened,
 )
@@ -41,7 +51,14 @@ def check(code: RoutineChecker, node: n.Statement) -> None:
         case n.Return():
             _return(code, node)
         case n.Log():
-            _act(code, table.apply(code, ops.LOG, node.span, [texts.phrase(code, node.text)]))
+            line = [texts.phrase(code, node.text)]
+            viewers = [as_seats(code, code.value(node.viewers))] if node.viewers else []
+            _act(
+                code,
+                table.apply(code, ops.LOG_FOR if viewers else ops.LOG, node.span, line + viewers),
+            )
+        case n.Until():
+            lasting.until(code, node)
         case n.Cancel():
             _cancel(code, node)
         case n.Ask():

@@ -48,6 +48,12 @@ def result_type(code: RoutineChecker, operation: Operation, given: Sequence[ir.E
             return t.face_of(first.deck)
         case Gives.ZONE:
             return t.zone_of(first.deck)
+        case Gives.FACES:
+            return t.list_of(t.face_of(first.deck))
+        case Gives.CARD:
+            return t.card_of(first.deck or given[-1].type.deck)
+        case Gives.OWNER:
+            return t.PLAYER if first.deck and first.deck.is_per_player else t.optional(t.PLAYER)
         case Gives.MAYBE_EVENT:
             return t.optional(code.context.types.any_event)
         case Gives.EVENTS:

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from rulecore import kinds as k
 from rulecore.check.code.checker import Previous, RoutineChecker
+from rulecore.check.code.conversions import as_seats
 from rulecore.check.context import Context
 from rulecore.check.errors import FAILURES
 from rulecore.diagnostics import BUILT_IN, Span
@@ -59,6 +60,18 @@ def condition(context: Context, name: str, node: n.Expr | None, bind: Binder) ->
     if node is None:
         return None
     return formula(context, name, node.span, bind, lambda code: code.value(node, t.BOOL))
+
+
+def viewers(
+    context: Context, of: s.Symbol, owner: t.Type | None, node: n.Expr, mode: s.Mode = "function"
+) -> s.Routine:
+    """What follows `seen by`. It is given whose zone or value it is, as `owner`."""
+    bind = owner_binder(owner)
+    return formula(context, of.name, node.span, bind, lambda c: as_seats(c, c.value(node)), mode)
+
+
+def owner_binder(owner: t.Type | None) -> Binder:
+    return lambda code: code.parameter("owner" if owner else "<owner>", owner or t.NONE)
 
 
 def procedure(context: Context, routine: s.Routine, clause: n.Clause, bind: Binder) -> s.Routine:

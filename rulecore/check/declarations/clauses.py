@@ -8,25 +8,32 @@ from rulecore.check.context import ClauseMap, Context
 from rulecore.syntax import nodes as n
 from rulecore.wording import quoted, with_article
 
-_PLAY_CLAUSES = ("=", "answers", "anytime", "target", "cost", "effect", "window", "says", "stop")
+_ANNOUNCING = ("window", "says", "stop", "ordered by")
+_PLAY_CLAUSES = ("=", "answers", "anytime", "playable", "target", "cost", "effect", *_ANNOUNCING)
 _NEEDS_NO_EQUALS = ("answers", "window", "says", "playable", "effect")
 # By sort of declaration. `=` gives a field its value, and `:` declares a field.
 ALLOWED_CLAUSES = {
     "type": (":", "="),
     "entry": ("=", "effect"),
-    "deck": (":", "=", "window", "says", "stop"),
-    "card": _PLAY_CLAUSES,
+    "deck": (":", "=", "cost", *_ANNOUNCING),
+    "card": (*_PLAY_CLAUSES, "while in"),
     "action": _PLAY_CLAUSES,
-    "zone": ("=", "seen by", "playable"),
-    "event": (":", "=", "effect", "window", "says", "stop"),
+    "zone": ("=", "seen by", "playable", "sorted"),
+    "event": (":", "=", "effect", *_ANNOUNCING),
+    "action on a card": (*_PLAY_CLAUSES, "while in"),
+    "state": ("seen by", "guess from", "until"),
+    "display": ("seen by",),
+    **dict.fromkeys(("measure", "check", "invariant"), ()),
 }
 
 
-def clause_map(context: Context, node: n.Composite, sort: str) -> ClauseMap:
+def clause_map(
+    context: Context, node: n.Composite | n.StateVariable | n.Readout, sort: str
+) -> ClauseMap:
     clauses: ClauseMap = {}
     for clause in node.clauses:
         if clause.word not in ALLOWED_CLAUSES[sort]:
-            what, hint = f"`{clause.word}`", None
+            what, hint = "a field" if clause.word == "=" else f"`{clause.word}`", None
             if clause.word == ":":
                 what, hint = (
                     "a new field",

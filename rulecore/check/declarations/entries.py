@@ -5,10 +5,11 @@ from __future__ import annotations
 from rulecore import kinds as k
 from rulecore.check.code.checker import RoutineChecker
 from rulecore.check.context import ClauseMap, Context
-from rulecore.check.declarations import building, plays
+from rulecore.check.declarations import building, lasting, plays
 from rulecore.check.declarations.clauses import clause_map, field_text, only_fields
 from rulecore.check.declarations.columns import Column
 from rulecore.diagnostics import BUILT_IN, CompileError
+from rulecore.ir import nodes as ir
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.spelling import nearest
@@ -36,7 +37,9 @@ def declare_type(context: Context, node: n.Composite) -> s.Symbol:
 
 
 def declare_deck(context: Context, node: n.Composite) -> s.Symbol:
-    deck = s.Deck(node.name.text, node.name.span)
+    deck = s.Deck(node.name.text, node.name.span, is_per_player=bool(node.per))
+    if node.per and [name.text for name in node.per] != ["player"]:
+        context.errors.error("bad-clause", node.per[-1].span, "a deck can be `per player` only")
     clauses = _schedule_fields(context, deck, node)
     deck.label = field_text(context, clauses, "label") or humanised(deck.name)
     deck.back = field_text(context, clauses, "back") or deck.back
@@ -59,6 +62,7 @@ def declare_entry(context: Context, node: n.Composite) -> s.Symbol:
         raise context.symbols.unknown(node.of, f"no type is called `{node.of.text}`", [])
     context.index.use(node.of, owner)
     entry = s.Entry(node.name.text, node.name.span, t.entry_of(owner), len(owner.entries))
+    entry.factors = [name.text for name in node.factors]
     owner.entries.append(entry)
     clauses = context.clauses[entry] = clause_map(context, node, "entry")
     if effect := clauses.get(("effect", "")):
@@ -69,11 +73,15 @@ def declare_entry(context: Context, node: n.Composite) -> s.Symbol:
 def declare_card(context: Context, node: n.Composite) -> s.Symbol:
     deck, faces = deck_of(context, node), context.ruleset.faces.entries
     face = s.Entry(node.name.text, node.name.span, t.face_of(deck), len(faces))
+    face.factors = [name.text for name in node.factors]
     faces.append(face)
     deck.entries.append(face)
     clauses = context.clauses[face] = clause_map(context, node, "card")
     face.play = plays.declare_play(context, node, deck, clauses)
     face.play.face = face
+    for clause in clauses.values():
+        if clause.word == "while in":
+            context.code_pass.add(lasting.declare_held, context, face, clause)
     return face
 
 
@@ -123,13 +131,20 @@ def _check_entries(context: Context, owner: s.EntryType, clauses: ClauseMap) -> 
     context.budget.set_up(owner.span, len(owner.entries) * len(fields))
     only_fields(context, clauses, {**fields, **dict.fromkeys(own)}, f"`{owner.name}`")
 
+    # The fields that the entry at hand got from a `for`, which its lines use by their bare names.
+    factors: list[s.Field] = []
+
     def bind(code: RoutineChecker) -> None:
-        code.parameter("card" if deck else owner.name, kind)
+        entry = code.parameter("card" if deck else owner.name, kind)
+        for each in factors:
+            code.scope.names[each.name] = ir.Field(each.type, entry.span, (entry,), each)
 
     lacking: dict[s.Entry, list[str]] = {entry: [] for entry in owner.entries}
     for name, field in fields.items():
+        factors.clear()
         column = Column(context, field, clauses, bind)
         for entry in owner.entries:
+            factors[:] = (fields[each] for each in entry.factors if each in fields and each != name)
             if cell := column.cell(entry, rows[entry]):
                 field.cells[entry.number] = cell
             else:

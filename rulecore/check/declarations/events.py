@@ -103,6 +103,10 @@ def check_announcement(context: Context, event: s.Event, clauses: ClauseMap) -> 
         event.window = building.formula(
             context, event.name, window.span, bind, lambda code: as_seats(code, code.value(order))
         )
+    if (ordered := clauses.get(("ordered by", ""))) and (chooser := ordered.value):
+        event.order = building.formula(
+            context, event.name, ordered.span, bind, lambda code: code.value(chooser, t.PLAYER)
+        )
     if stop := clauses.get(("stop", "")):
         test = stop.value or n.Literal(stop.span, True)
         event.stop = building.condition(context, event.name, test, bind_stop)
@@ -115,7 +119,9 @@ def _usual_words(code: RoutineChecker, event: s.Event) -> ir.Expr:
     pieces, holes = (["", " plays "], [player, card]) if event.face else ([""], [player])
     lead = "" if event.face else f" uses {event.label}"
     for place, target in enumerate(targets):
-        pieces.append(lead + (" on " if target.type is t.PLAYER and not place else ", choosing "))
+        pieces.append(
+            lead + (" on " if target.type.present is t.PLAYER and not place else ", choosing ")
+        )
         holes.append(target)
         lead = ""
     return ir.Phrase(t.PHRASE, event.span, tuple(holes), (*pieces, f"{lead}."))

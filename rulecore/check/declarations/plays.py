@@ -8,9 +8,11 @@ from rulecore import limits
 from rulecore.check.code import asking, queries
 from rulecore.check.code.checker import RoutineChecker
 from rulecore.check.context import ClauseMap, Context
-from rulecore.check.declarations import building, events
+from rulecore.check.declarations import building, events, lasting
 from rulecore.check.declarations.clauses import clause_map, field_text, only_fields
+from rulecore.check.errors import AlreadyReportedError
 from rulecore.check.type_names import possible
+from rulecore.diagnostics import CompileError
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
@@ -23,12 +25,27 @@ _FIRST_TARGET = 2
 
 
 def declare_action(context: Context, node: n.Composite) -> s.Symbol:
-    clauses = clause_map(context, node, "action")
+    """An action that is `of` a card is offered by each copy that lies in its `while in` zone."""
+    clauses = clause_map(context, node, "action on a card" if node.of else "action")
     only_fields(context, clauses, ("name", "text"), "an action")
+    face = context.symbols.find(node.of) if node.of else None
+    if node.of and not (isinstance(face, s.Entry) and face.play):
+        raise AlreadyReportedError
     action = declare_play(context, node, None, clauses)
+    if isinstance(face, s.Entry):
+        action.parameters[1].type = t.card_of(face.type.deck)
+        context.code_pass.add(_check_holder, context, action, face, node.clauses[-1])
     action.label = field_text(context, clauses, "name") or humanised(action.name)
     context.code_pass.add(events.check_text, context, action, clauses)
     return action
+
+
+def _check_holder(context: Context, action: s.Event, face: s.Entry, clause: n.Clause) -> None:
+    action.rows, columns = lasting.holders(context, face, clause)
+    if columns[1].type is not t.PLAYER:
+        message = f"nobody could use `{action.name}`, since this zone is nobody's"
+        hint = "name a zone that is `per player`, like `while in me.table`"
+        raise CompileError("bad-clause", clause.span, message, hint)
 
 
 def declare_play(
@@ -37,6 +54,8 @@ def declare_play(
     event = events.new_event(context, node)
     event.is_play = True
     checker = _PlayChecker(context, event, clauses)
+    answers = any(word in ("answers", "anytime") for word, _ in clauses)
+    event.is_playable = ("playable", "") in clauses or (deck is not None and not answers)
     targets = (offer.query.variable for offer in checker.offers)
     event.parameters = [
         s.Parameter("player", event.span, t.PLAYER),
@@ -63,7 +82,10 @@ class _PlayChecker:
         handle, names = events.bind_fields(code, self._event, count), code.scope.names
         names["me"] = names.pop("player")
         del names["event"]
-        if self._answered:
+        if self._answered and self._event.is_playable:
+            answered = t.optional(self._answered)
+            names["event"] = ir.op(ops.MAYBE_ANSWERED, answered, handle.span, handle)
+        elif self._answered:
             names["event"] = ir.op(ops.ANSWERED, self._answered, handle.span, handle)
 
     def resolve(self) -> None:
@@ -85,9 +107,11 @@ class _PlayChecker:
                 context.errors.error("duplicate", name.span, message)
             code = RoutineChecker(context, s.Routine(event.name, offer.span))
             self._bind(code, place)
-            event.parameters[_FIRST_TARGET + place].type = queries.check(
-                code, offer.query
-            ).type.item
+            item = queries.check(code, offer.query).type.item
+            single = t.optional(item) if offer.optional else item
+            event.parameters[_FIRST_TARGET + place].type = (
+                t.list_of(item) if offer.amount else single
+            )
 
     def _events_answered(self, clause: n.Clause) -> t.Type:
         types = self._context.types
@@ -101,29 +125,46 @@ class _PlayChecker:
         for clause in self._clauses.values():
             if clause.word in ("answers", "anytime"):
                 self._check_answer(clause)
-            elif clause.word == "cost":
-                event.cost = self._procedure(clause)
+            elif clause.word == "playable":
+                test, bind = clause.value, self._bind_player
+                event.playable_when = building.condition(context, event.name, test, bind)
             elif clause.word == "effect":
                 event.body = self._procedure(clause)
+        self._check_costs(
+            [each["cost", ""] for each in (inherited, self._clauses) if ("cost", "") in each]
+        )
         for place, offer in enumerate(self.offers):
             self._check_target(place, offer)
-        if not event.face and not event.answers:
+        if not (event.answers or event.is_playable):
             message = f"nothing says when `{event.name}` may be used"
             context.errors.error(
-                "bad-clause", event.span, message, "add `answers ...` or `anytime`"
+                "bad-clause", event.span, message, "add `playable`, `answers ...` or `anytime`"
             )
 
     def _procedure(self, clause: n.Clause) -> s.Routine:
         routine = self._context.ruleset.new_routine(self._event.name, clause.span, "procedure")
         return building.procedure(self._context, routine, clause, self._bind)
 
+    def _check_costs(self, clauses: list[n.Clause]) -> None:
+        """The deck's cost is paid first, and then the card's own."""
+        event, costs = self._event, [self._procedure(clause) for clause in clauses]
+        event.cost = costs[0] if costs else None
+        if len(costs) > 1:
+            event.cost = self._context.ruleset.new_routine(event.name, event.span, "procedure")
+            code = RoutineChecker(self._context, event.cost)
+            handle = code.parameter("event", t.event_of(frozenset([event])))
+            event.cost.body = [ir.Run(x.span, None, code.call(x, (handle,), x.span)) for x in costs]
+
+    def _bind_player(self, code: RoutineChecker) -> None:
+        code.parameter("me", t.PLAYER)
+        code.parameter("card", self._event.parameters[1].type)
+
     def _check_answer(self, clause: n.Clause) -> None:
         answered = self._events_answered(clause)
 
         def bind(code: RoutineChecker) -> None:
             code.parameter("event", answered)
-            code.parameter("me", t.PLAYER)
-            code.parameter("card", self._event.parameters[1].type)
+            self._bind_player(code)
 
         condition = building.condition(self._context, self._event.name, clause.value, bind)
         named = possible(answered.events) if clause.name else None
@@ -136,7 +177,7 @@ class _PlayChecker:
 
         def list_candidates(code: RoutineChecker) -> ir.Expr:
             found = queries.check(code, offer.query)
-            choices.append(asking.choice(code, found))
+            choices.append(asking.choice(code, offer, found))
             return found
 
         def label(code: RoutineChecker) -> ir.Expr:
@@ -145,4 +186,8 @@ class _PlayChecker:
         candidates = formula(list_candidates)
         prompt = formula(lambda code: asking.prompt(code, offer))
         labels = formula(label) if offer.label else None
-        self._event.targets += [s.Target(choice, candidates, prompt, labels) for choice in choices]
+        number = offer.amount
+        amount = formula(lambda code: code.value(number, t.NUMBER)) if number else None
+        for choice in choices:
+            choice.labels_read_faces = asking.may_read_faces(labels.formula if labels else None)
+            self._event.targets.append(s.Target(choice, candidates, prompt, labels, amount))

@@ -6,7 +6,7 @@ from rulecore import kinds as k
 from rulecore.check.code.checker import RoutineChecker
 from rulecore.check.context import Context
 from rulecore.check.declarations import building
-from rulecore.check.declarations.clauses import plain_text
+from rulecore.check.declarations.clauses import clause_map, plain_text
 from rulecore.check.declarations.roles import ROLES
 from rulecore.check.type_names import possible
 from rulecore.diagnostics import CompileError
@@ -55,6 +55,8 @@ def _check_readout(context: Context, readout: s.Readout, node: n.Readout) -> Non
         lambda code: code.value(node.value, wanted),
     )
     context.ruleset.readouts.append(readout)
+    if (clause := clause_map(context, node, node.word).get(("seen by", ""))) and clause.value:
+        readout.viewers = building.viewers(context, readout, readout.per, clause.value)
     if readout.read.result.mentions(k.EVENT, k.RESULT):
         raise CompileError(
             "type-mismatch", node.value.span, "an event cannot be shown; use its fields"
@@ -104,4 +106,5 @@ def _display_of(context: Context, variable: s.StateVariable) -> s.Readout:
 
     display = s.Readout(variable.name, span, qualifier=variable.qualifier, label=variable.label)
     display.per, display.read = per, building.formula(context, variable.name, span, None, read)
+    display.viewers = variable.viewers
     return display

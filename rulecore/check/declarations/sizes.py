@@ -21,7 +21,9 @@ def check_sizes(context: Context) -> None:
         return owner_count(owner, seats)
 
     for deck in context.ruleset.all(s.Deck):
-        set_up(deck.span, 3 * _OBJECT + len(deck.fields) * faces)
+        set_up(
+            deck.span, 3 * _OBJECT * (seats if deck.is_per_player else 1) + len(deck.fields) * faces
+        )
     for zone in context.ruleset.all(s.Zone):
         set_up(zone.span, _OBJECT * (count(zone.owner) if zone.owner else 1))
     for state in context.ruleset.all(s.StateVariable):

@@ -6,8 +6,8 @@ from rulecore import kinds as k
 from rulecore.check.code.checker import RoutineChecker
 from rulecore.check.code.conversions import storable
 from rulecore.check.context import Context
-from rulecore.check.declarations import building, entries
-from rulecore.check.declarations.clauses import plain_text
+from rulecore.check.declarations import building, entries, rules
+from rulecore.check.declarations.clauses import clause_map, plain_text
 from rulecore.diagnostics import CompileError
 from rulecore.ir import nodes as ir
 from rulecore.ir import symbols as s
@@ -65,4 +65,48 @@ def declare_state(context: Context, node: n.StateVariable) -> s.Symbol:
     context.resolve_later(state, resolve)
     if state.keys:
         context.code_pass.add(entries.check_not_a_field, context, state, state.keys[0])
+    context.code_pass.add(_check_clauses, context, state, node)
     return state
+
+
+def _check_clauses(context: Context, state: s.StateVariable, node: n.StateVariable) -> None:
+    clauses, owner = clause_map(context, node, "state"), state.keys[0] if state.keys else None
+    if (seen := clauses.get(("seen by", ""))) and seen.value:
+        state.viewers = building.viewers(context, state, owner, seen.value)
+    if (guess := clauses.get(("guess from", ""))) and (values := guess.value):
+        bind, wanted = building.owner_binder(owner), t.list_of(state.type)
+        state.guesses = building.formula(
+            context, state.name, guess.span, bind, lambda code: code.value(values, wanted)
+        )
+        if not (seen or state.name.startswith("_")):
+            message = f"everyone sees `{state.name}`, so there is nothing to guess"
+            context.errors.error("bad-clause", guess.span, message, "add a `seen by` line")
+    for clause in clauses.values():
+        if clause.word == "until" and clause.name:
+            rule = s.Rule(state.name, clause.span, is_ending=True)
+            context.ruleset.add(rule)
+            rules.check_rule(context, rule, _reset(context, state, node, clause, clause.name))
+
+
+def _reset(
+    context: Context, state: s.StateVariable, node: n.StateVariable, until: n.Clause, event: n.Name
+) -> n.Rule:
+    """The rule that `until` stands for: it gives each owner its first value again."""
+    span, name = until.span, n.Name(until.span, node.name.text)
+    keys = [n.Name(span, key.text) for key in node.per]
+    place: n.Expr = n.Member(span, keys[0], name) if keys else name
+    place = n.Operation(span, "[]", (place, keys[1])) if keys[1:] else place
+    body: n.Block = (n.Assign(span, place, "=", node.value),)
+    if until.value:
+        body = (n.If(span, until.value, body, ()),)
+        body = (n.Let(span, n.Name(span, "owner"), None, keys[0]), *body) if keys else body
+    for key, key_type in zip(reversed(keys), reversed(state.keys), strict=True):
+        owners: n.Expr = n.Every(span, key)
+        if key_type.deck and context.symbols.find(event) is context.ruleset.moved:
+            card, moved = (
+                n.Name(span, "<card>"),
+                n.Member(span, n.Name(span, "event"), n.Name(span, "card")),
+            )
+            owners = n.Query(span, card, n.ListOf(span, (moved,)), n.IsTest(span, card, key))
+        body = (n.For(span, n.Query(span, key, owners), False, body),)
+    return n.Rule(span, name, None, "after", event, None, body)

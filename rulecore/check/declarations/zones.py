@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from rulecore.check.code.checker import RoutineChecker
-from rulecore.check.code.conversions import as_seats
 from rulecore.check.context import Context
 from rulecore.check.declarations import building, entries
 from rulecore.check.declarations.clauses import clause_map, field_text, only_fields
 from rulecore.diagnostics import CompileError
-from rulecore.ir import nodes as ir
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.syntax import nodes as n
@@ -22,6 +19,10 @@ def declare_zone(context: Context, node: n.Composite) -> s.Symbol:
     zone.label = field_text(context, clauses, "name") or humanised(zone.name)
     zone.owner = context.types.owner(node.per[0]) if node.per else None
     zone.is_playable = ("playable", "") in clauses
+    zone.is_sorted = ("sorted", "") in clauses
+    if zone.is_playable and (test := clauses["playable", ""].value):
+        hint = "put the `when` on the cards, or write a `forbids` rule"
+        context.errors.error("bad-clause", test.span, "a zone is always `playable`, or never", hint)
     if node.per[1:]:
         raise CompileError("bad-clause", node.per[1].span, "a zone has one owner at most")
     if zone.is_playable and zone.owner is not t.PLAYER:
@@ -35,10 +36,4 @@ def declare_zone(context: Context, node: n.Composite) -> s.Symbol:
 
 
 def _check_viewers(context: Context, zone: s.Zone, node: n.Expr) -> None:
-    def bind(code: RoutineChecker) -> None:
-        code.parameter("owner" if zone.owner else "<owner>", zone.owner or t.NONE)
-
-    def viewers(code: RoutineChecker) -> ir.Expr:
-        return as_seats(code, code.value(node))
-
-    zone.viewers = building.formula(context, zone.name, node.span, bind, viewers, "constant")
+    zone.viewers = building.viewers(context, zone, zone.owner, node, "constant")

@@ -115,8 +115,8 @@ def _keyed(scene: Scene, keys: Keys, place: Any) -> Text:
 
 
 def cards_of(scene: Scene, zone: v.Zone, keys: Keys) -> Lines:
-    """Each card by name. One that only this seat has seen says so."""
-    secrets = set(map(id, scene.secrets_in(zone)))
+    """Each card by name. One that this seat has had a special look at says so."""
+    secrets = set() if scene.seat in zone["seen_by"] else set(map(id, scene.secrets_in(zone)))
     return [
         _keyed(scene, keys, (zone["id"], index))
         + card_name(scene, card)
@@ -126,10 +126,6 @@ def cards_of(scene: Scene, zone: v.Zone, keys: Keys) -> Lines:
 
 
 def card_name(scene: Scene, card: v.Card, style: str = "") -> Text:
-    notes = [
-        mark.replace("_", " ") + ("" if value is True else f" {scene.value('', value).plain}")
-        for mark, value in card.get("state", {}).items()
-        if not is_blank(value) and value != 0
-    ]
+    notes = card.get("marks", [])
     name = scene.named(card, style) if card["face"] else scene.value("card", card)
     return name + scene.styler(f" ({', '.join(notes)})" if notes else "", "dim")

@@ -73,7 +73,7 @@ class TerminalTable:
     def skip_old_news(self) -> None:
         """Someone who comes back to a game needs its last moments, not its whole story."""
         for seat in (None, *range(self._humans)):
-            self._read[seat] = max(log_length(self.game) - _ENTRIES_ON_RESUMING, 0)
+            self._read[seat] = max(log_length(self.game, seat) - _ENTRIES_ON_RESUMING, 0)
 
     def play(self) -> None:
         """Returns at the end of the game. Raises QuitError, EOFError or KeyboardInterrupt."""
@@ -134,10 +134,11 @@ class TerminalTable:
         return Scene(self._styler, self._about, view, public, self._device.width)
 
     def _log(self, seat: int | None, since: int) -> list[v.LogEntry]:
-        return self.game.log(seat, since=max(since, log_length(self.game) - _MOST_ENTRIES, 0))
+        oldest = max(log_length(self.game, seat) - _MOST_ENTRIES, 0)
+        return self.game.log(seat, since=max(since, oldest))
 
     def _draw(self, scene: Scene, menu: OptionList | None, foot: Lines) -> None:
-        device, length = self._device, log_length(self.game)
+        device, length = self._device, log_length(self.game, scene.seat)
         if device.is_redrawn:
             log = self._log(scene.seat, self._read[scene.seat] - _ENTRIES_BEHIND)
             unread = max(min(length - self._read[scene.seat], len(log)), 0)
@@ -154,7 +155,7 @@ class TerminalTable:
 
     def _tell_news(self, scene: Scene) -> None:
         self._device.write(story.told(scene, self._log(scene.seat, self._read[scene.seat])))
-        self._read[scene.seat] = log_length(self.game)
+        self._read[scene.seat] = log_length(self.game, scene.seat)
 
     def _show_progress(self) -> None:
         """Bots that think for long must not leave a dead screen."""
@@ -162,7 +163,7 @@ class TerminalTable:
             news = sentences(self.game, None, self._read[None])
             while page := [self._styler(text) for text in islice(news, _ENTRIES_BEHIND)]:
                 self._device.write(page)
-            self._read[None] = log_length(self.game)
+            self._read[None] = log_length(self.game, None)
         elif (
             self._device.is_redrawn and time.monotonic() - self._drawn_at > _SECONDS_BETWEEN_FRAMES
         ):
@@ -204,7 +205,8 @@ class TerminalTable:
                     notice, must_draw = answer, key == "m"
                     continue
             if len(found) == 1:
-                self._read[scene.seat] = self._read[None] = log_length(self.game)
+                for reader in (scene.seat, None):
+                    self._read[reader] = log_length(self.game, reader)
                 return str(next(iter(found.values()))["id"])
             menu.narrow(found)
             notice, must_draw = _complaint(typed, len(found), menu), bool(found)
@@ -283,9 +285,8 @@ class TerminalTable:
             self._device.hide_what_was_shown()
         public = self._scene(None)
         has_secrets = seat is not None and (
-            len(scene.view["waiting_for"]) > 1
+            scene.view["waiting_for"] != [seat]
             or any(scene.view[part] != public.view[part] for part in ("zones", "displays", "stack"))
-            or any(each.seat == seat and each.kind == "reaction" for each in self.game.pending)
             or self._log(seat, self._read[seat]) != self._log(None, self._read[seat])
         )
         if seat is not None and has_secrets:

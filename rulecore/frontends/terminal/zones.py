@@ -29,19 +29,30 @@ def loose_zones(scene: Scene) -> list[v.Zone]:
 def is_in_standings(scene: Scene, zone: v.Zone) -> bool:
     """Whether the players' zones of this name lie open, so that a column can show their cards."""
     alike = [each for each in scene.zones.values() if each["name"] == zone["name"]]
-    return seat_of(zone) is not None and all(
-        not scene.secrets_in(each) and all(card["face"] for card in each["cards"]) for each in alike
+    if seat_of(zone) is None or _is_of_a_deck(zone):
+        return False
+    return all(
+        not scene.secrets_in(each) and all(x["face"] and "marks" not in x for x in each["cards"])
+        for each in alike
     )
+
+
+def _is_of_a_deck(zone: v.Zone) -> bool:
+    return zone["name"].partition(".")[0] == zone["deck"]
+
+
+def _is_held(scene: Scene, zone: v.Zone) -> bool:
+    return scene.seat is not None and seat_of(zone) == scene.seat and not _is_of_a_deck(zone)
 
 
 def hand(scene: Scene, detail: Detail, on_menu: Collection[str] = ()) -> Lines:
     """This seat's cards. The faces in `on_menu` have their texts there already."""
     lines: Lines = []
     for zone in loose_zones(scene):
-        if scene.seat is None or seat_of(zone) != scene.seat or not zone["cards"]:
+        if not (_is_held(scene, zone) and zone["cards"]):
             continue
         label = scene.styler.clip(scene.styler(zone["label"], "dim"), scene.width // 4) + Text(" ")
-        cards = _counted(scene, zone["cards"])
+        cards = _counted(scene, zone)
         told = [
             (name, scene.text_of(card))
             for name, card in cards
@@ -56,10 +67,13 @@ def hand(scene: Scene, detail: Detail, on_menu: Collection[str] = ()) -> Lines:
     return lines
 
 
-def _counted(scene: Scene, cards: list[v.Card]) -> list[tuple[Text, v.Card]]:
-    """Each different card once, with how many there are."""
+def _counted(scene: Scene, zone: v.Zone) -> list[tuple[Text, v.Card]]:
+    """Each different card once, with how many there are. A hand held backwards keeps its order."""
+    cards = zone["cards"]
+    if zone["seen_by"] and scene.seat not in zone["seen_by"]:
+        return [(card_name(scene, card, "bold"), card) for card in cards]
     alike: dict[str, list[v.Card]] = {}
-    for card in sorted(cards, key=lambda card: card["name"]):
+    for card in cards if zone.get("is_sorted") else sorted(cards, key=lambda card: card["name"]):
         alike.setdefault(card_name(scene, card).plain, []).append(card)
     return [
         (card_name(scene, card, "bold") + scene.styler(f" ×{len(rest) + 1}" if rest else ""), card)
@@ -89,7 +103,7 @@ def elsewhere(scene: Scene) -> Lines:
     pieces = []
     for zone in loose_zones(scene):
         owner, deck = seat_of(zone), zone["deck"]
-        if zone["id"] in (f"{deck}.discards", f"{deck}.in_play") or not zone["cards"]:
+        if zone["name"] in (f"{deck}.discards", f"{deck}.in_play") or not zone["cards"]:
             continue
         is_known = any(card["face"] for card in zone["cards"]) and not is_in_standings(scene, zone)
         is_counted_elsewhere = owner is not None or zone["id"] == deck
@@ -120,11 +134,7 @@ def _contents(scene: Scene, zone: v.Zone) -> Text:
 def in_full(scene: Scene) -> Lines:
     """The seat's own cards, every other zone, and then the text of each card in the game."""
     styler, lines = scene.styler, hand(scene, "wrapped")
-    own = [
-        zone
-        for zone in loose_zones(scene)
-        if scene.seat is not None and seat_of(zone) == scene.seat
-    ]
+    own = [zone for zone in loose_zones(scene) if _is_held(scene, zone)]
     others = [zone for zone in scene.zones.values() if zone["cards"] and zone not in own]
     margin = min(widest([_label(scene, zone) for zone in others]) + 1, scene.width // 3)
     for zone in others:

@@ -18,7 +18,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     rules = [rule for rule in ruleset.all(s.Rule) if not _bans_cards(rule)]
     tallies = [readout for readout in ruleset.readouts if readout.tallied]
     waiting: list[tuple[Span, str, frozenset[s.Event]]] = [
-        *((rule.span, f"`{rule.name}` can never fire", rule.events) for rule in rules),
+        *((rule.span, _unfired(rule), rule.events) for rule in rules),
         *((each.span, f"`{each.name}` has nothing to count", each.tallied) for each in tallies),
         *(
             (answer.span, "this can never be answered", answer.events)
@@ -35,6 +35,10 @@ def check(subject: Subject) -> Iterator[Finding]:
     for event in ruleset.events:
         if not (event.is_play or event in raised or event in explained):
             yield Unused(event.span, f"nothing ever raises `{event.name}`", _how_to_raise(event))
+
+
+def _unfired(rule: s.Rule) -> str:
+    return "this never ends" if rule.is_ending else f"`{rule.name}` can never fire"
 
 
 def _bans_cards(rule: s.Rule) -> bool:

@@ -69,6 +69,7 @@ def _circles(subject: Subject) -> Iterator[Finding]:
         if (
             rule in reported
             or not events
+            or rule.rows
             or events[0].is_play
             or not subject.reporter.is_named(rule.span)
         ):
@@ -133,7 +134,7 @@ class _Follower:
         rules = self._reach.rules[event]
         self._path.append((event, None))
         for rule in sorted(rules, key=lambda rule: rule.timing != "forbids"):
-            applies = self._holds(rule.condition, raised)
+            applies = None if rule.rows else self._holds(rule.condition, raised)
             if rule.timing == "after" or applies is False or not rule.body:
                 continue
             if applies:
@@ -146,7 +147,7 @@ class _Follower:
                 yield from self._block(event.body.body, _given(event.body, raised))
                 raised = self._after_running(event.body, raised)
             for rule in rules:
-                if rule.timing == "after" and self._holds(rule.condition, raised):
+                if rule.timing == "after" and not rule.rows and self._holds(rule.condition, raised):
                     yield from self._fire(rule, raised)
         self._path.pop()
 

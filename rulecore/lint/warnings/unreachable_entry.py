@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulecore import kinds as k
 from rulecore.compile.faults import FAULTS
-from rulecore.engine import driver
+from rulecore.engine.budget import SharedBudget
 from rulecore.engine.state import GameState
 from rulecore.engine.values import LEAVES
 from rulecore.ir import nodes as ir
@@ -50,6 +50,7 @@ class _Search:
 
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
+        self._budget = SharedBudget("the boards")
         self._ruleset = subject.ruleset
         self._instances = [assembly.instance for assembly in subject.assemblies.values()]
         first = self._instances[0]
@@ -86,7 +87,7 @@ class _Search:
             readout, state = assembly.readout(board), GameState(assembly.constants, 0, False, False)
             try:
                 for owner in readout.each_owner:
-                    self._find(code.result, driver.reading(state, readout.read, owner))
+                    self._find(code.result, self._budget.reading(state, readout.read, owner))
             except FAULTS:
                 return False
         return True

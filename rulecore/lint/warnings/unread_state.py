@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rulecore import kinds as k
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
@@ -19,6 +20,8 @@ def check(subject: Subject) -> Iterator[Finding]:
     places = {variable.span for variable in variables if not variable.label}
     unasked = {readout.read for readout in ruleset.readouts if readout.span in places}
     unread: set[s.StateVariable | None] = set(variables)
+    # Tables show a card's labelled state on the card.
+    unread -= {x for x in variables if x.label and any(key.kind is k.CARD for key in x.keys)}
     written = set()
     for routine, flow in subject.flows.items():
         if routine in unasked or not (mentions := flow.uses(ops.STATE)):

@@ -18,6 +18,7 @@ from rulecore.compile.faults import FAULTS
 from rulecore.engine import driver
 from rulecore.engine.chance import SEED_MASK
 from rulecore.engine.event_stack import KIND, pending
+from rulecore.engine.plays import TURN
 from rulecore.engine.program import Program
 from rulecore.engine.state import Question
 from rulecore.limits import STEPS
@@ -179,7 +180,7 @@ class Determinization:
         option, state = question.options[index], self._state
         if option is None:
             return None
-        if is_window(question):
+        if is_window(question) or question.point is TURN:
             return option[0].name  # type: ignore[no-any-return]
         if question.point.type and question.point.type.kind is k.CARD:
             is_seen = state.seen[option] >> question.seat & 1

@@ -105,6 +105,7 @@ class GreedyBot(ThinkingBot):
         meter = Meter()
         values: dict[int, list[float]] = {index: [] for index in indexes}
         lines = plan.lines // len(indexes)
+        assert isinstance(decision.seat, int)
         while True:
             world = Determinization(game, decision.seat, self._random.getrandbits(64), meter)
             budget = self._budget * (1 if world.has_score else _PLAYOUT_BUDGETS)

@@ -58,8 +58,11 @@ class SearchBot(ThinkingBot):
     _usual_budget = 2_000
 
     def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int:
+        seat = decision.seat
+        assert isinstance(seat, int)
+
         def sample(meter: Meter) -> Determinization:
-            return Determinization(game, decision.seat, self._random.getrandbits(64), meter)
+            return Determinization(game, seat, self._random.getrandbits(64), meter)
 
         budget = self._budget
         if sound := soundest(sample(Meter()), indexes, budget * _SOLVING_BUDGETS):
@@ -69,7 +72,7 @@ class SearchBot(ThinkingBot):
             return indexes[0]
         meter = Meter()
         tree = _Tree(_Judge(sample(meter), indexes), self._random)
-        edges = {index: _Edge(decision.seat) for index in indexes}
+        edges = {index: _Edge(seat) for index in indexes}
         totals = dict.fromkeys(indexes, 0.0)
         rounds, weight = ceil(log2(len(indexes))), 0
         for number in range(1, rounds + 1):

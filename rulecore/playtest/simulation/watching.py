@@ -64,7 +64,7 @@ class Watcher(Observer):
 
     def card_drawn(self, state: GameState, card: int) -> None:
         face = state.faces[card]
-        if state.where[card] == state.program.face_decks[face].pile:
+        if state.where[card] == state.homes[card].pile:
             self._counts["cards", "drawn", state.program.face_table.ids[face]] += 1
 
     def _add_ratio(self, key: Key, amount: int) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from pathlib import Path
 
 import click
@@ -13,6 +12,7 @@ from rulecore.api.analysis.layers import layers
 from rulecore.api.loading import build
 from rulecore.frontends.cli.arguments import ruleset_options
 from rulecore.frontends.shared.sanitize import sanitize
+from rulecore.frontends.shared.shell import command_line
 from rulecore.wording import in_words
 
 _DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t"}
@@ -48,7 +48,7 @@ def command(
     path = folder.as_posix() if "/" in folder.as_posix() else f"./{folder}"
     # A variant cannot reach an author's own game outside its folder, so that must be named too.
     stack = [ruleset, *variants, path] if build(folder).report.failed else [path]
-    shown = sanitize(" --with ".join(map(shlex.quote, stack)))
+    shown = sanitize(" --with ".join(map(command_line, stack)))
     click.echo(sanitize(f"Wrote {in_words(list(files))} in {folder}."))
     click.echo("Edit the tables in a spreadsheet, and then:")
     for step in ("lint", "play"):

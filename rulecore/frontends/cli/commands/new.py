@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from pathlib import Path
 
 import click
 
 from rulecore.frontends.cli.arguments import ruleset_options
 from rulecore.frontends.shared.sanitize import sanitize
+from rulecore.frontends.shared.shell import command_line
 
 
 @click.command("new")
@@ -40,7 +40,7 @@ def command(name: str, ruleset: str, variants: tuple[str, ...], settings: dict[s
         ) from None
     except OSError as error:
         raise click.ClickException(sanitize(f"cannot write {path}: {error.strerror}")) from None
-    shown = sanitize(shlex.quote(path.as_posix()))
+    shown = sanitize(command_line(path.as_posix()))
     click.echo(f"Wrote {shown}. Change it in any text editor, and then:")
     for step in ("lint", "test", "play"):
         click.echo(f"  rulecore {step} {shown}")

@@ -81,7 +81,7 @@ def _echo_log(game: Game, seat: int | None, since: int) -> int:
     texts = map(sanitize, sentences(game, seat, since))
     while page := [*islice(texts, _PAGE_LINES)]:
         click.echo("\n".join(page))
-    return log_length(game)
+    return log_length(game, seat)
 
 
 def _echo_step(step: Step) -> None:
