@@ -10,7 +10,7 @@ from rulecore.check.code.checker import Previous, RoutineChecker
 from rulecore.check.code.conversions import storable
 from rulecore.check.context import Context
 from rulecore.check.declarations import building
-from rulecore.diagnostics import CompileError
+from rulecore.diagnostics import CompileError, fixing
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.ir.flow import falls_through
@@ -104,7 +104,7 @@ def _type_by_name(context: Context, name: n.Name) -> t.Type:
             raise
     hint = f"write it like `{name.text}: number`"
     if guess := nearest(name.text, context.types.known(name.span.file)):
-        hint = f"did you mean `{guess}`? If not, {hint}"
+        hint = fixing(f"did you mean `{guess}`? If not, {hint}", guess)
         context.symbols.broken.add(guess)
     message = f"`{name.text}` is not the name of a type, so it needs one"
     raise CompileError("unknown-name", name.span, message, hint)
