@@ -13,6 +13,7 @@ from rulecore.engine.state import GameState
 from rulecore.ir import nodes as ir
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
+from rulecore.ir.ruleset import CheckedRuleset
 
 Way = tuple[p.Code | None, bool]
 Answers = dict[s.Event, list[Way]]
@@ -31,11 +32,15 @@ def wire_events(instance: Instance) -> None:
     program.moved = instance.kind(ruleset.moved) if ruleset.moved else None
 
 
+def rules_in_order(ruleset: CheckedRuleset) -> list[s.Rule]:
+    """As they are tried. A rule's place here is the place of its `bit`."""
+    return sorted(ruleset.all(s.Rule), key=lambda rule: rule.is_ending)
+
+
 def _add_rules(instance: Instance) -> dict[s.Rule, p.Rule]:
     code, wired = instance.optional_code, {}
     waiting: defaultdict[tuple[s.Event, str], list[s.Rule]] = defaultdict(list)
-    declared = sorted(instance.ruleset.all(s.Rule), key=lambda rule: rule.is_ending)
-    for place, rule in enumerate(declared):
+    for place, rule in enumerate(rules_in_order(instance.ruleset)):
         label = rule.label or (
             instance.kind(rule.face.play).label if rule.face and rule.face.play else None
         )

@@ -54,6 +54,8 @@ def _resume(state: GameState, choice: Any) -> Any:
         result = run_frames(state, choice)
     except GameOver:
         result = None
+        if state.observer:
+            state.observer.game_ended(state)
         state.frames.clear()
         state.events.clear()
     if result is not PAUSE:

@@ -68,7 +68,9 @@ Raised = list[Any] | Pause | None
 def raise_event(state: GameState, event: list[Any]) -> Raised:
     """Takes an event all the way. Gives its finished record, or None if it came to nothing."""
     handle = _push(state, event)
-    if event[KIND].forbids and legality.forbidding(state, handle):
+    if event[KIND].forbids and (rule := legality.forbidding(state, handle)):
+        if state.observer:
+            state.observer.event_forbidden(state, event, rule)
         state.events.pop()
         return None
     return _advance(state, handle)
@@ -111,7 +113,7 @@ def _advance(state: GameState, handle: int) -> Raised:
     if event[PHASE] == BODY:
         event[PHASE] = DONE
         if kind.targets and not targets.drop_gone(state, handle):
-            _spend_for_nothing(state, event, "has no effect")
+            _have_no_effect(state, event)
         elif kind.body:
             if state.observer:
                 state.observer.effect_began(state, handle)
@@ -231,7 +233,7 @@ def _react(state: GameState, seat: int) -> Raised:
 def fizzle(state: GameState, event: list[Any]) -> Raised:
     lay_down(state, event)
     handle = _push(state, event)
-    _spend_for_nothing(state, event, "has no effect")
+    _have_no_effect(state, event)
     return _advance(state, handle)
 
 
@@ -262,7 +264,7 @@ def aim(
     # A list of targets, or none, was not tried whole when the play was offered.
     if kind.forbids and (None in chosen or tuple in map(type, chosen)):  # noqa: SIM102
         if legality.forbidding(state, handle):
-            _spend_for_nothing(state, event, "has no effect")
+            _have_no_effect(state, event)
     if state.moved and announce_moves(state) is PAUSE:
         return suspend(state, _advance, handle)
     return _advance(state, handle)
@@ -339,6 +341,12 @@ def announce_moves(state: GameState) -> Pause | None:
     return None
 
 
+def _have_no_effect(state: GameState, event: list[Any]) -> None:
+    if state.observer:
+        state.observer.play_fizzled(state, event)
+    _spend_for_nothing(state, event, "has no effect")
+
+
 def _spend_for_nothing(state: GameState, event: list[Any], why: str) -> None:
     event[PHASE] = CANCELLED
     says_whose = state.program.semantics.says_whose_play
@@ -370,8 +378,10 @@ def cancel(state: GameState, handle: int, replacement: list[Any] | None = None) 
         raise FaultError(f"`{event[KIND].name}` has already happened, so it cannot be stopped")
     if event[PHASE] >= CANCELLED:
         return
-    if state.observer and event[KIND].is_play:
-        state.observer.play_countered(state, event[KIND])
+    if state.observer:
+        state.observer.event_cancelled(state, event, replacement)
+        if event[KIND].is_play:
+            state.observer.play_countered(state, event[KIND])
     if replacement:
         event[PHASE], event[MEMO] = REPLACED, replacement
     elif event[KIND].is_play:

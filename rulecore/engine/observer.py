@@ -43,6 +43,20 @@ class Observer:
     def rule_fired(self, state: GameState, rule: Rule, handle: int) -> None:
         """Its body is about to run. A `forbids` rule fires for events that are only tried, too."""
 
+    def event_forbidden(self, state: GameState, event: list[Any], rule: Rule) -> None:
+        """It was raised in earnest, and nothing will come of it."""
+
+    def event_cancelled(
+        self, state: GameState, event: list[Any], replacement: list[Any] | None
+    ) -> None:
+        """A rule or an answer is about to cancel or replace it."""
+
+    def play_fizzled(self, state: GameState, event: list[Any]) -> None:
+        """It cannot be played after all, or its targets have gone, so it is spent for nothing."""
+
+    def game_ended(self, state: GameState) -> None:
+        """The events that the end cuts short are still on the stack."""
+
     def effect_began(self, state: GameState, handle: int) -> None:
         """The event has survived its window, and its `effect` is about to run."""
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from attrs import evolve, frozen
 
@@ -12,12 +13,14 @@ from rulecore.compile.compiler import Compiled, Module
 from rulecore.compile.faults import FAULTS, rule_error
 from rulecore.diagnostics import CompileError, Span
 from rulecore.engine.memo import Costly
+from rulecore.engine.observer import Source
 from rulecore.engine.program import Program
 from rulecore.engine.state import ITEMS_PER_STEP, GameState, LoggedLine
 from rulecore.errors import RulesetError
 from rulecore.ir import symbols as s
 from rulecore.limits import SCENARIO_STEPS, STEPS
 from rulecore.playtest.scenario_runner import Runner, UnmetError
+from rulecore.playtest.tracing import Step, Tracer
 from rulecore.playtest.types import Place, ScenarioFailure, ScenarioResult
 
 _STEPS_PER_ROUTINE = 10
@@ -33,6 +36,7 @@ class Failure:
     causes: tuple[str, ...]
     log: tuple[str, ...]
     source: str = ""
+    is_in_setup: bool = False
 
     def as_json(self) -> ScenarioFailure:
         return {
@@ -50,6 +54,8 @@ class Result:
     title: str
     span: Span
     failure: Failure | None
+    # None if it could not be set up, or ran out of the steps that all scenarios share.
+    repeatable: s.Scenario | None = None
 
     def as_json(self) -> ScenarioResult:
         failure = self.failure.as_json() if self.failure else None
@@ -117,7 +123,8 @@ def run_scenarios(built: Build, only: str = "") -> Iterator[Result]:
         if only.lower() in scenario.title.lower():
             failure = _run(stages.compiled, module, scenario, assemblies, meter)
             failure = failure and evolve(failure, source=_line(built, failure.span))
-            yield Result(scenario.title, scenario.span, failure)
+            is_whole = meter.left >= 0 and not (failure and failure.is_in_setup)
+            yield Result(scenario.title, scenario.span, failure, scenario if is_whole else None)
 
 
 def _line(built: Build, span: Span) -> str:
@@ -151,18 +158,12 @@ def _run(
             assemblies[players] = assembly
     except CompileError as refusal:
         found = refusal.diagnostic
-        return Failure(
-            found.message, Span(found.file, found.line, found.column), None, None, (), ()
-        )
-    instance = assembly.instance
+        span = Span(found.file, found.line, found.column)
+        return Failure(found.message, span, None, None, (), (), is_in_setup=True)
     runner = Runner(_MeteredState(assembly.program, meter), scenario.seats)
     meter.left -= len(assembly.program.slots) // ITEMS_PER_STEP
-    instance.namespace["runner"] = runner
     try:
-        if setup := compiled.ruleset.entry_points.get("scenario_setup"):
-            runner.start(False, instance.code(setup))
-        instance.code(scenario.script)(runner.state)
-        runner.finish()
+        _perform(assembly, scenario, runner)
     except FAULTS as fault:
         error = rule_error(fault, runner.state, span)
         unmet = fault if isinstance(fault, UnmetError) else None
@@ -177,3 +178,47 @@ def _run(
     finally:
         meter.settle(runner.state)
     return None
+
+
+def _perform(assembly: Assembly, scenario: s.Scenario, runner: Runner) -> None:
+    instance = assembly.instance
+    instance.namespace["runner"] = runner
+    if setup := instance.ruleset.entry_points.get("scenario_setup"):
+        runner.start(False, instance.code(setup))
+    instance.code(scenario.script)(runner.state)
+    runner.finish()
+
+
+def repeat(
+    assembly: Assembly,
+    scenario: s.Scenario,
+    watching: Callable[[Runner], AbstractContextManager[None]],
+) -> None:
+    """Runs a result's `repeatable` again, to be watched. Its first run has bounded its work."""
+    _ = assembly.program
+    assembly.instance.load(assembly.instance.compiled.scenarios)
+    runner = Runner(GameState(assembly.program, 0, True, True), scenario.seats)
+    with suppress(*FAULTS), watching(runner):
+        _perform(assembly, scenario, runner)
+
+
+def trace(built: Build, result: Result, tell: Callable[[Step], None]) -> None:
+    """Tells each change that a scenario made, with the line that made it."""
+    if (scenario := result.repeatable) is None:
+        return
+
+    @contextmanager
+    def watching(runner: Runner) -> Iterator[None]:
+        tracer = Tracer(None, lambda step: tell(step._replace(text=runner.with_names(step.text))))
+        runner.state.observer = tracer
+        tracer.started(runner.state)
+        # The scenario's own lines are not traced, so their changes are laid at its title.
+        tracer.statement_began(runner.state, Source(scenario.span, "the scenario"))
+        try:
+            yield
+        finally:
+            tracer.statement_ended(runner.state)
+
+    compiled = built.sound().compiled
+    traced = Assembly(compiled, len(scenario.seats), scenario.settings, is_traced=True)
+    repeat(traced, scenario, watching)

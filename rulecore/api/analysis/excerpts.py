@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+import re
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Span
 from rulecore.link.loaders import SourceLoader
 from rulecore.syntax.decoding import decode, normalise, plain_spaces
+
+_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 class Excerpts:
@@ -26,12 +29,27 @@ class Excerpts:
             lines[0] = lines[0][span.column - 1 :]
         return " ".join(line.strip() for line in lines)
 
+    def expression(self, span: Span) -> str:
+        """Like `words`, with the brackets that the span leaves off its ends."""
+        words = self.words(span)
+        steps = [(mark == "(") - (mark == ")") for mark in _TEXT.sub("", words)]
+        missing = -min(accumulate(steps, initial=0))
+        return "(" * missing + words + ")" * (missing + sum(steps))
+
     def comment(self, span: Span) -> str:
         """The comment that stands directly above a declaration."""
         lines = self._lines.get(span.file, [])
         above = (lines[place] for place in reversed(range(min(span.line - 1, len(lines)))))
         comments = takewhile(lambda line: line.startswith("#") and "---" not in line, above)
         return " ".join(line.lstrip("#").strip() for line in reversed(list(comments)))
+
+    def clause(self, span: Span) -> str:
+        """An indented line with the block under it, or else the whole declaration."""
+        lines = self._lines.get(span.file, [])[span.line - 1 :]
+        if not (lines and (depth := _depth(lines[0]))):
+            return self.declaration(span)
+        block = takewhile(lambda line: not line.strip() or _depth(line) > depth, lines[1:])
+        return "\n".join(line[depth:] for line in (lines[0], *block)).rstrip()
 
     def declaration(self, span: Span) -> str:
         """The whole of the declaration that a span lies in."""
@@ -46,6 +64,10 @@ class Excerpts:
         while not lines[last].strip() or lines[last].startswith("#"):
             last -= 1
         return "\n".join(lines[first : last + 1])
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _is_inner(line: str) -> bool:

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from rulecore.api.analysis.owners import variant_rules
+from rulecore.api.loading import Build
 from rulecore.api.rules import Rules, build_of
 from rulecore.api.types import Description
+from rulecore.compile.wiring import rules_in_order
 from rulecore.playtest import types
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate, Interval
@@ -49,6 +52,17 @@ def result_of(rules: Rules, plan: Plan, totals: Totals, games_wanted: int) -> Re
     groups = groups_of(plan, build_of(rules).program(plan.players), totals)
     troubles = [(each, each.save) for each in sorted(totals.troubles.values())]
     return Result(rules.describe(plan.players), plan, totals, groups, troubles, games_wanted)
+
+
+def rules_applied(base: Build, variant: Build, totals: Totals) -> list[tuple[str, int]]:
+    """Each rule that only the variant's side has, and in how many finished games it applied."""
+    shared = {(rule.name, rule.span) for rule in variant_rules(base)}
+    places = {rule: place for place, rule in enumerate(rules_in_order(variant.sound().ruleset))}
+    return [
+        (rule.name, totals.sums.get(("rules", "applied", places[rule]), [0])[0])
+        for rule in variant_rules(variant)
+        if (rule.name, rule.span) not in shared
+    ]
 
 
 def result_json(result: Result) -> types.Simulation:

@@ -10,7 +10,7 @@ from rulecore.engine import driver
 from rulecore.engine.budget import SharedBudget
 from rulecore.engine.event_stack import KIND
 from rulecore.engine.observer import Observer
-from rulecore.engine.program import Code, EventKind, Program, Readout
+from rulecore.engine.program import Code, EventKind, Program, Readout, Rule
 from rulecore.engine.state import GameState
 from rulecore.playtest.simulation.measures import is_number, is_per_player, measures, values_of
 from rulecore.playtest.simulation.totals import Key, Totals
@@ -44,6 +44,7 @@ class Watcher(Observer):
         self._leader: int | None = None
         self._lead_changes = 0
         self._decisions = 0
+        self._fired: set[int] = set()
 
     def started(self, state: GameState) -> None:
         self.state = state
@@ -55,6 +56,9 @@ class Watcher(Observer):
                 self._counts["tallies", readout.name, value] += 1
                 if is_number(readout):
                     self._add_ratio(("means", readout.name, None), reading)
+
+    def rule_fired(self, state: GameState, rule: Rule, handle: int) -> None:
+        self._fired.add(rule.bit)
 
     def play_announced(self, state: GameState, play: EventKind) -> None:
         self._counts["cards", "played", play.name] += 1
@@ -112,6 +116,8 @@ class Watcher(Observer):
             self._numbers["course", "lead_changes", None] = self._lead_changes
         for key, count in self._counts.items():
             totals.add(key, count)
+        for bit in self._fired:
+            totals.add(("rules", "applied", bit.bit_length() - 1), 1)
         for key, ratio in self._ratios.items():
             totals.add(key, *ratio)
         for key, number in self._numbers.items():

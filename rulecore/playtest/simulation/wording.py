@@ -13,6 +13,8 @@ from rulecore.wording import in_words
 
 _MOST_DECIMALS = 4
 _CHANGES_NAMED = 3
+_CHANGES_SHOWN = 5
+_ALWAYS_SHOWN = {("wins", "seat:0"), ("decisions", "mean"), ("lead_changes", "mean")}
 VERDICTS = {
     "changed": "changed",
     "unsure": "unsure",
@@ -88,12 +90,20 @@ def summary(differences: Sequence[Difference]) -> str:
     return f"{'; '.join(clauses)}."
 
 
-def _headlines(changed: Sequence[Difference]) -> list[Difference]:
+def headline_figures(differences: Sequence[Difference]) -> list[Difference]:
+    """How long a game is and how the first seat does, and then the clearest changes."""
+    usual = [each for each in differences if (each.group.id, each.figure.id) in _ALWAYS_SHOWN]
+    groups = {each.group.id for each in usual if each.verdict == "changed"}
+    changed = [x for x in differences if x.verdict == "changed" and x.group.id not in groups]
+    return usual + _headlines(changed, _CHANGES_SHOWN)
+
+
+def _headlines(changed: Sequence[Difference], most: int = _CHANGES_NAMED) -> list[Difference]:
     """The clearest change in each of a few groups. Counts come last, as most follow from length."""
     best: dict[str, Difference] = {}
     for each in sorted(changed, key=lambda each: (each.group.unit == "rate", -_clarity(each))):
         best.setdefault(each.group.id, each)
-    return list(best.values())[:_CHANGES_NAMED]
+    return list(best.values())[:most]
 
 
 def _clarity(difference: Difference) -> float:

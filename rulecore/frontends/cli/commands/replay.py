@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rulecore.frontends.cli.findings_text import echo_step
 from rulecore.frontends.shared.sanitize import sanitize
 
 if TYPE_CHECKING:
     from rulecore.api.game import Game
-    from rulecore.playtest.tracing import Step
-
-_CHANGE_WIDTH = 44
 _PAGE_LINES = 200
 
 
@@ -48,7 +46,7 @@ def command(
     titles = " + ".join(layer["title"] for layer in (about, *about["variants"]))
     click.secho(sanitize(f"{titles}, {game.players} player{'s' * (game.players > 1)}"), bold=True)
     if trace:
-        tracer = Tracer(seat, _echo_step)
+        tracer = Tracer(seat, echo_step)
         game = tracer.replay(game)
         for choice in choices:
             tracer.choose(game, *choice)
@@ -82,19 +80,6 @@ def _echo_log(game: Game, seat: int | None, since: int) -> int:
     while page := [*islice(texts, _PAGE_LINES)]:
         click.echo("\n".join(page))
     return log_length(game, seat)
-
-
-def _echo_step(step: Step) -> None:
-    text = sanitize(step.text)
-    if step.kind == "change":
-        origin = (
-            [f"{step.source.span.file}:{step.source.span.line} in {step.source.routine}"]
-            if step.source
-            else []
-        )
-        origin += [f"during {step.during}"] if step.during else []
-        text = f"    {text:<{_CHANGE_WIDTH}}  {click.style(sanitize(', '.join(origin)), dim=True)}"
-    click.echo(click.style(f"> {text}", "cyan") if step.kind == "choice" else text)
 
 
 def _standing(game: Game) -> str:
