@@ -192,6 +192,11 @@ def test_a_card_with_no_copies_and_an_action_with_no_window():
     ]
 
 
+def test_a_card_that_the_rules_only_move():
+    first = why("hearts", "c_spades_12", games=1)["sections"][0]["steps"][0]
+    assert first["text"].endswith("They may move it between zones, but that is not a play.")
+
+
 def test_an_action_that_is_asked_for():
     action = 'action wave\n  playable when me.place == 2 and me.coins > 0\n  effect\n    log "."'
     assert lines(action, "wave")[:3] == [

@@ -98,7 +98,8 @@ class DoesItHappen(Question):
         players = {ops.ASK_TO_PLAY, ops.PLAY, ops.COPY} if event.face else {ops.ASK_TO_PLAY}
         if event.is_play and not (event.answers or players & ruleset.actions):
             ways = "`ask_to_play` or `play`" if event.face else "`ask_to_play`"
-            return [step(f"It answers nothing, and these rules never call {ways}.")]
+            moved = " They may move it between zones, but that is not a play." * bool(event.face)
+            return [step(f"It answers nothing, and these rules never call {ways}.{moved}")]
         if event.face is None:
             return []
         programs = self._watcher.built.sound().constants.values()
