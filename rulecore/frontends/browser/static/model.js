@@ -142,18 +142,9 @@ export class Model {
     ];
   }
 
-  /** A card's marks in words, such as "tapped, damage 2". @param {Card} card */
+  /** A card's marks in words, such as "Tired, Wounds: 2". @param {Card} card */
   stateOf(card) {
-    /** @param {any} value @returns {string} */
-    const words = (value) => {
-      if (Array.isArray(value)) return value.map(words).join(" ");
-      if (typeof value !== "object") return this.rules.entries.get(value)?.name ?? this.rules.faces.get(value)?.name ?? String(value);
-      return value?.name ?? Object.entries(value ?? {}).filter(([, each]) => each).map(([key, each]) => note(words(key), each)).join(" ");
-    };
-    /** @param {string} name @param {unknown} value */
-    const note = (name, value) => (value === true ? name : words(value) && `${name} ${words(value)}`);
-    return Object.entries(card.state ?? {}).filter(([, value]) => value)
-      .map(([name, value]) => note(name.replace(/^is_/, "").replaceAll("_", " "), value)).filter(Boolean).join(", ");
+    return this.named((card.marks ?? []).join(", "));
   }
 
   /** @param {string} id */
