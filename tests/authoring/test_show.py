@@ -4,6 +4,8 @@ import pytest
 from support import run
 
 from rulecore.api.analysis.dossiers import show
+from rulecore.api.analysis.outline import outline
+from rulecore.api.loading import build
 from rulecore.errors import UsageError
 
 GAME = """game "Orchard"
@@ -121,6 +123,13 @@ def test_the_command(write):
     assert "Answered by\n  card storm  test.rules:12  when event.player != me\n" in output
     assert "Apple \ufffd[31m" in run("show", game, "apple").output
     assert json.loads(run("show", game, "pick", "--format", "json").output)[0]["sort"] == "event"
+
+
+@pytest.mark.parametrize("game", ["danger-game", "dangerous"])
+def test_each_event_of_a_flagship_game_has_a_comment(game):
+    events = [term for term in outline(build(game)) if term.section == "Events"]
+    assert events
+    assert [term.form for term in events if not term.notes] == []
 
 
 def test_a_type_and_state_that_share_a_name():
