@@ -85,6 +85,7 @@ class Assembly:
         for declared, variable in variables.items():
             variable.viewers = instance.optional_code(declared.viewers)
             variable.guesses = instance.optional_code(declared.guesses)
+            variable.guesses_items = declared.guesses_items
         program.marks = tuple(each for each in program.variables if each.deck)
         program.card_variables = tuple(each for each in program.variables if each.type.has_cards)
         program.secret_variables = tuple(

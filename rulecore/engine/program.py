@@ -130,6 +130,7 @@ class Variable:
     # For a secret: given its first owner, the seats that see it and the values to guess from.
     viewers: Code | None = None
     guesses: Code | None = None
+    guesses_items: bool = False
 
 
 @define(eq=False)

@@ -65,6 +65,7 @@ def redraw(state: GameState, unseen: list[tuple[Variable, int, tuple[int, ...]]]
     All are wiped before any guess is worked out, so that no guess can read the truth.
     """
     program = state.program
+    lengths = {slot: len(state.slots[slot]) for each, slot, _ in unseen if each.guesses_items}
     for variable, slot, owners in unseen:
         if variable.deck:
             state.slots[slot] = program.fresh_marks[variable.slot - program.card_slots]
@@ -73,7 +74,11 @@ def redraw(state: GameState, unseen: list[tuple[Variable, int, tuple[int, ...]]]
         _pick(state, slot, _draw_for(state, variable, owners)[1])
     for variable, slot, owners in unseen:
         if variable.guesses:
-            _pick(state, slot, variable.guesses(state, owners[0] if owners else None))
+            values = variable.guesses(state, owners[0] if owners else None)
+            if slot in lengths and values:
+                state.fuel -= lengths[slot]
+                values = [tuple(values[below(state, len(values))] for _ in range(lengths[slot]))]
+            _pick(state, slot, values)
 
 
 def _pick(state: GameState, slot: int, values: Sequence[Any]) -> None:

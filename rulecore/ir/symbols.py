@@ -79,6 +79,8 @@ class StateVariable(Symbol):
     # For a secret: who sees an owner's value, and what the others may take it to be.
     viewers: Routine | None = None
     guesses: Routine | None = None
+    # Whether the guesses are for each item of a list.
+    guesses_items: bool = False
 
 
 @define(eq=False, repr=False)

@@ -59,6 +59,10 @@ class Taint:
     def pick_by_chance(self, variable: ir.Variable, items: ir.Expr) -> None:
         self._depends[variable] = self.depends(items)
 
+    def hide_in(self, variable: ir.Variable, pile: ir.Expr) -> None:
+        """For the depth at which a card is buried secretly."""
+        self._faces[variable] = self.source(pile)
+
     def who(self, player: ir.Expr) -> Hashable | None:
         path = access_path(player)
         return self.aliases.get(path) or path

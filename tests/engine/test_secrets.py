@@ -239,3 +239,27 @@ def test_a_villager_learns_nothing_of_the_night_but_who_dies():
         ["healer", "werewolf", "seer", *rest], ["seat:1", "seat:3", "seat:4", *["pass"] * 2]
     )
     assert first == other
+
+
+def test_each_die_in_a_secret_cup_is_guessed(load):
+    rules = load("""
+state cup per player: list of number = []
+  seen by owner
+  guess from 5 to 6
+procedure main
+  b.cup = [b.seat, 2]
+  ask a for n from 1 to 2 "Go on?"
+  tie("{b.cup}")
+""")
+    cups = {after(rules).resample(0, seed).play_out(0).reason for seed in range(30)}
+    assert cups == {"5 and 5", "5 and 6", "6 and 5", "6 and 6"}
+
+
+def test_the_top_card_can_be_looked_at_and_is_drawn_next(load):
+    rules = load("""
+procedure main
+  let top = draw(box, box)
+  let drawn = draw(box, a.hand)
+  tie("{top == drawn}")
+""")
+    assert {rules.new_game(2, seed=seed).outcome.reason for seed in range(10)} == {"yes"}

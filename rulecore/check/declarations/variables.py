@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from rulecore import kinds as k
 from rulecore.check.code.checker import RoutineChecker
-from rulecore.check.code.conversions import storable
+from rulecore.check.code.conversions import fit, storable
 from rulecore.check.context import Context
 from rulecore.check.declarations import building, entries, rules
 from rulecore.check.declarations.clauses import clause_map, plain_text
@@ -74,10 +76,8 @@ def _check_clauses(context: Context, state: s.StateVariable, node: n.StateVariab
     if (seen := clauses.get(("seen by", ""))) and seen.value:
         state.viewers = building.viewers(context, state, owner, seen.value)
     if (guess := clauses.get(("guess from", ""))) and (values := guess.value):
-        bind, wanted = building.owner_binder(owner), t.list_of(state.type)
-        state.guesses = building.formula(
-            context, state.name, guess.span, bind, lambda code: code.value(values, wanted)
-        )
+        bind, check = building.owner_binder(owner), partial(_guesses, state, values)
+        state.guesses = building.formula(context, state.name, guess.span, bind, check)
         if not (seen or state.name.startswith("_")):
             message = f"everyone sees `{state.name}`, so there is nothing to guess"
             context.errors.error("bad-clause", guess.span, message, "add a `seen by` line")
@@ -86,6 +86,16 @@ def _check_clauses(context: Context, state: s.StateVariable, node: n.StateVariab
             rule = s.Rule(state.name, clause.span, is_ending=True)
             context.ruleset.add(rule)
             rules.check_rule(context, rule, _reset(context, state, node, clause, clause.name))
+
+
+def _guesses(state: s.StateVariable, node: n.Expr, code: RoutineChecker) -> ir.Expr:
+    """For a list, these may be the values of each item."""
+    wanted = t.list_of(state.type)
+    if state.type.kind is not k.LIST:
+        return code.value(node, wanted)
+    found = code.value(node)
+    state.guesses_items = not t.fits(found.type, wanted)
+    return fit(code, found, state.type if state.guesses_items else wanted)
 
 
 def _reset(

@@ -104,7 +104,8 @@ def _leaks(subject: Subject) -> Iterator[Leak]:
 
 def _reads(flow: Flow) -> bool:
     states = map(state_of, flow.uses(ops.STATE))
-    return flow.has(READS_FACE) or any(state and state.viewers for state in states)
+    is_about_cards = flow.has(READS_FACE) or bool(flow.uses(ops.BURY))
+    return is_about_cards or any(state and state.viewers for state in states)
 
 
 class _Tracker:
@@ -220,6 +221,8 @@ class _Tracker:
             taint.pick(result, given[_PICKING[operation]])
         if result and operation is ops.RANDOM:
             taint.pick_by_chance(result, given[0])
+        if operation is ops.BURY and given[3:] and isinstance(depth := given[2], ir.Local):
+            taint.hide_in(depth.variable, given[1])
         self._has_shown |= operation is ops.SHOW
         if isinstance(action, ir.Choose) and not self._has_shown:
             self._ask(action, guards)

@@ -40,7 +40,8 @@ def _named_from_every_card(subject: Subject) -> Iterator[Finding]:
 
 def _finding(span: Span, deck: str) -> Finding:
     message = f"`{deck}` is shuffled, so this picks the same cards in every game"
-    return Finding(span, message, f"use `draw({deck}, ...)` or `random({deck})`")
+    hint = f"use `draw({deck}, ...)`; `draw({deck}, {deck})` gives the top card and leaves it there"
+    return Finding(span, message, hint)
 
 
 def _pile(zone: ir.Expr) -> s.Deck | None:
