@@ -109,13 +109,13 @@ def _edits_of_behaviour(linked: Linked) -> Iterator[tuple[Edit, n.Definition, st
         subject = edits[0].node
         assert isinstance(subject, n.Definition)
         for place, edit in enumerate(edits):
-            is_undone = any(_undoes(later, edit) for later in edits[place + 1 :])
+            is_undone = any(undoes(later, edit) for later in edits[place + 1 :])
             if edit.layer.is_variant and not is_undone and not _is_tabled(subject, edit.node):
                 is_removal = isinstance(edit.node, n.Remove)
                 yield edit, subject, REMOVED if is_removal else CHANGED if place else ADDED
 
 
-def _undoes(later: Edit, edit: Edit) -> bool:
+def undoes(later: Edit, edit: Edit) -> bool:
     return later.part in (WHOLE, edit.part) and not wraps(later.node)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from typing_extensions import TypedDict
 
-from rulecore.api.analysis.changes import _undoes
+from rulecore.api.analysis.changes import undoes
 from rulecore.api.analysis.excerpts import Excerpts
 from rulecore.api.analysis.holders import is_table
 from rulecore.api.analysis.meanings import sort_of, summary
@@ -138,7 +138,7 @@ class _Reader:
         for place, edit in enumerate(edits):
             node, span = edit.node, edit.node.span
             verb = "changed" if isinstance(node, n.Clause) else "replaced" if place else "declared"
-            is_undone = any(_undoes(later, edit) for later in edits[place + 1 :])
+            is_undone = any(undoes(later, edit) for later in edits[place + 1 :])
             is_undone |= is_given and isinstance(node, n.Set)
             is_quoted = not is_table(span.file)
             yield {

@@ -21,6 +21,8 @@ _WIDTH = 80
 _BRACKETS = "Brackets hold 95% intervals."
 # Counts come in long lists, so only those with these verdicts are shown.
 _NEWS = ("changed", "unsure", "unmatched")
+_HEADER = ["", "baseline", "variant", "difference", "", ""]
+_NEVER = "never: ask `rulecore why`"
 
 
 def result_text(result: Result) -> str:
@@ -50,6 +52,32 @@ def comparison_text(base: Result, variant: Result, differences: Sequence[Differe
             lines += _table([header, *map(_compared, shown)], "<>>><<")
         if hidden := len(members) - len(shown):
             lines.append(f"  no clear change in {'the other' if shown else 'any of'} {hidden:,}")
+    return "\n".join([*lines, *_troubles(base, "baseline "), *_troubles(variant, "variant ")])
+
+
+def applied_text(applied: Sequence[tuple[str, int]], games: int) -> str:
+    """Takes the variant's rules, each with the number of games that it applied in."""
+    rows = [
+        [name, f"{count:,} of {wording.counted(games, 'game')}", "" if count else _NEVER]
+        for name, count in applied
+    ]
+    return "\n".join([_bold("The variant's rules applied in"), *_table(rows, "<><"), ""])
+
+
+def headlines_text(base: Result, variant: Result, differences: Sequence[Difference]) -> str:
+    shown = wording.headline_figures(differences)
+    rows = [[f"{wording.heading(x.group)} ({x.figure.label})", *_compared(x)[1:]] for x in shown]
+    rest = wording.counted(len(differences) - len(shown), "figure")
+    lines = [
+        f"Baseline: {_bold(base.title)}",
+        f"Variant:  {_bold(variant.title)}",
+        f"Each:     {base.conditions}",
+        "",
+        *textwrap.wrap(sanitize(wording.summary(differences)), _WIDTH),
+        *(["", *_table([_HEADER, *rows], "<>>><<")] if rows else ()),
+        "",
+        f"{_BRACKETS} --all shows the other {rest}.",
+    ]
     return "\n".join([*lines, *_troubles(base, "baseline "), *_troubles(variant, "variant ")])
 
 

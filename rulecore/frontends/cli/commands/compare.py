@@ -29,7 +29,7 @@ from rulecore.frontends.reports.options import Options, simulation_options
     callback=parse_settings,
     help="Change a setting of the baseline. May be repeated.",
 )
-@click.option("--all", "is_whole", is_flag=True, help="Show every figure, not just the headlines.")
+@click.option("--all", "is_whole", is_flag=True, help="Show every figure, not just the text.")
 @simulation_options
 def command(
     ruleset: str,
@@ -46,7 +46,7 @@ def command(
     --set.
     """
     from rulecore.api.loading import build
-    from rulecore.frontends.reports import headlines, page, text
+    from rulecore.frontends.reports import page, text
     from rulecore.frontends.reports.run import SimulationRun
     from rulecore.playtest.simulation import results
     from rulecore.playtest.simulation.comparing import compare
@@ -67,7 +67,7 @@ def command(
     else:
         applied = results.rules_applied(builds[0], builds[1], variant.totals)
         if applied and variant.totals.finished:
-            click.echo(headlines.applied_text(applied, variant.totals.finished))
-        layout = text.comparison_text if is_whole else headlines.headlines_text
+            click.echo(text.applied_text(applied, variant.totals.finished))
+        layout = text.comparison_text if is_whole else text.headlines_text
         click.echo(layout(base, variant, differences))
     session.finish(lambda: page.comparison_page(base, variant, differences))
