@@ -18,7 +18,7 @@ from rulecore.link.merging import Merger
 from rulecore.link.names import Key, Names
 from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
-from rulecore.syntax.decoding import normalise
+from rulecore.syntax.decoding import normalise, plain_spaces
 from rulecore.syntax.tokens import text_too_long
 from rulecore.wording import quoted
 
@@ -73,7 +73,7 @@ def link(
     merger.merge(stack.layers)
     for name, value in settings.items():
         try:
-            _override(merger.definitions, normalise(str(name)), value)
+            _override(merger.definitions, plain_spaces(normalise(str(name))), value)
         except CompileError as error:
             report.add(error.diagnostic)
     tested = [
@@ -126,7 +126,7 @@ def _as_node(name: str, value: object, parts: Iterator[int], depth: int = 0) -> 
     if isinstance(value, str):
         if len(value) > limits.TEXT_LENGTH:
             raise text_too_long(span)
-        return n.Cell(span, normalise(value.encode(errors="replace").decode()))
+        return n.Cell(span, plain_spaces(normalise(value.encode(errors="replace").decode())))
     if isinstance(value, list | tuple) and depth < limits.BLOCK_DEPTH:
         return n.ListOf(span, tuple(_as_node(name, item, parts, depth + 1) for item in value))
     raise CompileError(

@@ -216,6 +216,10 @@ def test_what_a_variant_breaks_in_its_game_shows_in_the_variant(editor, mine):
         ("display a as ‸", "track", "points"),
         ('procedure setup\n  log "go‸', "", "goal"),
         ("# go‸", "", "goal"),
+        ("state cash = 0\n  ‸", "seen guess until", "effect"),
+        ("card lamp in trick\n  ‸", "playable while", "seen"),
+        ("card lamp in trick\n  while in me.hand\n    ‸", "rule adjust action", "let"),
+        ("card lamp in trick\n  while in me.hand\n    rule after gain\n      me.‸", "points", ""),
     ],
 )
 def test_completion(editor, mine, text, offered, withheld):

@@ -48,8 +48,7 @@ def comparison_text(base: Result, variant: Result, differences: Sequence[Differe
         shown = [each for each in members if group.unit != "rate" or each.verdict in _NEWS]
         lines += ["", _bold(wording.heading(group))]
         if shown:
-            header = ["", "baseline", "variant", "difference", "", ""]
-            lines += _table([header, *map(_compared, shown)], "<>>><<")
+            lines += _table([_HEADER, *map(_compared, shown)], "<>>><<")
         if hidden := len(members) - len(shown):
             lines.append(f"  no clear change in {'the other' if shown else 'any of'} {hidden:,}")
     return "\n".join([*lines, *_troubles(base, "baseline "), *_troubles(variant, "variant ")])
