@@ -162,7 +162,7 @@ def test_marks_tell_cards_apart_and_closed_or_long_zones_are_piles(serve, visit,
     expect(page.locator("#hand .pile")).to_have_attribute("aria-label", "Library: 9")
     expect(page.locator("#shared .pile")).to_have_attribute("aria-label", "Heap: 20")
     expect(page.locator("#options button").last).to_contain_text(re.compile("wounds:? 2", re.I))
-    page.locator("#shared .owned .card", has_text="wounds 2").click()
+    page.locator("#shared .owned .card", has_text="Wounds: 2").click()
     expect(page.locator("#lines")).to_have_text("It has 2 wounds.")
     page.locator("#hand .back[data-option]").nth(2).click()
     expect(page.locator(".ending")).to_contain_text("Over.")

@@ -42,7 +42,8 @@ def lint_example(code, text, folder):
 
 
 def test_every_code_has_a_page_and_every_page_a_code():
-    assert sorted(set(codes_in_source())) == explanations.codes()
+    # A failed scenario is annotated as a diagnostic is, but explains itself.
+    assert sorted(set(codes_in_source()) - {"scenario"}) == explanations.codes()
 
 
 @pytest.mark.parametrize("code", explanations.codes())

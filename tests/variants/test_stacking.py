@@ -40,11 +40,10 @@ def test_the_expansions_play_in_every_combination(chosen):
 
 
 def conflicts():
-    loader, found = DiskLoader(), {}
-    addresses = loader.bundled()
+    addresses, found = DiskLoader().bundled(), {}
     for pair in combinations(DANGER_VARIANTS, 2):
         report = Report()
-        link(loader, [addresses[name] for name in pair], {}, report)
+        link(DiskLoader(), [addresses[name] for name in pair], {}, report)
         if report.diagnostics:
             found[pair] = report.diagnostics
     return found
