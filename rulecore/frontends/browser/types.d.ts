@@ -45,6 +45,13 @@ interface Listener {
   progress(): { rematches: number; logged: number };
 }
 
+/** How a seat's page reaches its table. A refusal is an error whose message is for the player. */
+interface Connection {
+  listen(listener: Listener): void;
+  perform(verb: string, body: object): Promise<unknown>;
+  arrived?(model: Model): void;
+}
+
 /** Asks something of the table. The verbs are those of actions.py. */
 type Act = (verb: string, body: object, event?: Event) => Promise<void>;
 

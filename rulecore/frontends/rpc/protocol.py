@@ -7,6 +7,7 @@ import json
 import math
 import traceback
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, BinaryIO, NoReturn
 
 from attrs import asdict
@@ -36,15 +37,21 @@ CODES: dict[type, int] = {
     SaveError: 4,
 }
 
-# For each method, its parameters and whether each is required.
-PARAMETERS = {
-    name: {
-        each.name: each.default is each.empty
-        for each in list(inspect.signature(method).parameters.values())[1:]
+
+@cache
+def parameters_of(methods: type) -> dict[str, dict[str, bool]]:
+    """For each public method of a class, its parameters and whether each is required."""
+    return {
+        name: {
+            each.name: each.default is each.empty
+            for each in list(inspect.signature(method).parameters.values())[1:]
+        }
+        for name, method in vars(methods).items()
+        if not name.startswith("_")
     }
-    for name, method in vars(Methods).items()
-    if not name.startswith("_")
-}
+
+
+PARAMETERS = parameters_of(Methods)
 
 
 class _ProtocolError(Exception):
@@ -82,7 +89,7 @@ def respond(methods: Methods, line: bytes) -> Json | list[Json] | None:
         if not 1 <= len(message) <= BATCH_LENGTH:
             raise _ProtocolError(INVALID_REQUEST, f"a batch has 1 to {BATCH_LENGTH:,} requests")
     except _ProtocolError as error:
-        return {"jsonrpc": "2.0", "id": None, "error": _error(error)}
+        return {"jsonrpc": "2.0", "id": None, "error": error_json(error)}
     return [reply for request in message if (reply := _reply(methods, request))] or None
 
 
@@ -117,12 +124,12 @@ def _no_number(text: str) -> NoReturn:
 def _reply(methods: Methods, request: Any) -> Json | None:
     identity = request.get("id") if isinstance(request, dict) else None
     if flaw := _flaw(request):
-        error = _error(_ProtocolError(INVALID_REQUEST, flaw))
+        error = error_json(_ProtocolError(INVALID_REQUEST, flaw))
         return {"jsonrpc": "2.0", "id": identity if _is_id(identity) else None, "error": error}
     try:
-        outcome = {"result": _call(methods, request["method"], request.get("params"))}
+        outcome = {"result": call(methods, request["method"], request.get("params"))}
     except Exception as error:
-        outcome = {"error": _error(error)}
+        outcome = {"error": error_json(error)}
     return {"jsonrpc": "2.0", "id": identity, **outcome} if "id" in request else None
 
 
@@ -144,11 +151,12 @@ def _flaw(request: Any) -> str | None:
     return None
 
 
-def _call(methods: Methods, name: str, params: Any) -> Any:
-    if name not in PARAMETERS:
-        hint = did_you_mean(name[:100], PARAMETERS) or f"there are {quoted(list(PARAMETERS))}"
+def call(methods: object, name: str, params: Any) -> Any:
+    known = parameters_of(methods.__class__)
+    if name not in known:
+        hint = did_you_mean(name[:100], known) or f"there are {quoted(list(known))}"
         raise _ProtocolError(METHOD_NOT_FOUND, f"no method is called {shown(name)}; {hint}")
-    wanted, given = PARAMETERS[name], params or {}
+    wanted, given = known[name], params or {}
     takes = f"`{name}` takes {quoted(wanted) or 'no parameters'}"
     if isinstance(given, list):
         raise UsageError(f"`params` is an object, by name; {takes}")
@@ -161,7 +169,7 @@ def _call(methods: Methods, name: str, params: Any) -> Any:
     return getattr(methods, name)(**{k: v for k, v in given.items() if v is not None or wanted[k]})
 
 
-def _error(error: Exception) -> Json:
+def error_json(error: Exception) -> Json:
     if isinstance(error, _ProtocolError):
         return {"code": error.code, "message": str(error)}
     if not isinstance(error, RulecoreError):

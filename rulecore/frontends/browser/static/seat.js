@@ -5,7 +5,6 @@ import { Board } from "./board.js";
 import { drawShared, drawSpotlight } from "./common.js";
 import { byId, dialogById, html, inputById, put, redraw } from "./dom.js";
 import { linkOptions, watchKeys } from "./keys.js";
-import { rememberTable } from "./memory.js";
 import { Model, Rules } from "./model.js";
 import { person } from "./pieces.js";
 import { drawPiles } from "./piles.js";
@@ -15,13 +14,14 @@ import { drawRows } from "./rows.js";
 import { drawReveal, drawStack, extendLog } from "./story.js";
 import { disarm, isUsingTouch, settle, spend, watchTaps } from "./taps.js";
 import { dropStaleTip, watchForTips } from "./tip.js";
-import { asRefusal, listen, perform } from "./transport.js";
 
 const NOTICE_MILLISECONDS = 4000;
 // A result is worth reading before anything on it can be pressed.
 const ENDING_MILLISECONDS = 1200;
 
 const board = new Board(byId("board"));
+/** @type {Connection} */
+let connection;
 /** @type {Rules} */
 let rules;
 /** @type {Model} */
@@ -46,7 +46,7 @@ async function act(verb, body, event) {
   if (verb === "choose" && isSending && answered === model.scene.ticket) return;
   if (event) spend(event);
   [isSending, answered] = [true, model.scene.ticket];
-  await perform(verb, body).catch((error) => notify(asRefusal(error).message, NOTICE_MILLISECONDS));
+  await connection.perform(verb, body).catch((error) => notify(error.message, NOTICE_MILLISECONDS));
   isSending = false;
 }
 
@@ -83,7 +83,7 @@ function drawScene(scene) {
   byId("table").hidden = false;
   if (isArriving || before.scene.trouble !== scene.trouble) notify(scene.trouble);
   if (before) guardAgainstLatePresses(before);
-  else rememberTable(rules.title, [{ seat: model.seat, name: model.seat === null ? "Watch" : model.name(model.seat), path: location.pathname }]);
+  else connection.arrived?.(model);
   drawHeader();
   drawStack(byId("stack"), model);
   const isCalled = drawPrompt(model);
@@ -137,11 +137,16 @@ addEventListener("resize", () => {
 watchTaps();
 watchForTips(() => model);
 linkOptions();
-listen({
-  hear(event, data) {
-    if (event === "rules") drawRules(data);
-    else if (event === "scene") drawScene(data);
-    else notify(data.trouble);
-  },
-  progress: () => ({ rematches: model?.scene.rematches ?? 0, logged: byId("lines").childElementCount }),
-});
+
+/** @param {Connection} to */
+export function takeSeat(to) {
+  connection = to;
+  connection.listen({
+    hear(event, data) {
+      if (event === "rules") drawRules(data);
+      else if (event === "scene") drawScene(data);
+      else notify(data.trouble);
+    },
+    progress: () => ({ rematches: model?.scene.rematches ?? 0, logged: byId("lines").childElementCount }),
+  });
+}
