@@ -413,6 +413,7 @@ export interface SimulateParams {
   rotate?: boolean | null;
   seed?: Seed | null;
   limit?: number | null;
+  time_limit?: number | null;
 }
 export interface Simulation {
   ruleset: string;
@@ -427,6 +428,7 @@ export interface Simulation {
   games: number;
   unfinished: number;
   interrupted: boolean;
+  stalled: number | null;
   wins: number[];
   mean_scores: (number | null)[];
   groups: {
@@ -469,12 +471,30 @@ export interface CompareParams {
   rotate?: boolean | null;
   seed?: Seed | null;
   limit?: number | null;
+  time_limit?: number | null;
 }
 export interface Comparison {
   summary: string;
+  applied: {
+    [k: string]: number;
+  };
+  headlines: Headline[];
   base: Simulation;
   variant: Simulation;
   differences: FigureDifference[];
+}
+/**
+ * One of the differences, in words and rounded numbers that are ready to show.
+ */
+export interface Headline {
+  group: string;
+  figure: string;
+  label: string;
+  base: string;
+  variant: string;
+  difference: string;
+  interval: string;
+  verdict: "changed" | "unsure" | "noise" | "too_few" | "unmatched";
 }
 export interface FigureDifference {
   group: string;

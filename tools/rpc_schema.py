@@ -108,6 +108,7 @@ _WRITTEN = {
 _PARAMETER_SHAPES = {
     **dict.fromkeys(("ruleset", "rules", "game", "bot", "handle", "name", "option", "text"), TEXT),
     **dict.fromkeys(("players", "limit", "since", "budget"), COUNT),
+    "time_limit": {"type": "number", "exclusiveMinimum": 0},
     **dict.fromkeys(("decision", "only", "base", "variant"), TEXT),
     "games": COUNT,
     "bots": _list(TEXT),

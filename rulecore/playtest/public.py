@@ -6,6 +6,7 @@ The machinery is imported on first use, so that a program that only plays does n
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from math import inf
 from typing import TYPE_CHECKING
 
 from rulecore.api.arguments import as_count, as_whole, shown
@@ -16,7 +17,8 @@ from rulecore.link.given_files import Files
 from rulecore.playtest.types import Comparison, ScenarioResult, Simulation
 
 if TYPE_CHECKING:
-    from rulecore.playtest.simulation.results import Result
+    from rulecore.playtest.simulation.batches import Batch
+    from rulecore.playtest.simulation.plans import Plan
 
 # It is told how many games have been played. A true answer stops the run.
 Progress = Callable[[int], object]
@@ -49,11 +51,13 @@ def simulate(
     seed: int = 0,
     limit: int = 100_000,
     progress: Progress | None = None,
+    time_limit: float | None = None,
 ) -> Simulation:
     """Has bots play many games, and gives what `rulecore simulate --format json` prints."""
-    from rulecore.playtest.simulation.results import result_json
+    from rulecore.playtest.simulation.results import result_json, results_of
 
-    return result_json(*_played([rules], games, players, bots, rotate, seed, limit, progress))
+    played = _played([rules], games, players, bots, rotate, seed, limit, progress, time_limit)
+    return result_json(*results_of([rules], *played))
 
 
 def compare(
@@ -67,13 +71,14 @@ def compare(
     seed: int = 0,
     limit: int = 100_000,
     progress: Progress | None = None,
+    time_limit: float | None = None,
 ) -> Comparison:
     """Plays the same games by both rules, and gives what `rulecore compare` prints as JSON."""
-    from rulecore.playtest.simulation import comparing
-    from rulecore.playtest.simulation.results import comparison_json
+    from rulecore.playtest.simulation.results import comparison_of
 
-    before, after = _played([base, variant], games, players, bots, rotate, seed, limit, progress)
-    return comparison_json(before, after, comparing.compare(before.groups, after.groups))
+    sides = base, variant
+    played = _played(sides, games, players, bots, rotate, seed, limit, progress, time_limit)
+    return comparison_of(sides, *played)
 
 
 def _played(
@@ -85,9 +90,10 @@ def _played(
     seed: int,
     limit: int,
     progress: Progress | None,
-) -> list[Result]:
+    time_limit: float | None,
+) -> tuple[list[Plan], Batch, int]:
+    from rulecore.playtest.simulation.batches import Batch
     from rulecore.playtest.simulation.plans import plans_for
-    from rulecore.playtest.simulation.results import result_of
     from rulecore.playtest.simulation.running import ThisProcess, run
 
     if not all(isinstance(rules, Rules) for rules in sides):
@@ -101,8 +107,13 @@ def _played(
     if (whole_seed := as_whole(seed)) is None or whole_seed.bit_length() > 128:
         raise UsageError(f"a seed is a whole number, not {shown(seed)}")
     games, limit = as_count("games", games, least=1), as_count("limit", limit, least=1)
+    seconds = inf if time_limit is None else time_limit
+    if isinstance(seconds, bool) or not (isinstance(seconds, int | float) and seconds > 0):
+        raise UsageError(f"`time_limit` is a number of seconds above 0, not {shown(time_limit)}")
     plans = plans_for(sides, players, tuple(bots), rotate, whole_seed, limit)
-    for totals in run(plans, games, ThisProcess()):
-        if progress and progress(totals[0].games):
+    so_far = Batch.empty(len(plans))
+    # A whole number may be too large for a float.
+    for so_far in run(plans, games, ThisProcess(), min(seconds, 1e300)):
+        if progress and progress(so_far.games):
             break
-    return [result_of(*each, games) for each in zip(sides, plans, totals, strict=True)]
+    return plans, so_far, games

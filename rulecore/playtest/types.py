@@ -66,6 +66,7 @@ class Simulation(TypedDict):
     games: int
     unfinished: int
     interrupted: bool
+    stalled: int | None
     wins: list[int]
     mean_scores: list[float | None]
     groups: dict[str, FigureGroup]
@@ -82,8 +83,23 @@ class FigureDifference(TypedDict):
     verdict: Verdict
 
 
+class Headline(TypedDict):
+    """One of the differences, in words and rounded numbers that are ready to show."""
+
+    group: str
+    figure: str
+    label: str
+    base: str
+    variant: str
+    difference: str
+    interval: str
+    verdict: Verdict
+
+
 class Comparison(TypedDict):
     summary: str
+    applied: dict[str, int]
+    headlines: list[Headline]
     base: Simulation
     variant: Simulation
     differences: list[FigureDifference]

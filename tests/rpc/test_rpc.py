@@ -195,7 +195,11 @@ def test_no_value_of_any_parameter_is_an_internal_error(call, rules, game):
             for value in (True, 1.5, "\0\ud800", [[]], {"a": {}}):
                 reply = call.send(request(method, **needed | {name: value}))
                 # `lint` gives a missing ruleset or an unknown setting as its result.
-                is_sound = (name, type(value)) in (("rotate", bool), ("only", str))
+                is_sound = (name, type(value)) in (
+                    ("rotate", bool),
+                    ("only", str),
+                    ("time_limit", float),
+                )
                 assert "error" in reply or method == "lint" or is_sound
                 assert reply.get("error", {}).get("code") != protocol.INTERNAL_ERROR
     assert call("status", game=game)["pending"][0]["id"] == "0.0"

@@ -1,10 +1,14 @@
+import pickle
+import subprocess
+import sys
 from html.parser import HTMLParser
 
 import pytest
 from support import run
 from support.simulation import SCRIPTED, figures
 
-from rulecore.playtest.simulation import wording
+import rulecore
+from rulecore.playtest.simulation import batches, plans, results, wording
 
 
 def compared(*arguments):
@@ -42,6 +46,75 @@ def test_a_new_card_is_compared_with_never_and_a_new_measure_with_nothing(write)
     assert differences["measure:fresh", "mean"]["verdict"] == "unmatched"
     _, backwards = compared(base, "--base-with", extra, "--games", 100)
     assert backwards["drawn", "zap"]["difference"] == -1
+
+
+SELDOM = """
+game "Seldom"
+  players 2
+setting bonus = 0
+state total = 0
+measure sum_rolled = total
+procedure main
+  total = die(100)
+  let roll = die(10)
+  if roll == 1
+    total += bonus
+  tie("Done.")
+"""
+
+
+def test_pairing_finds_a_small_change_that_the_sides_own_intervals_hide(write):
+    found = figures(
+        write(SELDOM), "--set", "bonus=20", "--games", 400, "--jobs", 1, command="compare"
+    )
+    (change,) = (each for each in found["differences"] if each["verdict"] == "changed")
+    low, high = found["base"]["groups"]["measure:sum_rolled"]["figures"]["mean"]["interval"]
+    assert low < change["variant"] < high
+    assert change["interval"][0] < 2 < change["interval"][1]
+    assert found["headlines"][-1]["label"] == "Sum rolled (mean)"
+
+
+def test_batches_played_apart_and_merged_in_any_order_give_the_same_comparison():
+    sides = [rulecore.load("pig", settings={"goal": goal}) for goal in (20, 25)]
+    both = plans.plans_for(sides, None, ("random",), False, 0, 100_000)
+    so_far = batches.Batch.empty(2)
+    for numbers in range(25, 40), range(10), range(10, 25):
+        batch = batches.play_batch(pickle.loads(pickle.dumps(both)), numbers)
+        so_far = so_far.merged(pickle.loads(pickle.dumps(batch)))
+    assert results.comparison_of(sides, both, so_far, 40) == rulecore.compare(*sides, games=40)
+
+
+def test_those_steps_import_nothing_that_a_browser_lacks():
+    code = "import sys, rulecore.playtest.simulation.results; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "rulecore" in loaded.split()
+    assert not {"multiprocessing", "distributed", "altair"} & set(loaded.split())
+
+
+@pytest.mark.parametrize("how", [["--jobs", 1], ["--jobs", 2], ["--jobs", 1, "--bots", "greedy"]])
+def test_a_time_limit_ends_a_game_that_never_would_and_drops_both_sides(write, how):
+    looping = write(
+        "extends pig\nfunction stuck() = true\nprocedure setup\n  while stuck()\n"
+        '    ask players[0] "Again?"\n      option again "Again"\n'
+    )
+    limits = "--limit", 10**12, "--time-limit", 1
+    found = figures("pig", "--with", looping, *limits, *how, command="compare")
+    assert found["base"]["games"] == found["variant"]["games"] == 0
+    assert found["variant"]["interrupted"] and not found["variant"]["problems"]
+
+
+def test_a_time_limit_says_how_far_a_stalled_game_got(monkeypatch):
+    ticks = iter(range(10**9))
+    monkeypatch.setattr("time.monotonic", lambda: next(ticks))
+    shown = run("compare", "pig", "--set", "goal=5000", "--time-limit", 900, "--jobs", 1).stdout
+    assert "stopped after 0 of 1,000 games, with one still going after " in shown
+
+
+@pytest.mark.parametrize("seconds", [0, -1, float("nan"), "soon"])
+def test_a_time_limit_is_a_number_above_0(seconds):
+    assert run("simulate", "pig", "--time-limit", seconds).exit_code == 2
+    with pytest.raises(rulecore.UsageError, match="time_limit"):
+        rulecore.simulate(rulecore.load("pig"), time_limit=seconds)
 
 
 def test_a_handful_of_games_proves_nothing():

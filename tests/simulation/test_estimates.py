@@ -4,9 +4,16 @@ from collections import Counter
 import pytest
 
 from rulecore.playtest.simulation.comparing import compare
-from rulecore.playtest.simulation.estimates import Mean, Median, Rate, Share
+from rulecore.playtest.simulation.estimates import (
+    Mean,
+    Median,
+    Rate,
+    Share,
+    correlation,
+    difference,
+)
 from rulecore.playtest.simulation.figures import Figure, Group
-from rulecore.playtest.simulation.totals import MOST_VALUES, Sums, Totals
+from rulecore.playtest.simulation.totals import MOST_VALUES, Pairing, Sums, Totals
 
 KEY = ("section", "name", None)
 
@@ -70,6 +77,40 @@ def test_intervals_hold_the_truth_about_95_times_in_100(truth, estimate):
     assert 925 <= sum(low <= truth <= high for low, high in intervals) <= 980
 
 
+def paired(kind, games):
+    """The interval of the difference between two sides, from each game's `(x, y)` on both."""
+    pairing = Pairing()
+    for base, variant in games:
+        pairing.add({KEY: base}, {KEY: variant})
+    before, after = (kind(sums(side), KEY) for side in zip(*games, strict=True))
+    return difference(before, after, correlation(before, after, pairing))
+
+
+def test_paired_means_have_nearly_the_paired_t_interval():
+    games = [((n % 50, 1), (n % 50 + n % 7 * 10, 1)) for n in range(1_000)]
+    gaps = Mean(each(after[0] - before[0] for before, after in games))
+    assert paired(Mean, games) == pytest.approx(gaps.interval(), abs=0.01)
+
+
+def test_sides_that_always_agreed_leave_room_for_a_rare_difference():
+    low, high = paired(Share, [((n % 2, 1), (n % 2, 1)) for n in range(1_000)])
+    assert -low == pytest.approx(high) and 0.002 < high < 0.004
+
+
+@pytest.mark.parametrize("parting", [0.02, 0.3])
+@pytest.mark.parametrize(
+    ("kind", "game"), [(Share, clustered), (Rate, lambda chance: (bursts(chance), 1))]
+)
+def test_paired_intervals_hold_the_truth_however_seldom_the_games_part(kind, game, parting):
+    chance, held = random.Random(5), 0
+    for _ in range(300):
+        bases = [game(chance) for _ in range(100)]
+        games = [(base, game(chance) if chance.random() < parting else base) for base in bases]
+        low, high = paired(kind, games)
+        held += low <= 0 <= high
+    assert held >= 280
+
+
 def coins(chance, first=0.5):
     odds = [first] + [0.5] * 59
     heads = [sum(chance.random() < each for _ in range(200)) for each in odds]
@@ -81,14 +122,17 @@ def coins(chance, first=0.5):
 
 def test_many_comparisons_of_the_same_thing_seldom_find_a_change():
     chance = random.Random(2)
-    runs = [Counter(d.verdict for d in compare(coins(chance), coins(chance))) for _ in range(100)]
+    runs = [
+        Counter(d.verdict for d in compare(coins(chance), coins(chance), Pairing()))
+        for _ in range(100)
+    ]
     assert sum(bool(run["changed"]) for run in runs) <= 9
     assert sum(bool(run["unsure"]) for run in runs) > 80
 
 
 def test_a_real_change_is_found_among_many_comparisons():
     chance = random.Random(3)
-    differences = compare(coins(chance), coins(chance, first=0.8))
+    differences = compare(coins(chance), coins(chance, first=0.8), Pairing())
     assert [d.figure.id for d in differences if d.verdict == "changed"] == ["c0"]
 
 
@@ -97,9 +141,9 @@ def test_totals_stay_bounded_and_do_not_depend_on_the_order_of_merging():
     for batch in batches:
         for _ in range(1_000):
             batch.add(("tallies", "name", chance.randrange(3_000)), 1)
-            batch.add_with_spread(KEY, chance.randrange(10**8, 10**9))
+            batch.add_to_spread(KEY, chance.randrange(10**8, 10**9))
     forwards, backwards = Totals(), Totals()
     for first, last in zip(batches, reversed(batches), strict=True):
         forwards, backwards = forwards.merged(first), backwards.merged(last)
     assert forwards == backwards
-    assert len(forwards.sums) == MOST_VALUES + 1 and len(forwards.spreads[KEY]) <= 901
+    assert len(forwards.sums) == MOST_VALUES and len(forwards.spreads[KEY]) <= 901

@@ -91,4 +91,4 @@ def test_a_worker_with_other_code_is_refused(tmp_path, monkeypatch):
         names.append(cluster._code_name())
     assert names[0] == names[1] != names[2]
     with pytest.raises(cluster.WorkersError, match="install the same code"):
-        cluster._play_as(names[0], [], range(0))
+        cluster._play_as(names[0], [], range(0), 1)

@@ -91,9 +91,9 @@ def test_a_cluster_without_the_files_loses_a_worker_and_gives_the_same_figures(
     expected = figures(*arguments, "--jobs", 1)
     submit, killed = _Cluster.submit, []
 
-    def submit_and_sabotage(self, plans, numbers):
+    def submit_and_sabotage(self, plans, numbers, seconds):
         path.unlink(missing_ok=True)
-        future = submit(self, plans, numbers)
+        future = submit(self, plans, numbers, seconds)
         if numbers.start > 200 and not killed:
             killed.append(busy_worker(cluster))
             os.kill(killed[0], signal.SIGKILL)

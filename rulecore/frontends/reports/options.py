@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ class Options(NamedTuple):
     rotate: bool
     seed: int
     limit: int
+    time_limit: float
     jobs: int | None
     scheduler: str | None
     format: str
@@ -28,6 +30,12 @@ class Options(NamedTuple):
 
 def _names(ctx: click.Context, param: click.Parameter, text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in text.split(","))
+
+
+def _seconds(ctx: click.Context, param: click.Parameter, seconds: float) -> float:
+    if not seconds > 0:
+        raise click.BadParameter(f"give a number of seconds above 0, not {seconds:g}")
+    return seconds
 
 
 _OPTIONS = [
@@ -64,6 +72,13 @@ _OPTIONS = [
         default=100_000,
         metavar="N",
         help="Decisions after which a game counts as endless. The default is 100000.",
+    ),
+    click.option(
+        "--time-limit",
+        default=inf,
+        callback=_seconds,
+        metavar="SECONDS",
+        help="Stop after this long, and report the games so far.",
     ),
     click.option(
         "--jobs",

@@ -17,11 +17,12 @@ from rulecore.frontends.cli.arguments import require_extra
 from rulecore.frontends.reports.options import Options
 from rulecore.frontends.shared.sanitize import sanitize
 from rulecore.frontends.shared.savefiles import write_atomically
+from rulecore.playtest.simulation.batches import Batch
 from rulecore.playtest.simulation.plans import Plan, plans_for
 from rulecore.playtest.simulation.pool import cores, local_workers
-from rulecore.playtest.simulation.results import result_of
+from rulecore.playtest.simulation.results import results_of
 from rulecore.playtest.simulation.running import Workers, WorkersError, run
-from rulecore.playtest.simulation.totals import Totals, Trouble
+from rulecore.playtest.simulation.totals import Trouble
 
 
 class SimulationRun:
@@ -35,10 +36,11 @@ class SimulationRun:
         plans = plans_for(
             rulesets, options.players, options.bots, options.rotate, options.seed, options.limit
         )
-        sides = zip(rulesets, plans, self._play(plans), strict=True)
+        played = self._play(plans)
+        self.pairing = played.pairing
         self.results = [
             evolve(result, troubles=[(each, self._save(each)) for each, _ in result.troubles])
-            for result in (result_of(*side, options.games) for side in sides)
+            for result in results_of(rulesets, plans, played, options.games)
         ]
 
     def finish(self, page: Callable[[], str]) -> None:
@@ -53,17 +55,17 @@ class SimulationRun:
         if any(each.kind == "faulty" for result in self.results for each, _ in result.troubles):
             raise SystemExit(1)
 
-    def _play(self, plans: Sequence[Plan]) -> Sequence[Totals]:
+    def _play(self, plans: Sequence[Plan]) -> Batch:
         options = self._options
-        so_far: Sequence[Totals] = [Totals() for _ in plans]
+        so_far = Batch.empty(len(plans))
         try:
             with _workers(options) as workers, _progress_bar(options.games) as show:
-                for so_far in run(plans, options.games, workers):
-                    show(so_far[0].games)
+                for so_far in run(plans, options.games, workers, options.time_limit):
+                    show(so_far.games)
         except KeyboardInterrupt:
             pass
         except WorkersError as error:
-            if not so_far[0].games:
+            if not so_far.games:
                 raise
             self._failure = error
         return so_far

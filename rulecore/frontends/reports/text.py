@@ -37,7 +37,7 @@ def comparison_text(base: Result, variant: Result, differences: Sequence[Differe
     lines = [
         f"Baseline: {_bold(base.title)}",
         f"Variant:  {_bold(variant.title)}",
-        f"Each:     {base.conditions}",
+        f"Each:     {(variant if variant.stalled else base).conditions}",
         _BRACKETS,
         "",
         *textwrap.wrap(sanitize(wording.summary(differences)), _WIDTH),
@@ -70,7 +70,7 @@ def headlines_text(base: Result, variant: Result, differences: Sequence[Differen
     lines = [
         f"Baseline: {_bold(base.title)}",
         f"Variant:  {_bold(variant.title)}",
-        f"Each:     {base.conditions}",
+        f"Each:     {(variant if variant.stalled else base).conditions}",
         "",
         *textwrap.wrap(sanitize(wording.summary(differences)), _WIDTH),
         *(["", *_table([_HEADER, *rows], "<>>><<")] if rows else ()),

@@ -68,6 +68,7 @@ class Methods:
         rotate: Any = False,
         seed: Any = 0,
         limit: Any = 100_000,
+        time_limit: Any = None,
     ) -> Simulation:
         return rulecore.simulate(
             self._rules(rules),
@@ -77,6 +78,7 @@ class Methods:
             rotate=rotate,
             seed=_seed(seed),
             limit=limit,
+            time_limit=time_limit,
         )
 
     def compare(
@@ -89,6 +91,7 @@ class Methods:
         rotate: Any = False,
         seed: Any = 0,
         limit: Any = 100_000,
+        time_limit: Any = None,
     ) -> Comparison:
         return rulecore.compare(
             self._rules(base),
@@ -99,6 +102,7 @@ class Methods:
             rotate=rotate,
             seed=_seed(seed),
             limit=limit,
+            time_limit=time_limit,
         )
 
     def describe(self, rules: Any, players: Any = None) -> Description:

@@ -77,9 +77,9 @@ class _Cluster:
             self._recount_at = time.monotonic() + _RECOUNT_SECONDS
         return max(1, 2 * self._threads)
 
-    def submit(self, plans: Sequence[Plan], numbers: range) -> Future[Batch]:
+    def submit(self, plans: Sequence[Plan], numbers: range, seconds: float) -> Future[Batch]:
         with _reported():
-            future: Future[Batch] = self._executor.submit(_play_as, _CODE, plans, numbers)
+            future: Future[Batch] = self._executor.submit(_play_as, _CODE, plans, numbers, seconds)
         return future
 
     def collect(self, future: Future[Batch]) -> Batch:
@@ -99,10 +99,10 @@ def _reported() -> Iterator[None]:
         raise WorkersError(f"the cluster was lost, or could not play a batch ({detail})") from None
 
 
-def _play_as(wanted: str, plans: Sequence[Plan], numbers: range) -> Batch:
+def _play_as(wanted: str, plans: Sequence[Plan], numbers: range, seconds: float) -> Batch:
     if wanted != _CODE:
         raise WorkersError(
             f"a worker has rulecore {_CODE}, and this is {wanted}; "
             "install the same code on both, and restart the worker"
         )
-    return play_batch(plans, numbers)
+    return play_batch(plans, numbers, seconds)

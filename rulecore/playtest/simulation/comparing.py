@@ -12,8 +12,9 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from rulecore.playtest.simulation.estimates import RISK, Estimate, Interval, difference
+from rulecore.playtest.simulation.estimates import RISK, Estimate, Interval, correlation, difference
 from rulecore.playtest.simulation.figures import Figure, Group
+from rulecore.playtest.simulation.totals import Pairing
 from rulecore.playtest.types import Verdict
 
 # With fewer games, a figure that happens not to vary would look exact.
@@ -32,6 +33,7 @@ class Difference:
     figure: Figure
     base: Estimate | None
     variant: Estimate | None
+    correlation: float
     verdict: Verdict
 
     @property
@@ -39,13 +41,20 @@ class Difference:
         return self.variant.value - self.base.value if self.base and self.variant else None
 
     def interval(self) -> Interval | None:
-        return difference(self.base, self.variant) if self.base and self.variant else None
+        if self.base and self.variant:
+            return difference(self.base, self.variant, self.correlation)
+        return None
 
 
-def compare(base: Sequence[Group], variant: Sequence[Group]) -> list[Difference]:
+def compare(base: Sequence[Group], variant: Sequence[Group], pairing: Pairing) -> list[Difference]:
     pairs = list(_pairs(base, variant))
     risk = RISK / max(1, sum(1 for *_, before, after in pairs if before and after))
-    return [Difference(*pair, _verdict(pair[2], pair[3], risk)) for pair in pairs]
+    differences = []
+    for group, figure, before, after in pairs:
+        together = correlation(before, after, pairing) if before and after else 0.0
+        verdict = _verdict(before, after, together, risk)
+        differences.append(Difference(group, figure, before, after, together, verdict))
+    return differences
 
 
 def _pairs(
@@ -66,15 +75,17 @@ def _pairs(
             yield group, figure, before, after
 
 
-def _verdict(before: Estimate | None, after: Estimate | None, risk: float) -> Verdict:
+def _verdict(
+    before: Estimate | None, after: Estimate | None, together: float, risk: float
+) -> Verdict:
     if before is None or after is None:
         return "unmatched"
-    interval = difference(before, after, risk)
+    interval = difference(before, after, together, risk)
     if interval is None or min(before.games, after.games) < FEWEST_GAMES:
         return "too_few"
     if _excludes_zero(interval):
         return "changed"
-    return "unsure" if _excludes_zero(difference(before, after)) else "noise"
+    return "unsure" if _excludes_zero(difference(before, after, together)) else "noise"
 
 
 def _excludes_zero(interval: Interval | None) -> bool:

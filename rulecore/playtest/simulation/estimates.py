@@ -13,7 +13,7 @@ from typing import Protocol
 
 from attrs import frozen
 
-from rulecore.playtest.simulation.totals import Sums
+from rulecore.playtest.simulation.totals import Key, Pairing, Sums
 
 Interval = tuple[float, float]
 # How often an interval may miss the truth.
@@ -47,6 +47,9 @@ class Mean:
     """The ratio of two sums, like points over pairs played, with the delta method's interval."""
 
     sums: Sums
+    # Where the sums came from, and whether a game that lacks the key counts as 0 out of 1.
+    key: Key | None = None
+    is_in_all_games: bool = False
 
     @property
     def games(self) -> int:
@@ -57,11 +60,15 @@ class Mean:
         return self.sums.x / self.sums.y
 
     @property
+    def residue(self) -> int:
+        """The games' squared errors, times `y` squared so that nothing is lost to rounding."""
+        _, x, y, xx, xy, yy = self.sums
+        return xx * y * y - 2 * x * y * xy + x * x * yy
+
+    @property
     def variance(self) -> float:
-        games, x, y, xx, xy, yy = self.sums
-        # In whole numbers until the last step, so nothing is lost by cancellation.
-        residue = xx * y * y - 2 * x * y * xy + x * x * yy
-        return residue * games / ((games - 1) * y**4) if games > 1 else 0.0
+        games = self.games
+        return self.residue * games / ((games - 1) * self.sums.y**4) if games > 1 else 0.0
 
     def interval(self, risk: float = RISK) -> Interval | None:
         if self.games < 2:
@@ -129,13 +136,41 @@ class Median:
         return value
 
 
-def difference(before: Estimate, after: Estimate, risk: float = RISK) -> Interval | None:
-    """An interval for `after` less `before`, put together from theirs as Newcombe does."""
+def correlation(before: Estimate, after: Estimate, pairing: Pairing) -> float:
+    """How closely two estimates move together for having met the same luck. 0 if not known."""
+    if not (isinstance(before, Mean) and isinstance(after, Mean) and before.key):
+        return 0.0
+    if (before.key, before.is_in_all_games) != (after.key, after.is_in_all_games):
+        return 0.0
+    products = pairing.products(before.key, before.is_in_all_games)
+    scale = before.residue * after.residue
+    if not (products and scale):
+        return 0.0
+    a, b = before.sums, after.sums
+    xx, xy, yx, yy = products
+    shared = xx * a.y * b.y - xy * a.y * b.x - yx * a.x * b.y + yy * a.x * b.x
+    return math.sqrt(min(1.0, shared * shared / scale)) * (1 if shared > 0 else -1)
+
+
+def difference(
+    before: Estimate, after: Estimate, correlation: float, risk: float = RISK
+) -> Interval | None:
+    """An interval for `after` less `before`, put together from theirs as Newcombe does.
+
+    The correlation is diluted by z squared games that share nothing. So sides that have agreed in
+    every game so far still leave room for a rare game in which they would not.
+    """
     old, new = before.interval(risk), after.interval(risk)
     if old is None or new is None:
         return None
+    games = min(before.games, after.games)
+    apart = 1 - correlation * games / (games + _normal(risk) ** 2)
+
+    def reach(first: float, second: float) -> float:
+        return math.sqrt((first - second) ** 2 + 2 * apart * first * second)
+
     change = after.value - before.value
     return (
-        change - math.hypot(after.value - new[0], old[1] - before.value),
-        change + math.hypot(new[1] - after.value, before.value - old[0]),
+        change - reach(after.value - new[0], old[1] - before.value),
+        change + reach(new[1] - after.value, before.value - old[0]),
     )

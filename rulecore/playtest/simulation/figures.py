@@ -59,10 +59,10 @@ class _Grouper:
             yield self._endings()
             return
         seats = range(self._program.players)
-        wins = {seat: Share(self._in_all_games(("seats", "wins", seat))) for seat in seats}
+        wins = {seat: self._in_all_games(Share, ("seats", "wins", seat)) for seat in seats}
         yield Group("wins", "Wins by seat", "share", _figures(self._seats, wins))
         if len(set(self._plan.bots)) > 1:
-            shares = {bot: Share(self._sums(("bots", "wins", bot))) for bot in self._plan.bots}
+            shares = {bot: self._estimate(Share, ("bots", "wins", bot)) for bot in self._plan.bots}
             figures = [Figure(bot, bot, share) for bot, share in shares.items()]
             yield Group("bots", "Wins by bot", "share", figures)
         declared = measures(self._program)
@@ -71,7 +71,7 @@ class _Grouper:
         ]
         yield from map(self._trait, traits)
         yield self._endings()
-        scores = {seat: Mean(self._sums(("seats", "score", seat))) for seat in seats}
+        scores = {seat: self._estimate(Mean, ("seats", "score", seat)) for seat in seats}
         yield Group("scores", "Mean score by seat", "number", _figures(self._seats, scores))
         yield self._spread("decisions", "Decisions in a game", ("course", "decisions", None))
         yield self._spread("lead_changes", "Lead changes", ("course", "lead_changes", None))
@@ -80,13 +80,13 @@ class _Grouper:
                 yield from self._measure(readout)
         yield from self._cards()
 
-    def _sums(self, key: Key) -> Sums:
-        return Sums(*self._totals.sums.get(key, ()))
+    def _estimate(self, kind: type[Mean], key: Key) -> Mean:
+        return kind(Sums(*self._totals.sums.get(key, ())), key)
 
-    def _in_all_games(self, key: Key) -> Sums:
+    def _in_all_games(self, kind: type[Mean], key: Key) -> Mean:
         """For a figure that games add to only when it is not 0."""
-        sums = self._sums(key)
-        return self._never._replace(x=sums.x, xx=sums.xx, xy=sums.x)
+        sums = self._estimate(kind, key).sums
+        return kind(self._never._replace(x=sums.x, xx=sums.xx, xy=sums.x), key, True)
 
     def _subjects(self, section: str, name: str) -> list[Any]:
         return sorted(key[2] for key in self._totals.sums if key[:2] == (section, name))
@@ -95,7 +95,7 @@ class _Grouper:
         totals, figures = self._totals, []
         for name, label in (("drawn", "No winner"), ("shared", "Shared win")):
             if totals.finished:
-                share = Share(self._in_all_games(("endings", name, None)))
+                share = self._in_all_games(Share, ("endings", name, None))
                 figures.append(Figure(name, label, share))
         for kind in ("faulty", "endless") if totals.games else ():
             hits = sum(each.games for each in totals.troubles.values() if each.kind == kind)
@@ -107,14 +107,13 @@ class _Grouper:
         spread = self._totals.spreads.get(key)
         if not spread:
             return Group(name, label, "number", [])
-        sums = self._sums(key)
-        mean, median = Rate(sums) if key[0] == "course" else Mean(sums), Median(spread)
+        mean, median = self._estimate(Rate if key[0] == "course" else Mean, key), Median(spread)
         figures = [Figure("mean", "mean", mean), Figure("median", "median", median)]
         return Group(name, label, "number", figures, spread=spread)
 
     def _trait(self, readout: Readout) -> Group:
         values = self._subjects("traits", readout.name)
-        shares = {value: Share(self._sums(("traits", readout.name, value))) for value in values}
+        shares = {value: self._estimate(Share, ("traits", readout.name, value)) for value in values}
         figures = _figures(Naming(self._program, readout.type), shares)
         words = label_of(readout)
         label = f"Wins by {words.lower() if words[1:].islower() else words}"
@@ -133,10 +132,12 @@ class _Grouper:
         elif not (readout.per or readout.tallied):
             yield self._spread(name, label, overall)
         elif overall in self._totals.sums:
-            figures = [Figure("mean", "mean", Mean(self._sums(overall)))]
+            figures = [Figure("mean", "mean", self._estimate(Mean, overall))]
             if readout.per:
                 owners = self._subjects("owners", readout.name)
-                means = {each: Mean(self._sums(("owners", readout.name, each))) for each in owners}
+                means = {
+                    each: self._estimate(Mean, ("owners", readout.name, each)) for each in owners
+                }
                 figures += _figures(Naming(self._program, readout.per), means)
             yield Group(name, label, "number", figures)
         if readout.tallied:
@@ -146,7 +147,7 @@ class _Grouper:
         naming, seen = Naming(self._program, readout.type), self._subjects("tallies", readout.name)
         is_cut = len(seen) >= MOST_VALUES
         values = seen if is_cut else naming.every_value() or seen
-        rates = {each: Rate(self._in_all_games(("tallies", readout.name, each))) for each in values}
+        rates = {each: self._in_all_games(Rate, ("tallies", readout.name, each)) for each in values}
         figures, unlisted = _figures(naming, rates), None if is_cut else Rate(self._never)
         name = f"tally:{readout.name}"
         return Group(name, label_of(readout), "rate", figures, unlisted, is_cut_short=is_cut)
@@ -160,7 +161,7 @@ class _Grouper:
             name, label = values.id(value), values.label(value)
             if owners:
                 name, label = f"{owners.id(owner)}:{name}", f"{owners.label(owner)}: {label}"
-            share = Share(self._in_all_games(("outcomes", readout.name, (owner, value))))
+            share = self._in_all_games(Share, ("outcomes", readout.name, (owner, value)))
             figures.append(Figure(name, label, share))
         is_cut = len(subjects) >= MOST_VALUES
         name, unlisted = f"outcome:{readout.name}", None if is_cut else Share(self._never)
@@ -178,7 +179,7 @@ class _Grouper:
         }
         for what, label in _CARD_GROUPS.items():
             figures = [
-                Figure(name, title, Rate(self._in_all_games(("cards", what, name))))
+                Figure(name, title, self._in_all_games(Rate, ("cards", what, name)))
                 for name, title in (faces if what == "drawn" else plays).items()
             ]
             yield Group(what, label, "rate", figures, Rate(self._never))

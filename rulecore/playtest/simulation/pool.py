@@ -55,9 +55,9 @@ class _Pool:
         # With a batch in reserve, a worker never waits for its last one to be merged.
         return 2 * self._jobs
 
-    def submit(self, plans: Sequence[Plan], numbers: range) -> Future[Batch]:
+    def submit(self, plans: Sequence[Plan], numbers: range, seconds: float) -> Future[Batch]:
         try:
-            return self._executor.submit(_play, plans, numbers)
+            return self._executor.submit(_play, plans, numbers, seconds)
         except BrokenProcessPool:
             raise WorkersError(_DIED) from None
         except OSError as error:
@@ -70,10 +70,10 @@ class _Pool:
             raise WorkersError(_DIED) from None
 
 
-def _play(plans: Sequence[Plan], numbers: range) -> Batch:
+def _play(plans: Sequence[Plan], numbers: range, seconds: float) -> Batch:
     _is_playing.set()
     try:
-        return play_batch(plans, numbers)
+        return play_batch(plans, numbers, seconds)
     finally:
         _is_playing.clear()
 

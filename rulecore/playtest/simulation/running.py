@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from math import inf
 from typing import Protocol
 
 from rulecore.errors import RulecoreError
 from rulecore.playtest.simulation.batches import Batch, play_batch
 from rulecore.playtest.simulation.plans import Plan
-from rulecore.playtest.simulation.totals import Totals
 
 # Long enough to dwarf the cost of sending a batch, and short enough to lose little to Ctrl-C.
 _BATCH_SECONDS = 0.25
@@ -25,7 +26,7 @@ class Workers(Protocol):
     def slots(self) -> int:
         """How many batches should be out at once."""
 
-    def submit(self, plans: Sequence[Plan], numbers: range) -> Future[Batch]: ...
+    def submit(self, plans: Sequence[Plan], numbers: range, seconds: float) -> Future[Batch]: ...
 
     def collect(self, future: Future[Batch]) -> Batch:
         """The result of a future that is done. Raises WorkersError."""
@@ -35,31 +36,43 @@ class ThisProcess:
     def slots(self) -> int:
         return 1
 
-    def submit(self, plans: Sequence[Plan], numbers: range) -> Future[Batch]:
+    def submit(self, plans: Sequence[Plan], numbers: range, seconds: float) -> Future[Batch]:
         future: Future[Batch] = Future()
-        future.set_result(play_batch(plans, numbers))
+        future.set_result(play_batch(plans, numbers, seconds))
         return future
 
     def collect(self, future: Future[Batch]) -> Batch:
         return future.result()
 
 
-def run(plans: Sequence[Plan], games: int, workers: Workers) -> Iterator[tuple[Totals, ...]]:
-    """Plays the same games under each plan, and yields each plan's totals whenever they grow."""
-    totals = tuple(Totals() for _ in plans)
+def run(
+    plans: Sequence[Plan], games: int, workers: Workers, seconds: float = inf
+) -> Iterator[Batch]:
+    """Plays the same games under each plan, and yields all that has been played as it grows.
+
+    It ends after that many games or seconds, whichever comes first.
+    """
+    deadline = time.monotonic() + seconds
+    so_far = Batch.empty(len(plans))
     handed_out, size = 0, 1
     out: set[Future[Batch]] = set()
-    while out or handed_out < games:
+    while True:
         slots = workers.slots()
-        while len(out) < slots and handed_out < games:
+        while len(out) < slots and handed_out < games and (left := deadline - time.monotonic()) > 0:
             # Batches shrink towards the end, so that the workers finish together.
             amount = max(1, min(size, (games - handed_out) // slots))
-            out.add(workers.submit(plans, range(handed_out, handed_out + amount)))
+            out.add(workers.submit(plans, range(handed_out, handed_out + amount), left))
             handed_out += amount
+        if not out:
+            return
         done, out = wait(out, _PATIENCE_SECONDS, FIRST_COMPLETED)
         for future in done:
             batch = workers.collect(future)
-            totals = tuple(map(Totals.merged, totals, batch.totals))
-            played = batch.totals[0].games
-            size = min(int(played * _BATCH_SECONDS / max(batch.seconds, 1e-6)), 8 * played)
-            yield totals
+            so_far = so_far.merged(batch)
+            size = min(
+                int(batch.games * _BATCH_SECONDS / max(batch.seconds, 1e-6)), 8 * batch.games
+            )
+            yield so_far
+        # A batch that waited in a queue started its clock late, and is not waited for.
+        if time.monotonic() > deadline + _PATIENCE_SECONDS:
+            return

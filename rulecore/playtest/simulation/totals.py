@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import repeat
+from operator import add
 from typing import Any, NamedTuple
 
 from attrs import Factory, define, evolve, frozen
@@ -21,6 +23,8 @@ _SIGNIFICANT_DIGITS = 3
 
 # A figure's section, its name there, and the seat or value that it is about, if any.
 Key = tuple[str, str, Any]
+# What one finished game gave each figure: some `x` out of `y`.
+Reading = Mapping[Key, tuple[int, int]]
 
 
 class Sums(NamedTuple):
@@ -31,6 +35,15 @@ class Sums(NamedTuple):
     y: int = 0
     xx: int = 0
     xy: int = 0
+    yy: int = 0
+
+
+class Products(NamedTuple):
+    """Over the games that both sides finished: the base's `x` and `y` times the variant's."""
+
+    xx: int = 0
+    xy: int = 0
+    yx: int = 0
     yy: int = 0
 
 
@@ -55,6 +68,8 @@ class Totals:
     spreads: dict[Key, Counter[int]] = Factory(dict)
     # By the place of the fault; endless games have none.
     troubles: dict[tuple[object, ...], Trouble] = Factory(dict)
+    # The most decisions that a game had reached when a time limit dropped it.
+    longest_dropped: int = 0
 
     def add(self, key: Key, x: int, y: int = 1) -> None:
         """Adds one game's part in a figure. A game must not add to the same figure twice."""
@@ -68,17 +83,13 @@ class Totals:
         sums[4] += x * y
         sums[5] += y * y
 
-    def add_with_spread(self, key: Key, x: int) -> None:
-        self.add(key, x)
+    def add_to_spread(self, key: Key, x: int) -> None:
         if key not in self.spreads:
             self.spreads[key] = Counter()
         self.spreads[key][round(x, _SIGNIFICANT_DIGITS - len(str(abs(x))))] += 1
 
     def merged(self, other: Totals) -> Totals:
         """Leaves both as they are, so that an interrupt cannot catch either half changed."""
-        sums = dict(self.sums)
-        for key, more in other.sums.items():
-            sums[key] = [a + b for a, b in zip(sums.get(key, Sums()), more, strict=True)]
         spreads = dict(self.spreads)
         for key, spread in other.spreads.items():
             spreads[key] = spreads.get(key, Counter()) + spread
@@ -88,7 +99,42 @@ class Totals:
                 trouble = evolve(min(known, trouble), games=known.games + trouble.games)
             troubles[place] = trouble
         games, finished = self.games + other.games, self.finished + other.finished
-        return Totals(games, finished, _capped(sums), spreads, troubles)
+        dropped = max(self.longest_dropped, other.longest_dropped)
+        return Totals(games, finished, _added(self.sums, other.sums), spreads, troubles, dropped)
+
+
+@define
+class Pairing:
+    """How each figure went together on the two sides of a comparison, game for game."""
+
+    # Games that both sides finished.
+    games: int = 0
+    # The four `Products`, and then the sum of each side's `x`.
+    sums: dict[Key, list[int]] = Factory(dict)
+
+    def add(self, base: Reading, variant: Reading) -> None:
+        self.games += 1
+        for key in base.keys() | variant.keys():
+            (x, y), (other_x, other_y) = base.get(key, (0, 0)), variant.get(key, (0, 0))
+            more = x * other_x, x * other_y, y * other_x, y * other_y, x, other_x
+            self.sums[key] = list(map(add, self.sums.get(key) or repeat(0), more))
+
+    def products(self, key: Key, is_in_all_games: bool) -> Products | None:
+        """A figure that is in all games counts as 0 out of 1 wherever a reading left it out."""
+        if key not in self.sums:
+            return None
+        xx, xy, yx, yy, x, other_x = self.sums[key]
+        return Products(xx, x, other_x, self.games) if is_in_all_games else Products(xx, xy, yx, yy)
+
+    def merged(self, other: Pairing) -> Pairing:
+        return Pairing(self.games + other.games, _added(self.sums, other.sums))
+
+
+def _added(first: Mapping[Key, list[int]], second: Mapping[Key, list[int]]) -> dict[Key, list[int]]:
+    sums = dict(first)
+    for key, more in second.items():
+        sums[key] = list(map(add, sums.get(key) or repeat(0), more))
+    return _capped(sums)
 
 
 def _capped(sums: Mapping[Key, list[int]]) -> dict[Key, list[int]]:
@@ -96,7 +142,13 @@ def _capped(sums: Mapping[Key, list[int]]) -> dict[Key, list[int]]:
     kept = dict(sums)
     for group, size in Counter(key[:2] for key in sums).items():
         if size > MOST_VALUES and group[0] in _BY_VALUE:
-            keys = sorted((key for key in sums if key[:2] == group), key=lambda key: key[2])
+            keys = sorted((key for key in sums if key[:2] == group), key=_by_value)
             for key in keys[MOST_VALUES:]:
                 del kept[key]
     return kept
+
+
+def _by_value(key: Key) -> tuple[object, ...]:
+    """Numbers come before texts, since a variant may change a measure's type."""
+    parts = key[2] if isinstance(key[2], tuple) else (key[2],)
+    return tuple((type(part).__name__, part) for part in parts)

@@ -1,7 +1,8 @@
-"""Watches one game, and adds what happened in it to the totals."""
+"""Watches one game, and reads off what it gives each figure."""
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +14,7 @@ from rulecore.engine.observer import Observer
 from rulecore.engine.program import Code, EventKind, Program, Readout, Rule
 from rulecore.engine.state import GameState
 from rulecore.playtest.simulation.measures import is_number, is_per_player, measures, values_of
-from rulecore.playtest.simulation.totals import Key, Totals
+from rulecore.playtest.simulation.totals import Key, Reading
 
 
 def standing_of(program: Program) -> Code | None:
@@ -29,8 +30,13 @@ def _read_measure(
     return reading, values_of(state, readout.type, reading)
 
 
+class OutOfTimeError(Exception):
+    """The run's time limit passed in the middle of a game."""
+
+
 class Watcher(Observer):
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, deadline: float) -> None:
+        self._deadline = deadline
         self._seats = range(program.players)
         self._standing = standing_of(program)
         self._tallies: defaultdict[EventKind, list[Readout]] = defaultdict(list)
@@ -40,10 +46,11 @@ class Watcher(Observer):
         self._counts: defaultdict[Key, int] = defaultdict(int)
         # For each tally of numbers, and each trait: an amount, and what it is out of.
         self._ratios: defaultdict[Key, list[int]] = defaultdict(lambda: [0, 0])
-        self._numbers: dict[Key, int] = {}
+        # The figures that have a median.
+        self.numbers: dict[Key, int] = {}
         self._leader: int | None = None
         self._lead_changes = 0
-        self._decisions = 0
+        self.decisions = 0
         self._fired: set[int] = set()
 
     def started(self, state: GameState) -> None:
@@ -77,7 +84,9 @@ class Watcher(Observer):
         ratio[1] += 1
 
     def before_decision(self) -> None:
-        self._decisions += 1
+        if time.monotonic() > self._deadline:
+            raise OutOfTimeError
+        self.decisions += 1
         if self._standing:
             standings = driver.reading(self.state, self._read_standings)
             if standings and standings.count(best := max(standings)) == 1:
@@ -93,9 +102,9 @@ class Watcher(Observer):
             self._lead_changes += 1
         self._leader = seat
 
-    def add_to(self, totals: Totals, bots: Sequence[str]) -> None:
-        """For a finished game. If a measure goes wrong, the totals are left as they were."""
-        state = self.state
+    def reading(self, bots: Sequence[str]) -> Reading:
+        """For a finished game. Raises a fault if a measure goes wrong."""
+        state, counts = self.state, self._counts
         assert state.ending is not None
         winners, scores, _ = state.ending
         budget = SharedBudget("the measures")
@@ -104,25 +113,20 @@ class Watcher(Observer):
                 self._measure(readout, winners, budget)
         for seat in self._seats:
             self._add_ratio(("bots", "wins", bots[seat]), seat in winners)
-            totals.add(("seats", "score", seat), scores[seat])
+            counts["seats", "score", seat] = scores[seat]
         for seat in winners:
-            totals.add(("seats", "wins", seat), 1)
+            counts["seats", "wins", seat] = 1
         if len(winners) == 1:
             self._lead_is(winners[0])
         else:
-            totals.add(("endings", "shared" if winners else "drawn", None), 1)
-        self._numbers["course", "decisions", None] = self._decisions
+            counts["endings", "shared" if winners else "drawn", None] = 1
+        self.numbers["course", "decisions", None] = self.decisions
         if self._standing:
-            self._numbers["course", "lead_changes", None] = self._lead_changes
-        for key, count in self._counts.items():
-            totals.add(key, count)
+            self.numbers["course", "lead_changes", None] = self._lead_changes
         for bit in self._fired:
-            totals.add(("rules", "applied", bit.bit_length() - 1), 1)
-        for key, ratio in self._ratios.items():
-            totals.add(key, *ratio)
-        for key, number in self._numbers.items():
-            totals.add_with_spread(key, number)
-        totals.finished += 1
+            counts["rules", "applied", bit.bit_length() - 1] = 1
+        reading = {key: (x, 1) for key, x in (counts | self.numbers).items()}
+        return reading | {key: (x, y) for key, (x, y) in self._ratios.items()}
 
     def _measure(self, readout: Readout, winners: Sequence[int], budget: SharedBudget) -> None:
         state, name = self.state, readout.name
@@ -135,7 +139,7 @@ class Watcher(Observer):
                     else:
                         self._counts["outcomes", name, (owner, value)] = 1
             elif reading is not None and owner is None:
-                self._numbers["means", name, None] = reading
+                self.numbers["means", name, None] = reading
             elif reading is not None:
                 self._add_ratio(("means", name, None), reading)
                 self._add_ratio(("owners", name, owner), reading)

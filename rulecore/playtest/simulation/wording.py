@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate, Interval
 from rulecore.playtest.simulation.figures import Group
+from rulecore.playtest.types import Headline
 from rulecore.wording import in_words
 
 _MOST_DECIMALS = 4
@@ -96,6 +97,20 @@ def headline_figures(differences: Sequence[Difference]) -> list[Difference]:
     groups = {each.group.id for each in usual if each.verdict == "changed"}
     changed = [x for x in differences if x.verdict == "changed" and x.group.id not in groups]
     return usual + _headlines(changed, _CHANGES_SHOWN)
+
+
+def headline(difference: Difference) -> Headline:
+    group, (change, interval) = difference.group, change_texts(difference)
+    return {
+        "group": group.id,
+        "figure": difference.figure.id,
+        "label": f"{heading(group)} ({difference.figure.label})",
+        "base": value_text(group.unit, difference.base),
+        "variant": value_text(group.unit, difference.variant),
+        "difference": change,
+        "interval": interval,
+        "verdict": difference.verdict,
+    }
 
 
 def _headlines(changed: Sequence[Difference], most: int = _CHANGES_NAMED) -> list[Difference]:

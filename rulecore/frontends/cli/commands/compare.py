@@ -29,7 +29,7 @@ from rulecore.frontends.reports.options import Options, simulation_options
     callback=parse_settings,
     help="Change a setting of the baseline. May be repeated.",
 )
-@click.option("--all", "is_whole", is_flag=True, help="Show every figure, not just the text.")
+@click.option("--all", "is_whole", is_flag=True, help="Show every figure, not just the headlines.")
 @simulation_options
 def command(
     ruleset: str,
@@ -61,11 +61,11 @@ def command(
         )
     session = SimulationRun(builds, options)
     base, variant = session.results
-    differences = compare(base.groups, variant.groups)
+    differences = compare(base.groups, variant.groups, session.pairing)
     if options.format == "json":
         click.echo(json.dumps(results.comparison_json(base, variant, differences), indent=2))
     else:
-        applied = results.rules_applied(builds[0], builds[1], variant.totals)
+        applied = results.rules_applied(base, variant)
         if applied and variant.totals.finished:
             click.echo(text.applied_text(applied, variant.totals.finished))
         layout = text.comparison_text if is_whole else text.headlines_text
