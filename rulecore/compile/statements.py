@@ -191,7 +191,9 @@ class _Function:
         function, arguments = self._callee(action)
         lead: Block = []
         tail: Block = []
-        if isinstance(action, ir.NewEvent) and statement.result:
+        if isinstance(action, ir.NewEvent) and statement.result and action.type is t.BOOL:
+            tail = [py.assign(result, py.is_present(py.name(result)))]
+        elif isinstance(action, ir.NewEvent) and statement.result:
             kind = frame.unit.refer(Instance.kind, action.subject)
             tail = [py.assign(result, py.call("if_kind", py.name(result), kind))]
         if self._routine.mode == "scenario" and (

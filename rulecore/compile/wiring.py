@@ -110,6 +110,10 @@ def _open_windows(instance: Instance) -> None:
                 anytime.setdefault(play, []).append(way)
             for event in answer.events or ():
                 specific.setdefault(event, {}).setdefault(play, []).append(way)
+        for stop in play.stops_at:
+            way = _both(instance.optional_code(stop.condition), anytime[play][0][0]), True
+            for event in (each for each in stop.events or () if each.window):
+                specific.setdefault(event, {}).setdefault(play, []).append(way)
     # Most windows are alike but for a few cards, so each starts from one of these.
     unanswered = _Window((None,) * len(ruleset.faces.entries), {})
     usual = _widened(instance, unanswered, anytime)
@@ -124,6 +128,12 @@ def _open_windows(instance: Instance) -> None:
             kind.priority = instance.optional_code(event.window) or _round_the_table(
                 event, instance.program.players
             )
+
+
+def _both(first: p.Code | None, second: p.Code | None) -> p.Code | None:
+    if first and second:
+        return lambda *given: first(*given) and second(*given)
+    return first or second
 
 
 class _Window(NamedTuple):

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Any, Final, NoReturn
 
+from rulecore import kinds as k
 from rulecore import limits
 from rulecore.engine.program import Phrase
 from rulecore.engine.state import EVERYONE, FaultError, GameState
@@ -102,6 +103,17 @@ def place_of(event: list[Any], name: str) -> int | None:
 def target_of(state: GameState, handle: int, name: str) -> Any:
     place = place_of(state.events[handle], name)
     return place and state.events[handle][place]
+
+
+def involved(state: GameState, handle: int) -> tuple[int, ...]:
+    event, found = state.events[handle], list[int | None]()
+    for place, (_, value_type) in enumerate(event[KIND].fields, FIELDS):
+        if value_type.kind is k.PLAYER:
+            found.append(event[place])
+        elif value_type.item and value_type.item.kind is k.PLAYER:
+            found += event[place] or ()
+    state.fuel -= len(event) + len(found)
+    return tuple([seat for seat in dict.fromkeys(found) if seat is not None])
 
 
 def answered(state: GameState, handle: int) -> int | None:

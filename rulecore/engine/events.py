@@ -388,3 +388,12 @@ def cancel(state: GameState, handle: int, replacement: list[Any] | None = None) 
         _spend_for_nothing(state, event, "is cancelled")
     else:
         event[PHASE] = CANCELLED
+
+
+def abandon(state: GameState, handle: int) -> None:
+    """An event's own effect finds that it comes to nothing, so no `after` rule runs."""
+    event = state.events[handle]
+    if event[PHASE] == DONE:
+        if state.observer:
+            state.observer.event_cancelled(state, event, None)
+        event[PHASE] = CANCELLED

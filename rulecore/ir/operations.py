@@ -176,6 +176,8 @@ CURRENT = _builtin("current", {"event": Takes.TRIGGER}, Gives.CHECKED, [READS, R
     "event_stack.innermost", "the innermost such event in progress, or `none`")
 DURING = _builtin("during", {"event": Takes.TRIGGER}, t.BOOL, [READS, READS_STACK],
     "event_stack.innermost", "whether such an event is in progress")
+INVOLVED = _builtin("involved", {"event": Takes.EVENT}, t.list_of(t.PLAYER), [READS, CALLS],
+    "event_stack.involved", "the players in the event's fields, in order, each once")
 HAS_SEEN = _builtin("has_seen", {"player": t.PLAYER, "card": t.CARD}, t.BOOL, [READS, READS_SEEN],
     "zones.has_seen", "whether the player knows the card's face")
 FACES = _builtin("faces", {"deck": t.ZONE}, Gives.FACES, [READS], "zones.faces",
@@ -223,6 +225,9 @@ COPY = _builtin("copy", PLAY.parameters, t.VOID, [CALLS, WRITES, PAUSES, FAULTS]
     "plays a playable card's effect with new targets, at no cost, and leaves the card where it is")
 PERFORM = _builtin("perform", {"player": t.PLAYER, "entry": Takes.ENTRY}, t.VOID,
     [CALLS, WRITES, PAUSES, FAULTS], None, "runs the entry's `effect`, with that player as `me`")
+HAPPENS = _builtin("happens", {"event": Takes.NEW_EVENT}, t.BOOL, [CALLS, WRITES, PAUSES, FAULTS],
+    None, "raises the event, and gives whether it or its replacement happened: "
+    "`let is_paid = happens(pay(me, 5))`")
 END_GAME = _builtin("end_game", {"winners": Takes.SEATS, "scores": _NUMBERS, "reason": t.PHRASE},
     t.VOID, [WRITES, ENDS, FAULTS], "primitives.end_game",
     "stops everything at once. There is a score for each seat")
@@ -290,6 +295,8 @@ RAISE = _internal("raise", {"fields": _ANY}, Gives.CHECKED, [CALLS, WRITES, PAUS
     "events.raise_event", "makes an event happen", repeats=True)
 CANCEL = _internal("cancel", {"event": _ANY, "replacement": _ANY}, t.VOID, [CANCELS, FAULTS],
     "events.cancel", "stops a pending event, or replaces it", optional=1)
+ABANDON = _internal("abandon", {"event": _ANY}, t.VOID, [CANCELS], "events.abandon",
+    "cancels an event from inside its own effect")
 LOG = _internal("log", {"line": t.PHRASE}, t.VOID, [LOGS], "event_stack.log", "logs a line")
 LOG_FOR = _internal("log for", {"line": t.PHRASE, "players": Takes.SEATS}, t.VOID, [LOGS],
     "event_stack.log_for", "logs a line that only some can read")

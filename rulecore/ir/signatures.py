@@ -41,6 +41,10 @@ class Takes(Enum):
     # A zone for the same deck as the first argument.
     SAME_DECK = auto()
     ENTRY = auto()
+    # An event in progress.
+    EVENT = auto()
+    # A call to an event.
+    NEW_EVENT = auto()
     # The name of an event, card, deck or action.
     TRIGGER = auto()
     # An option's name, id or value, which becomes a runtime type and a value.

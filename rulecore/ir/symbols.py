@@ -172,6 +172,8 @@ class Event(Record):
     is_play: bool = False
     face: Entry | None = None
     answers: list[Answer] = Factory(list)
+    # Its `stop at` clauses: where tables treat an any-time play as a direct answer.
+    stops_at: list[Answer] = Factory(list)
     targets: list[Target] = Factory(list)
     cost: Routine | None = None
     # Who puts the `after` rules in order.

@@ -157,7 +157,7 @@ class Tracer(Observer):
                     self._change(f"{kind.name}.{name}: {difference}")
             if was[PHASE] < BODY and event[PHASE] == REPLACED:
                 self._change(f"{kind.name} is replaced with {event[MEMO][KIND].name}")
-            elif was[PHASE] < BODY and event[PHASE] == CANCELLED:
+            elif was[PHASE] < CANCELLED and event[PHASE] == CANCELLED:
                 self._change(f"{kind.name} is cancelled")
 
     def _tell_card_changes(self) -> None:

@@ -219,6 +219,9 @@ class Builder:
     def stop(self, condition: n.Expr | None, line: Token) -> n.Node:
         return n.Clause(line.span, "stop", value=condition)
 
+    def stop_at(self, name: n.Name, condition: n.Expr | None, line: Token) -> n.Node:
+        return n.Clause(line.span, "stop at", name, condition)
+
     def playable(self, condition: n.Expr | None, line: Token) -> n.Node:
         return n.Clause(line.span, "playable", value=condition)
 

@@ -16,7 +16,7 @@ from rulecore.ir.signatures import PAUSES, Form, Operation, Takes
 from rulecore.playtest.scenario_runner import Runner
 
 # Those that a class of node stands for, which the compiler matches on.
-WITH_A_NODE = {ops.CALL, ops.RUN, ops.NEW_EVENT, ops.IS_EVENT} | {
+WITH_A_NODE = {ops.CALL, ops.RUN, ops.NEW_EVENT, ops.HAPPENS, ops.IS_EVENT} | {
     field.default for node in ir.Apply.__subclasses__() for field in node.__attrs_attrs__
 }
 

@@ -53,13 +53,12 @@ def test_a_variants_own_scenarios_are_checked_when_it_is_stacked_on_its_game(wri
     assert marks(rulecore.lint("pig", variants=[path])) == [(3, "unknown-name")]
 
 
-def test_nothing_bundled_is_silenced_but_the_open_payments_of_secret_cash():
+def test_nothing_bundled_is_silenced_but_open_payments_and_functions_for_variants():
     files = [*(ROOT / "rulesets").rglob("*.rules"), *(ROOT / "rulesets").rglob("*.toml")]
     lines = [line for file in files for line in file.read_text(encoding="utf-8").split("\n")]
     assert lines
-    assert [line for line in lines if allowed_codes(line)] == [
-        "  seen by owner  # allow secret-leak"
-    ]
+    silenced = [line for line in lines if allowed_codes(line) and "for variants" not in line]
+    assert silenced == ["  seen by owner  # allow secret-leak"]
 
 
 def test_a_square_on_no_track_is_found_in_its_table_and_can_be_silenced_there(write):

@@ -140,8 +140,12 @@ def _store(code: RoutineChecker, target: _Target, value: ir.Expr, span: Span) ->
         code.scope.learn(narrowing.fact(target, value.type))
 
 
+def is_settled(code: RoutineChecker, event: ir.Expr) -> bool:
+    return isinstance(event, ir.Local) and event.variable is code.settled
+
+
 def require_pending(code: RoutineChecker, event: ir.Expr, verb: str, span: Span) -> None:
-    if isinstance(event, ir.Local) and event.variable is code.settled:
+    if is_settled(code, event):
         raise already_happened(verb, span)
 
 

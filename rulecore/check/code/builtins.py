@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from rulecore import kinds as k
-from rulecore.check.code import options, queries, table, texts
+from rulecore.check.code import calls, options, queries, table, texts
 from rulecore.check.code.conversions import (
     as_seats,
     choosable,
@@ -90,6 +90,13 @@ def _argument(
             return zone
         case Takes.ENTRY:
             return of_kind(code, code.value(node), k.ENTRY, "an entry with an effect")
+        case Takes.EVENT:
+            return of_kind(code, code.value(node), k.EVENT, "an event")
+        case Takes.NEW_EVENT:
+            if not isinstance(node, n.Call):
+                hint = f"write it like `{operation.name}(pay(me, 5))`"
+                raise CompileError("arguments", node.span, "this must raise an event", hint)
+            return calls.new_event(code, node)
         case Takes.TRIGGER:
             return _trigger(code, node)
 
@@ -160,6 +167,12 @@ def _perform(code: RoutineChecker, operation: Operation, span: Span, given: _Giv
     return ir.Perform(t.VOID, span, tuple(given), owner)
 
 
+def _happens(code: RoutineChecker, operation: Operation, span: Span, given: _Given) -> ir.Expr:
+    (event,) = given
+    assert isinstance(event, ir.NewEvent)
+    return evolve(event, type=t.BOOL, span=span, operation=ops.RAISE)
+
+
 def _wait_for(code: RoutineChecker, operation: Operation, span: Span, given: _Given) -> ir.Expr:
     numbers = ir.Const(t.VOID, span, frozenset(event.number for event in given[0].type.events))
     return table.apply(code, operation, span, [numbers, *given])
@@ -173,5 +186,6 @@ _LOWERINGS: dict[Operation, Callable[[RoutineChecker, Operation, Span, _Given], 
     ops.DURING: _current,
     ops.RANDOM: _random,
     ops.PERFORM: _perform,
+    ops.HAPPENS: _happens,
     ops.WAIT_FOR: _wait_for,
 }

@@ -112,6 +112,9 @@ def _cancel(code: RoutineChecker, node: n.Cancel) -> None:
     if event.type.present.kind is k.RESULT:
         raise assignments.already_happened(verb, node.span)
     event = of_kind(code, event, k.EVENT, "an event")
+    if code.may_set_results and assignments.is_settled(code, event) and not node.replacement:
+        _act(code, table.apply(code, ops.ABANDON, node.span, [event]))
+        return
     replacement = [calls.new_event(code, node.replacement)] if node.replacement else []
     assignments.require_pending(code, event, verb, node.span)
     _act(code, table.apply(code, ops.CANCEL, node.span, [event, *replacement]))

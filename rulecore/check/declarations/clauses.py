@@ -9,7 +9,8 @@ from rulecore.syntax import nodes as n
 from rulecore.wording import quoted, with_article
 
 _ANNOUNCING = ("window", "says", "stop", "ordered by")
-_PLAY_CLAUSES = ("=", "answers", "anytime", "playable", "target", "cost", "effect", *_ANNOUNCING)
+_TIMING = ("answers", "anytime", "stop at", "playable")
+_PLAY_CLAUSES = ("=", *_TIMING, "target", "cost", "effect", *_ANNOUNCING)
 _NEEDS_NO_EQUALS = ("answers", "window", "says", "playable", "effect")
 # By sort of declaration. `=` gives a field its value, and `:` declares a field.
 ALLOWED_CLAUSES = {

@@ -124,7 +124,13 @@ class _PlayChecker:
         events.check_announcement(context, event, {**inherited, **self._clauses})
         for clause in self._clauses.values():
             if clause.word in ("answers", "anytime"):
-                self._check_answer(clause)
+                event.answers.append(self._answer(clause))
+            elif clause.word == "stop at":
+                event.stops_at.append(self._answer(clause))
+                if ("anytime", "") not in self._clauses:
+                    message = "`stop at` is for what is played `anytime`"
+                    hint = "leave it out: tables always stop for a card that `answers` the event"
+                    context.errors.error("bad-clause", clause.span, message, hint)
             elif clause.word == "playable":
                 test, bind = clause.value, self._bind_player
                 event.playable_when = building.condition(context, event.name, test, bind)
@@ -159,7 +165,7 @@ class _PlayChecker:
         code.parameter("me", t.PLAYER)
         code.parameter("card", self._event.parameters[1].type)
 
-    def _check_answer(self, clause: n.Clause) -> None:
+    def _answer(self, clause: n.Clause) -> s.Answer:
         answered = self._events_answered(clause)
 
         def bind(code: RoutineChecker) -> None:
@@ -168,7 +174,7 @@ class _PlayChecker:
 
         condition = building.condition(self._context, self._event.name, clause.value, bind)
         named = possible(answered.events) if clause.name else None
-        self._event.answers.append(s.Answer(clause.span, named, condition))
+        return s.Answer(clause.span, named, condition)
 
     def _check_target(self, place: int, offer: n.Offer) -> None:
         bind = partial(self._bind, targets=place)

@@ -36,7 +36,7 @@ def check_sizes(context: Context) -> None:
     answered: set[s.Event] = set()
     for event in context.ruleset.events:
         set_up(event.span, _OBJECT + len(event.parameters))
-        for answer in event.answers:
+        for answer in (*event.answers, *event.stops_at):
             events = windows if answer.events is None else answer.events
             before = len(answered)
             answered.update(events)
