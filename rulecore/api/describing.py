@@ -15,7 +15,7 @@ from rulecore.link.loaders import DiskLoader
 from rulecore.syntax import nodes as n
 
 
-def _heading(layer: Layer) -> Heading:
+def heading(layer: Layer) -> Heading:
     header = layer.header
     texts = [c.value for c in header.clauses if isinstance(c.value, n.Text)] if header else []
     return {
@@ -40,8 +40,8 @@ def describe(linked: Linked, renderer: ValueRenderer) -> Description:
     program = renderer.program
     copies = program.face_table.columns["copies"].values
     return {
-        **_heading(linked.game),
-        "variants": [_heading(layer) for layer in linked.layers[2:]],
+        **heading(linked.game),
+        "variants": [heading(layer) for layer in linked.layers[2:]],
         "players": list(linked.player_counts),
         "settings": [
             {
@@ -91,7 +91,7 @@ def catalog() -> list[CatalogGame]:
     for address in loader.bundled().values():
         if linked := link(loader, [address], {}, Report()):
             entry: CatalogVariant = {
-                **_heading(linked.layers[-1]),
+                **heading(linked.layers[-1]),
                 "players": list(linked.player_counts),
             }
             if linked.layers[-1] is linked.game:

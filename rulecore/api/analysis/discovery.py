@@ -38,6 +38,18 @@ def rulesets_under(folder: Path) -> list[Path]:
     return list(found.values())
 
 
+def home_of(path: Path) -> tuple[Path, Path]:
+    """For any file of a ruleset, the folder that holds all its own files, and its entry file."""
+    path = (path / ENTRY_FILE if path.is_dir() else path).resolve()
+    entry = next(iter(rulesets_holding(path)), path)
+    own = [each.parent for each in files_read(entry, {}) if not _is_shipped(each)]
+    return Path(os.path.commonpath([entry.parent, *own])), entry
+
+
+def _is_shipped(path: Path) -> bool:
+    return path.is_relative_to(bundled_folder("rulesets").resolve())
+
+
 def files_read(entry: Path, unsaved: Mapping[Path, str]) -> set[Path]:
     """The real paths of a ruleset's files and its game's, found without checking it."""
     loader = DiskLoader(unsaved)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Span
-from rulecore.link.loaders import SourceLoader
+from rulecore.errors import RulesetError
+from rulecore.link.loaders import SourceLoader, too_large
 from rulecore.syntax.decoding import decode, normalise, plain_spaces
 
 _TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
@@ -72,6 +73,16 @@ def _depth(line: str) -> int:
 
 def _is_inner(line: str) -> bool:
     return not line or line[0] in " \t#)]"
+
+
+def decoded(file: str, data: bytes) -> str:
+    """The text of a rule file or table, however it was saved. Raises RulesetError."""
+    try:
+        if len(data) > limits.FILE_BYTES:
+            raise too_large(file)
+        return decode(file, data)
+    except CompileError as error:
+        raise RulesetError([error.diagnostic]) from None
 
 
 def source_lines(file: str) -> list[str]:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections.abc import Iterable
 from pathlib import PurePath
+from typing import TypedDict
 
 from rulecore.api.analysis.layers import layers
 from rulecore.api.analysis.value_formatting import settings_in_words
@@ -30,36 +32,62 @@ variant {title}
 """
 
 
-def exported_files(built: Build, title: str, delimiter: str = ",") -> dict[str, str]:
-    """The text of each file, by its name. A variant's `change` still applies, so no row has it."""
+class Sheet(TypedDict):
+    type: str
+    text: str
+
+
+def exported_tables(built: Build, delimiter: str = ",") -> dict[str, Sheet]:
+    """Each table as CSV, by a file name. A variant's `change` still applies, so no row has it."""
     stack = built.sound().linked.layers
-    files: dict[str, str] = {}
-    lines = []
+    sheets: dict[str, Sheet] = {}
     for table in (table for layer in stack for table in layer.tables):
         if table.rows and not table.of.text.startswith("_"):
-            name = _free_name(PurePath(table.file).stem, files)
-            files[name] = _sheet(table, schemas(stack, table.author)[table.of.text], delimiter)
-            lines.append(f"replace table {table.of.text} from {text_as_source(name)}")
-    if not files:
-        raise UsageError(
-            f"`{stack[-1].name}` has no tables to export; `rulecore new` starts a variant of it"
-        )
-    named = [_reference(layer.name) for layer in layers(built) if layer.is_named]
-    relations = [f"extends {named[0]}", *(f"requires {name}" for name in named[1:])]
-    if built.settings:
-        values = settings_in_words(built, as_source=True)
-        lines += ["", *(f"set {name} = {values[name]}" for name in built.settings)]
+            text = _sheet(table, schemas(stack, table.author)[table.of.text], delimiter)
+            name = _free_name(PurePath(table.file).stem, sheets)
+            sheets[name] = {"type": table.of.text, "text": text}
+    return sheets
+
+
+def exported_files(built: Build, title: str, delimiter: str = ",") -> dict[str, str]:
+    """The text of each table's file and of the variant's, by name."""
+    sheets = exported_tables(built, delimiter)
+    if not sheets:
+        name = layers(built)[-1].name
+        raise UsageError(f"`{name}` has no tables to export; `rulecore new` starts a variant of it")
+    files = {name: sheet["text"] for name, sheet in sheets.items()}
+    lines = [
+        f"replace table {sheet['type']} from {text_as_source(name)}"
+        for name, sheet in sheets.items()
+    ]
     variant = _VARIANT.format(
-        relations="\n".join(relations), title=text_as_source(title), lines="\n".join(lines)
+        relations="\n".join(_relations(built)),
+        title=text_as_source(title),
+        lines="\n".join([*lines, *_settings(built)]),
     )
     return {ENTRY_FILE: variant, **files}
+
+
+def as_variant(built: Build) -> str:
+    """The text of a variant that is this ruleset, with the settings that it was loaded with."""
+    return "\n".join([*_relations(built), *_settings(built), ""])
+
+
+def _relations(built: Build) -> list[str]:
+    named = [_reference(layer.name) for layer in layers(built) if layer.is_named]
+    return [f"extends {named[0]}", *(f"requires {name}" for name in named[1:])]
+
+
+def _settings(built: Build) -> list[str]:
+    values = settings_in_words(built, as_source=True)
+    return [""] * bool(built.settings) + [f"set {name} = {values[name]}" for name in built.settings]
 
 
 def _reference(name: str) -> str:
     return name if re.fullmatch(r"[\w-]+", name) else f'"{name}"'
 
 
-def _free_name(stem: str, taken: dict[str, str]) -> str:
+def _free_name(stem: str, taken: Iterable[str]) -> str:
     name = f"{stem}.csv"
     return _free_name(f"{stem}-2", taken) if name.lower() in map(str.lower, taken) else name
 

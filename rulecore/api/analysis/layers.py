@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from rulecore.api.describing import heading
 from rulecore.api.loading import Build
+from rulecore.api.types import CatalogVariant, Heading
 from rulecore.diagnostics import Span
 from rulecore.link.layers import is_bundled
+
+
+class Cover(CatalogVariant):
+    """The last layer's heading, and its game's."""
+
+    game: Heading
 
 
 class LayerInfo(NamedTuple):
@@ -41,6 +49,21 @@ def blamed_line(built: Build, file: str) -> Span | None:
     if not own or file.startswith("<") or file in own[-1].files:
         return None
     return own[-1].relations[0].span if own[-1].relations else own[-1].span
+
+
+def own_files(built: Build) -> dict[str, str]:
+    """By address, what diagnostics call each file that was read and is not bundled."""
+    loader = built.loader
+    return {each: loader.shown_as(each) for each in loader.texts if not is_bundled(each)}
+
+
+def heading_of(built: Build) -> Cover | None:
+    """None if too little of the ruleset could be read."""
+    if built.linked is None:
+        return None
+    linked = built.linked
+    own, game = heading(linked.layers[-1]), heading(linked.game)
+    return {**own, "game": game, "players": list(linked.player_counts)}
 
 
 def has_setup(built: Build) -> bool:

@@ -12,6 +12,7 @@ from attrs import frozen
 from rulecore import Decision, Game, RuleError, View
 from rulecore.frontends.browser.position import Position
 from rulecore.frontends.shared.pacing import PASS
+from rulecore.playtest.replaying import is_window
 
 
 @frozen
@@ -58,13 +59,7 @@ def survey(position: Position, windows_closed: int) -> Round:
 
 
 def _is_at_window(game: Game) -> bool:
-    """A card's targets are reactions too, but their options have no timing."""
-    return any(
-        decision.kind == "reaction"
-        and PASS in decision.options
-        and all(each == PASS or decision.describe(each)["timing"] for each in decision.options)
-        for decision in game.pending
-    )
+    return any(map(is_window, game.pending))
 
 
 # A fault that lies ahead ends the looking. It is reported if the real game gets there.

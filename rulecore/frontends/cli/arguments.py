@@ -45,6 +45,8 @@ def page_name(ctx: click.Context, param: click.Parameter, path: Path | None) -> 
     """A slip of the shell's completion must not put a page in the place of rules or a save."""
     if path and path.suffix.lower() in (".rules", ".toml"):
         raise click.BadParameter("that is a name for rules or a save; end it in `.html`")
+    if path and path.suffix.lower() in (".csv", ".tsv"):
+        raise click.BadParameter("that is a table's name; end it in `.html`")
     return path
 
 

@@ -23,7 +23,7 @@ def report_on_play(built: Build, games: int) -> bool:
     is_hidden = not sys.stderr.isatty()
     seeds = range(1, games + 1)
     with click.progressbar(seeds, label="Playing", file=sys.stderr, hidden=is_hidden) as bar:
-        findings, played, was_interrupted = probe(built, bar)
+        findings, played, was_interrupted, _ = probe(built, bar)
     if was_interrupted:
         click.echo(f"Stopped after {played:,} of {games:,} games.", err=True)
     for finding, times in findings:

@@ -6,9 +6,9 @@ import inspect
 import json
 import math
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO, NoReturn, cast
 
 from attrs import asdict
 
@@ -68,6 +68,12 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
             # All in ASCII, so that no client's encoding or idea of a line break matters.
             replies.write(json.dumps(reply, separators=(",", ":")).encode("ascii") + b"\n")
             replies.flush()
+
+
+def answerer(write: Callable[[str], object]) -> Callable[[str], object]:
+    """The server as a function of each line, for a Web Worker, which has no streams."""
+    methods = Methods()
+    return lambda line: write(json.dumps(respond(methods, line.encode())))
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:
@@ -152,7 +158,7 @@ def _flaw(request: Any) -> str | None:
 
 
 def call(methods: object, name: str, params: Any) -> Any:
-    known = parameters_of(methods.__class__)
+    known = parameters_of(cast("Any", type(methods)))
     if name not in known:
         hint = did_you_mean(name[:100], known) or f"there are {quoted(list(known))}"
         raise _ProtocolError(METHOD_NOT_FOUND, f"no method is called {shown(name)}; {hint}")

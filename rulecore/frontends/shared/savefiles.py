@@ -45,8 +45,10 @@ def read_save(path: File) -> Game:
         raise SaveError(f"cannot open {path}: {error}") from None
 
 
-def write_atomically(path: File, text: str, over: Collection[bytes | None] | None = None) -> None:
-    """After a crash the file holds the old text or the new. Only its owner may read it.
+def write_atomically(
+    path: File, text: str, over: Collection[bytes | None] | None = None, mode: int = 0o600
+) -> None:
+    """After a crash the file holds the old text or the new. By default it is its owner's alone.
 
     With `over`, a file that is there must hold one of those, or it raises ChangedError.
     """
@@ -60,6 +62,7 @@ def write_atomically(path: File, text: str, over: Collection[bytes | None] | Non
             with _draft(target, text.encode()) as draft:
                 if over is not None and contents(target) not in (None, *over):
                     raise ChangedError(f"{path} has been changed since it was opened here")
+                draft.chmod(mode)
                 draft.replace(target)
         _sync_folder(target.parent)
     except (OSError, ValueError) as error:

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
+from rulecore.api.loading import Build
+from rulecore.diagnostics import Span
 from rulecore.engine.event_stack import KIND
 from rulecore.engine.observer import Observer
 from rulecore.engine.program import Rule
@@ -19,15 +23,30 @@ class Firings(Observer):
     """One of these watches any number of games."""
 
     def __init__(self) -> None:
-        self._rules: set[str] = set()
+        self._rules = Counter[str]()
         # By number.
-        self._effects: set[int] = set()
+        self._effects = Counter[int]()
 
     def rule_fired(self, state: GameState, rule: Rule, handle: int) -> None:
-        self._rules.add(rule.name)
+        self._rules[rule.name] += 1
 
     def effect_began(self, state: GameState, handle: int) -> None:
-        self._effects.add(state.events[handle][KIND].number)
+        self._effects[state.events[handle][KIND].number] += 1
+
+    def counts(self, built: Build) -> dict[Span, tuple[str, int]]:
+        """By each line that declares or changes one, a rule's or effect's name and its count."""
+        linked, checked, *_ = built.sound()
+        found = {
+            rule.span: (rule.name, self._rules[rule.id])
+            for rule in checked.ruleset.all(s.Rule)
+            if not rule.is_ending
+        }
+        for key, symbol in checked.symbols.items():
+            event = symbol.play if isinstance(symbol, s.Entry) else symbol
+            if isinstance(event, s.Event) and event.body:
+                for edit in linked.edits.get(key, ()):
+                    found.setdefault(edit.node.span, (symbol.name, self._effects[event.number]))
+        return found
 
     def warn_of_idle(self, games: int, subject: Subject) -> None:
         """Leaves out whatever is already known, without playing, to be impossible."""

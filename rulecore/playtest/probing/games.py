@@ -48,6 +48,7 @@ class Trial(NamedTuple):
     findings: list[tuple[Mishap, int]]
     played: int
     was_interrupted: bool
+    firings: Firings
 
 
 def probe(built: Build, seeds: Iterable[int]) -> Trial:
@@ -86,7 +87,7 @@ def probe(built: Build, seeds: Iterable[int]) -> Trial:
     if not (shortest or was_interrupted):
         firings.warn_of_idle(played, subject)
     counted = [(finding, times[key]) for key, finding in shortest.items()]
-    return Trial(counted[:_MOST_FINDINGS], played, was_interrupted)
+    return Trial(counted[:_MOST_FINDINGS], played, was_interrupted, firings)
 
 
 def _play(

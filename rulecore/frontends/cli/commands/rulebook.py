@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from rulecore.api.analysis.holders import is_table
 from rulecore.api.loading import build
 from rulecore.frontends.cli.arguments import page_name, ruleset_options
 from rulecore.frontends.shared.sanitize import sanitize
@@ -47,8 +46,6 @@ def command(
 
     if only and not cards:
         raise click.UsageError("--only goes with --cards")
-    if output and is_table(output.name):
-        raise click.BadParameter("that is a table's name; end it in `.html`", param_hint="--output")
     built = build(ruleset, variants, settings)
     if cards:
         text, summary = card_sheets(built, only)
