@@ -3,6 +3,8 @@ import textwrap
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["support.chromium"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
