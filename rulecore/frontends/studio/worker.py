@@ -9,6 +9,7 @@ from __future__ import annotations
 import asyncio
 import inspect
 import json
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -70,8 +71,16 @@ class Worker:
         raise UsageError("there is no such group of methods")
 
 
+def _print(line: str) -> None:
+    try:
+        print(line, flush=True)
+    except OSError:
+        # The server has gone, and a table's task would otherwise play on.
+        os._exit(0)
+
+
 async def _serve(scratch: str) -> None:
-    worker = Worker(scratch, lambda line: print(line, flush=True))
+    worker = Worker(scratch, _print)
     while line := await asyncio.to_thread(sys.stdin.buffer.readline):
         await worker.answer(line.decode())
 
