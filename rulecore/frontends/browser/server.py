@@ -14,7 +14,7 @@ import uvicorn
 from rulecore.frontends.browser.catalog import Catalog
 from rulecore.frontends.browser.registry import TableRegistry
 from rulecore.frontends.browser.routes import make_app
-from rulecore.frontends.browser.store import TableStore
+from rulecore.frontends.browser.store import TableStore, usual_store
 from rulecore.frontends.shared.sanitize import sanitize_lines
 
 # A click waits this long for a thinking bot's thread, each time that it needs the interpreter.
@@ -36,8 +36,7 @@ def serve(
     sys.setswitchinterval(SWITCH_SECONDS)
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
-        # Links hold the port, so each port has its own tables and two servers can run at once.
-        store = TableStore(folder or Path(click.get_app_dir("rulecore"), "tables", str(port)))
+        store = TableStore(folder) if folder else usual_store(port)
         registry = TableRegistry(catalog, store, _say)
         machine = socket.gethostname()
         app = make_app(registry, [host, machine, f"{machine}.local"], public_url)

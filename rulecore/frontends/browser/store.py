@@ -7,6 +7,7 @@ is. Format 1 had the record alone.
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -16,6 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import cattrs
+import click
+import platformdirs
 
 from rulecore import SaveError
 from rulecore.frontends.browser.record import Choice, StoredTable
@@ -25,34 +28,28 @@ _TOKEN = re.compile(rb'token": "([\w-]+)"')
 
 
 class TableStore:
-    """A folder of tables, which only its owner may read and only one server may use."""
+    """A folder of tables, which only its owner may read and only one server may use.
 
-    def __init__(self, folder: Path) -> None:
+    Tables that lie in `earlier` are kept there, and new ones go in `folder`.
+    """
+
+    def __init__(self, folder: Path, earlier: Path | None = None) -> None:
         self.folder = folder
-        # SQLite has the one lock in the standard library that works on every system. It goes
-        # when the process does, however that ends.
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock = sqlite3.connect(folder / "lock", timeout=0, check_same_thread=False)
-        except (OSError, sqlite3.Error) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise SaveError(f"cannot keep tables in {folder}: {reason}") from None
-        try:
-            self._lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            self.close()
-            is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-            reason = "another server is using it" if is_busy else error
-            raise SaveError(f"cannot keep tables in {folder}: {reason}") from None
+        self._earlier = {path.stem: path for path in earlier.glob("*.json")} if earlier else {}
+        with contextlib.ExitStack() as locks:
+            locks.callback(_lock(folder).close)
+            if earlier and self._earlier and not earlier.samefile(folder):
+                locks.callback(_lock(earlier).close)
+            self._locks = locks.pop_all()
 
     def close(self) -> None:
-        self._lock.close()
+        self._locks.close()
 
     def path(self, name: str) -> Path:
-        return self.folder / f"{name}.json"
+        return self._earlier.get(name) or self.folder / f"{name}.json"
 
     def names(self) -> list[str]:
-        return [path.stem for path in sorted(self.folder.glob("*.json"))]
+        return sorted({*self._earlier, *(path.stem for path in self.folder.glob("*.json"))})
 
     def write(self, record: StoredTable) -> None:
         write_atomically(self.path(record.name), json.dumps(cattrs.unstructure(record), indent=1))
@@ -108,6 +105,33 @@ class TableStore:
         except OSError:
             return []
         return [token.decode() for token in found]
+
+
+def usual_store(port: int) -> TableStore:
+    """Links hold the port, so each port has its own tables and two servers can run at once."""
+    folder = platformdirs.user_data_path("rulecore", appauthor=False)
+    # Version 0.1 kept its tables among the user's settings.
+    earlier = Path(click.get_app_dir("rulecore"))
+    return TableStore(folder / "tables" / str(port), earlier / "tables" / str(port))
+
+
+def _lock(folder: Path) -> sqlite3.Connection:
+    # SQLite has the one lock in the standard library that works on every system. It goes when the
+    # process does, however that ends.
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = sqlite3.connect(folder / "lock", timeout=0, check_same_thread=False)
+    except (OSError, sqlite3.Error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise SaveError(f"cannot keep tables in {folder}: {reason}") from None
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        reason = "another server is using it" if is_busy else error
+        raise SaveError(f"cannot keep tables in {folder}: {reason}") from None
+    return lock
 
 
 def _is_json(line: str) -> bool:
