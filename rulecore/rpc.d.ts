@@ -329,12 +329,18 @@ export interface Methods {
   };
 }
 export interface VersionParams {}
-export interface CatalogParams {}
+export interface CatalogParams {
+  language?: string | null;
+}
+/**
+ * `languages` has the codes of its translations.
+ */
 export interface CatalogGame {
   name: string;
   title: string;
   text: string;
   players: number[];
+  languages: string[];
   variants: CatalogVariant[];
 }
 export interface CatalogVariant {
@@ -352,6 +358,7 @@ export interface LintParams {
   files?: {
     [k: string]: string;
   } | null;
+  language?: string | null;
 }
 export interface Diagnostic {
   code: string;
@@ -373,6 +380,7 @@ export interface LoadParams {
   files?: {
     [k: string]: string;
   } | null;
+  language?: string | null;
 }
 export interface RulesHandle {
   rules: string;
@@ -623,6 +631,7 @@ export interface Outcome {
 }
 export interface RestoreParams {
   text: string;
+  language?: string | null;
 }
 export interface StatusParams {
   game: string;

@@ -109,7 +109,7 @@ _PARAMETER_SHAPES = {
     **dict.fromkeys(("ruleset", "rules", "game", "bot", "handle", "name", "option", "text"), TEXT),
     **dict.fromkeys(("players", "limit", "since", "budget"), COUNT),
     "time_limit": {"type": "number", "exclusiveMinimum": 0},
-    **dict.fromkeys(("decision", "only", "base", "variant"), TEXT),
+    **dict.fromkeys(("decision", "only", "base", "variant", "language"), TEXT),
     "games": COUNT,
     "bots": _list(TEXT),
     "rotate": {"type": "boolean"},

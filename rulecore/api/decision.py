@@ -135,7 +135,7 @@ class Decision:
             "stop": self.stop,
             "options": [self._option(renderer, index) for index in range(len(self.options))],
             "chosen": [renderer.sentence(pick) for pick in self._chosen],
-            "playing": options.playing(question),
+            "playing": options.playing(renderer, question),
             "weights": list(self.weights) if self.weights else None,
         }
 

@@ -12,15 +12,18 @@ from rulecore.api.decision import Decision, Outcome
 from rulecore.api.disclosure import shows_something
 from rulecore.api.faults import error_from, require_room
 from rulecore.api.journal import Journal, resumed_from
-from rulecore.api.loading import Build
+from rulecore.api.loading import Build, Ruleset
 from rulecore.api.save_text import Transcript
 from rulecore.api.types import LogEntry, Seat, View
 from rulecore.compile.faults import FAULTS
+from rulecore.diagnostics import CompileError
 from rulecore.engine import driver, views
 from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import CHANCE, SPECTATOR_BIT, FaultError, GameState, LoggedLine
-from rulecore.errors import RuleError, SaveError, UsageError
+from rulecore.errors import RuleError, RulesetError, SaveError, UsageError
 from rulecore.limits import LOG_ITEMS, LOG_PARTS
+from rulecore.link import translations
+from rulecore.link.loaders import DiskLoader
 
 if TYPE_CHECKING:
     from rulecore.api.rules import Rules
@@ -261,7 +264,7 @@ class Game:
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore, (self.save(),)
+        return restore_translated, (self.save(), translations.as_record(self._built.translation))
 
     def _rule_error(self, fault: Exception, state: GameState) -> RuleError:
         return error_from(self._built, fault, state)
@@ -344,10 +347,27 @@ class Game:
         self._pending, self._journal, self._state = None, journal, state
 
 
-def restore(text: str) -> Game:
-    """The game that `Game.save` wrote, played by the rule files inside the save."""
+def restore(text: str, *, language: Ruleset | None = None) -> Game:
+    """The game that `Game.save` wrote, played by the rule files inside the save.
+
+    A save holds no translation, so `language` is the code of a bundled one or a `.po` file's path.
+    """
+    if language is None:
+        return restore_translated(text, None)
+    loader = DiskLoader()
+    try:
+        chosen = translations.choose(loader, language)
+    except CompileError as error:
+        raise RulesetError([error.diagnostic]) from None
+    game = restore_translated(text, translations.as_record(chosen))
+    translations.require_known(loader, game._built.sound().linked.layers, chosen)
+    return game
+
+
+def restore_translated(text: str, record: object) -> Game:
+    """`record` is what `languages.record_of` gave. Pickles name this function, so it stays."""
     game = Game.__new__(Game)
-    game._built, game._seed, journal = saves.read(text)
+    game._built, game._seed, journal = saves.read(text, translations.from_record(record))
     game._rules = game._origin = game._transcript = None
     game._adopt(journal)
     return game

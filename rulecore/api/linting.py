@@ -12,6 +12,7 @@ from rulecore.link.given_files import Files
 from rulecore.lint.linter import find_warnings
 from rulecore.lint.reporter import Reporter
 from rulecore.lint.subject import Subject
+from rulecore.lint.translations import check_translations
 
 
 def lint(
@@ -20,9 +21,10 @@ def lint(
     variants: Iterable[Ruleset] = (),
     settings: Mapping[str, object] | None = None,
     files: Files | None = None,
+    language: Ruleset | None = None,
 ) -> list[Diagnostic]:
     """Every error, or if there is none then every warning, in order of file and line."""
-    return examine(ruleset, variants, settings, files=files).report.diagnostics
+    return examine(ruleset, variants, settings, files=files, language=language).report.diagnostics
 
 
 @collector_paused()
@@ -33,11 +35,22 @@ def examine(
     *,
     unsaved: Mapping[Path, str] | None = None,
     files: Files | None = None,
+    language: Ruleset | None = None,
 ) -> Build:
     """A build whose report has the warnings too."""
-    built = build(ruleset, variants, settings, scenarios="unaltered", unsaved=unsaved, files=files)
+    built = build(
+        ruleset,
+        variants,
+        settings,
+        scenarios="unaltered",
+        unsaved=unsaved,
+        files=files,
+        language=language,
+    )
     if built.stages:
         find_warnings(subject_of(built))
+        layers = built.stages.linked.layers
+        check_translations(built.loader, layers, built.addresses, built.translation, built.report)
     return built
 
 

@@ -22,11 +22,15 @@ from rulecore.diagnostics import CompileError, Diagnostic, GiveUpError, Report, 
 from rulecore.engine.program import Program
 from rulecore.errors import RulesetError, UsageError
 from rulecore.ir.ruleset import CheckedRuleset
+from rulecore.link import translations
 from rulecore.link.given_files import Files, GivenFilesLoader
 from rulecore.link.linker import Linked, Scenarios, link
 from rulecore.link.loaders import DiskLoader, SourceLoader
+from rulecore.link.translations import Translation
 from rulecore.semantics import LATEST, Semantics
 from rulecore.spelling import did_you_mean
+from rulecore.translation.catalogs import PoFile, read_catalog
+from rulecore.translation.language import ORIGINAL, Language
 
 Ruleset = str | os.PathLike[str]
 
@@ -65,6 +69,11 @@ class Build:
     linked: Linked | None = None
     checked: Checked | None = None
     stages: Stages | None = None
+    translation: Translation | None = None
+
+    @property
+    def language(self) -> Language:
+        return self.sound().compiled.language or ORIGINAL
 
     def sound(self) -> Stages:
         if self.stages is None:
@@ -83,6 +92,7 @@ def build(
     scenarios: Scenarios = "none",
     unsaved: Mapping[Path, str] | None = None,
     files: Files | None = None,
+    language: Ruleset | None = None,
 ) -> Build:
     if isinstance(variants, str | os.PathLike) or not isinstance(variants, Iterable):
         raise UsageError("`variants` is a list of names or paths")
@@ -100,9 +110,18 @@ def build(
                 addresses[_address(loader, each)] = None
             except CompileError as error:
                 failed.report.add(error.diagnostic)
+    try:
+        chosen = None if language is None else translations.choose(loader, language)
+    except CompileError as error:
+        failed.report.add(error.diagnostic)
     if failed.report.failed:
         return failed
-    return build_from(loader, list(addresses), settings or {}, scenarios=scenarios)
+    built = build_from(
+        loader, [*addresses], settings or {}, scenarios=scenarios, translation=chosen
+    )
+    if built.stages and built.translation:
+        translations.require_known(loader, built.stages.linked.layers, built.translation)
+    return built
 
 
 @collector_paused()
@@ -113,6 +132,7 @@ def build_from(
     *,
     scenarios: Scenarios = "none",
     semantics: Semantics = LATEST,
+    translation: Translation | None = None,
 ) -> Build:
     """The files are always read and linked. The rest is reused if they say what they did before."""
     built = Build(loader, addresses, dict(settings), semantics)
@@ -120,10 +140,13 @@ def build_from(
         built.linked = link(loader, addresses, built.settings, built.report, scenarios=scenarios)
     if built.linked is None:
         return built
+    language = _language(built, built.linked, translation) if translation else None
     if built.report.failed or sum(map(len, loader.texts.values())) > _MOST_CHARACTERS_KEPT:
-        result = _translate(built.linked, semantics, built.report)
+        result = _compiled(built.linked, semantics, language, built.report)
     else:
-        result = _remembered(_Sources(_fingerprint(built, scenarios), built.linked), semantics)
+        result = _remembered(
+            _Sources(_fingerprint(built, scenarios), built.linked), semantics, language
+        )
         built.report = Report(result.diagnostics)
     built.linked, built.checked, built.stages, _ = result
     if built.stages:
@@ -132,25 +155,43 @@ def build_from(
     return built
 
 
-class _Translation(NamedTuple):
+def _language(built: Build, linked: Linked, chosen: Translation) -> Language | None:
+    """None if there is nothing to translate with."""
+    try:
+        built.translation = translations.with_own_files(built.loader, linked.layers, chosen)
+        files = (*translations.bundled_files(linked.layers, chosen.code), *built.translation.files)
+        return language_from(chosen.code, files) if files else None
+    except CompileError as error:
+        built.report.add(error.diagnostic)
+        return None
+
+
+@lru_cache(maxsize=_BUILDS_KEPT)
+def language_from(code: str, files: tuple[PoFile, ...]) -> Language:
+    return Language(code, [*map(read_catalog, files)])
+
+
+class _Result(NamedTuple):
     linked: Linked
     checked: Checked | None
     stages: Stages | None
     diagnostics: list[Diagnostic]
 
 
-def _translate(linked: Linked, semantics: Semantics, report: Report) -> _Translation:
+def _compiled(
+    linked: Linked, semantics: Semantics, language: Language | None, report: Report
+) -> _Result:
     checked = stages = None
     with suppress(GiveUpError):
         checked = check(linked, report)
         try:
             if not report.failed:
-                compiled = Compiled(checked.ruleset, semantics)
+                compiled = Compiled(checked.ruleset, semantics, language)
                 assemblies = {count: Assembly(compiled, count) for count in linked.player_counts}
                 stages = Stages(linked, checked, compiled, assemblies)
         except CompileError as error:
             report.add(error.diagnostic)
-    return _Translation(linked, checked, stages, report.diagnostics)
+    return _Result(linked, checked, stages, report.diagnostics)
 
 
 @frozen
@@ -160,8 +201,8 @@ class _Sources:
 
 
 @lru_cache(maxsize=_BUILDS_KEPT)
-def _remembered(sources: _Sources, semantics: Semantics) -> _Translation:
-    return _translate(sources.linked, semantics, Report())
+def _remembered(sources: _Sources, semantics: Semantics, language: Language | None) -> _Result:
+    return _compiled(sources.linked, semantics, language, Report())
 
 
 def _fingerprint(built: Build, scenarios: Scenarios) -> tuple[object, ...]:

@@ -18,6 +18,7 @@ from rulecore.engine.state import GameState
 from rulecore.errors import SaveError, UsageError
 from rulecore.link.given_files import Files
 from rulecore.link.loaders import MemoryLoader
+from rulecore.link.translations import as_record, from_record
 from rulecore.semantics import LATEST, Semantics
 from rulecore.wording import in_words
 
@@ -68,7 +69,8 @@ class Rules:
     def __reduce__(self) -> tuple[Any, ...]:
         built = self._built
         files, semantics = built.loader.texts, built.semantics.number
-        return _rebuilt, (files, list(built.addresses), built.settings, semantics)
+        given = files, list(built.addresses), built.settings, semantics
+        return _rebuilt, (*given, as_record(built.translation))
 
     def _assembly(self, players: object) -> Assembly:
         count = players if type(players) is int else as_whole(players)
@@ -88,13 +90,18 @@ def build_of(rules: Rules) -> Build:
 
 
 def _rebuilt(
-    files: dict[str, str], addresses: list[str], settings: dict[str, object], semantics: int
+    files: dict[str, str],
+    addresses: list[str],
+    settings: dict[str, object],
+    semantics: int,
+    translation: object = None,
 ) -> Rules:
     """Pickles name this function, so it stays as it is."""
     if semantics > LATEST.number:
         raise SaveError("these rules were pickled by a newer rulecore")
+    loader, chosen = MemoryLoader(files), from_record(translation)
     return Rules(
-        build_from(MemoryLoader(files), addresses, settings, semantics=Semantics(semantics))
+        build_from(loader, addresses, settings, semantics=Semantics(semantics), translation=chosen)
     )
 
 
@@ -104,9 +111,11 @@ def load(
     variants: Iterable[Ruleset] = (),
     settings: Mapping[str, object] | None = None,
     files: Files | None = None,
+    language: Ruleset | None = None,
 ) -> Rules:
     """Loads a bundled game or variant by name, or any ruleset by path. Raises RulesetError.
 
     With `files`, which maps names to texts, paths are looked up there and never on the disk.
+    `language` is a code like "is", or the path of a `.po` file. It changes only how the game reads.
     """
-    return Rules(build(ruleset, variants, settings, files=files))
+    return Rules(build(ruleset, variants, settings, files=files, language=language))

@@ -19,6 +19,7 @@ from rulecore.engine.state import GameState
 from rulecore.engine.values import IDS
 from rulecore.errors import SaveError, one_line
 from rulecore.link.loaders import MemoryLoader
+from rulecore.link.translations import Translation
 from rulecore.semantics import Semantics
 
 # The rules' own budget starts afresh at each choice, so a replay needs one for the whole game.
@@ -99,11 +100,12 @@ def _text(built: Build, seed: int, state: GameState, transcript: Transcript, dig
     return save_text.dumps(start, transcript, end, built.loader.texts)
 
 
-def read(text: str) -> tuple[Build, int, Journal]:
+def read(text: str, translation: Translation | None = None) -> tuple[Build, int, Journal]:
     save = save_format.loads(text)
     settings = {name: save_format.unstored(value) for name, value in save.settings.items()}
+    loader, semantics = MemoryLoader(save.sources), Semantics(save.semantics)
     built = build_from(
-        MemoryLoader(save.sources), save.rulesets, settings, semantics=Semantics(save.semantics)
+        loader, save.rulesets, settings, semantics=semantics, translation=translation
     )
     for diagnostic in built.report.diagnostics:
         if diagnostic.severity == "error":

@@ -107,4 +107,7 @@ class CatalogVariant(Heading):
 
 
 class CatalogGame(CatalogVariant):
+    """`languages` has the codes of its translations."""
+
+    languages: list[str]
     variants: list[CatalogVariant]

@@ -31,6 +31,7 @@ from rulecore.ir.layout import Layout
 from rulecore.ir.ruleset import CheckedRuleset, owner_count
 from rulecore.ir.secrets import Secrets
 from rulecore.semantics import Semantics
+from rulecore.translation.language import Language
 
 # Blocks nested no deeper than this are sure to compile. A menu's options count as nested.
 _SAFE_DEPTH = 40
@@ -45,9 +46,12 @@ class Module(NamedTuple):
 class Compiled:
     """Hold `lock` while asking for a module."""
 
-    def __init__(self, ruleset: CheckedRuleset, semantics: Semantics) -> None:
+    def __init__(
+        self, ruleset: CheckedRuleset, semantics: Semantics, language: Language | None = None
+    ) -> None:
         self.ruleset = ruleset
         self.semantics = semantics
+        self.language = language
         self.layout = Layout(ruleset)
         self.effects = Effects(ruleset)
         self.secrets = Secrets(ruleset)

@@ -44,6 +44,7 @@ class Instance:
         self.compiled = compiled
         self.ruleset = compiled.ruleset
         self.program = p.Program(players, compiled.semantics, memo_steps=compiled.setup_steps)
+        self.program.language = compiled.language
         if not compiled.semantics.charges_every_pass:
             self.program.waived_steps = limits.WAIVED_STEPS
         self.overrides = overrides

@@ -13,7 +13,7 @@ pauses, `_advance` needs to remember nothing: it is simply called again.
 
 from __future__ import annotations
 
-from functools import lru_cache, partial
+from functools import cache, partial
 from typing import Any
 
 from rulecore.engine import legality, targets
@@ -44,9 +44,11 @@ from rulecore.engine.event_stack import (
     WINDOW,
     log,
 )
+from rulecore.engine.program import CARD as CARD_TYPE
 from rulecore.engine.program import PLAYER as PLAYER_TYPE
-from rulecore.engine.program import ChoicePoint, EventKind, Template
+from rulecore.engine.program import TEXT, ChoicePoint, EventKind, Template
 from rulecore.engine.state import (
+    EVERYONE,
     PAUSE,
     FaultError,
     GameState,
@@ -58,7 +60,7 @@ from rulecore.engine.state import (
 )
 from rulecore.engine.view_types import DecisionKind
 from rulecore.engine.zones import put
-from rulecore.limits import EVENTS, STACK_DEPTH
+from rulecore.limits import STACK_DEPTH
 
 REACTION = ChoicePoint(optional=True)
 # The finished event, or None if it came to nothing.
@@ -349,17 +351,24 @@ def _have_no_effect(state: GameState, event: list[Any]) -> None:
 
 def _spend_for_nothing(state: GameState, event: list[Any], why: str) -> None:
     event[PHASE] = CANCELLED
-    says_whose = state.program.semantics.says_whose_play
-    line = _spent(event[KIND].label, why, says_whose)
-    log(state, (line, event[PLAYER]) if says_whose else (line,))
+    program, kind, card = state.program, event[KIND], event[CARD]
+    is_card = card is not None and program.plays[state.faces[card]] is kind
+    says_whose = program.semantics.says_whose_play
+    line = _spent(why, is_card, says_whose)
+    spent = (state.faces[card], EVERYONE) if is_card else kind.label
+    log(state, (line, event[PLAYER], spent) if says_whose else (line, spent))
 
 
-@lru_cache(maxsize=2 * EVENTS)
-def _spent(label: str, why: str, says_whose: bool) -> Template:
-    """Lines share this template, since a label may be long and the log keeps every line."""
-    if not says_whose:
-        return Template((f"{label} {why}.",))
-    return Template(("", f"'s {label} {why}."), (PLAYER_TYPE,))
+@cache
+def _spent(why: str, is_card: bool, says_whose: bool) -> Template:
+    spent = CARD_TYPE if is_card else TEXT
+    if says_whose:
+        template = Template(("", "'s ", f" {why}."), (PLAYER_TYPE, spent))
+    else:
+        template = Template(("", f" {why}."), (spent,))
+    # Lines share an action's label, so it takes none of the log's room however long it is.
+    template.bulky = ()
+    return template
 
 
 def _discard(state: GameState, event: list[Any]) -> None:

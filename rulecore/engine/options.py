@@ -12,7 +12,15 @@ from typing import Any, Literal, NamedTuple
 from rulecore import kinds as k
 from rulecore.engine import twins
 from rulecore.engine import view_types as v
-from rulecore.engine.program import ZONE, Phrase, Program, RuntimeType, Template, Variable
+from rulecore.engine.program import (
+    TEXT,
+    ZONE,
+    Phrase,
+    Program,
+    RuntimeType,
+    Template,
+    Variable,
+)
 from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import CHANCE, EVERYONE, GameState, Question
 from rulecore.engine.values import PASS, CardSnapshot, snapshot, value_id
@@ -117,8 +125,8 @@ def _reference_in_words(state: GameState, variable: Variable, owners: tuple[int,
     if not owners:
         return _words(label_of(variable))
     owner_type = variable.keys[0][0]
-    template = Template(("", f": {label_of(variable)}"), (owner_type,))
-    return template, snapshot(state, owner_type, owners[0])
+    template = Template(("", ": ", ""), (owner_type, TEXT))
+    return template, snapshot(state, owner_type, owners[0]), label_of(variable)
 
 
 def _card_id(program: Program, question: Question, card: PlacedCard | None) -> str:
@@ -146,12 +154,12 @@ def earlier_picks(state: GameState, question: Question) -> list[Phrase]:
     return [_lone(at.type, snapshot(state, at.type, value)) for at, value in picks if at.type]
 
 
-def playing(question: Question) -> v.Play | None:
+def playing(renderer: ValueRenderer, question: Question) -> v.Play | None:
     """The card or action whose target is being chosen."""
     if question.aiming is None:
         return None
     kind = question.aiming[0]
-    return {"id": kind.name, "name": kind.label, "text": kind.text}
+    return {"id": kind.name, "name": renderer.label(kind.label), "text": renderer.label(kind.text)}
 
 
 def _lone(value_type: RuntimeType, value: Any) -> Phrase:
@@ -179,7 +187,7 @@ def describe(
         pass
     elif value_type is None:
         play, _, is_specific = option
-        label, text = _words(play.label), play.text
+        label, text = _words(play.label), renderer.label(play.text)
         timing = None if is_specific is None else "answer" if is_specific else "anytime"
         refers_to = _card_reference(renderer, card) if card else None
     elif value_type.kind is k.CARD:
@@ -187,13 +195,14 @@ def describe(
         if refers_to["card"]["face"] is not None:
             label, text = _lone(value_type, card[0]), refers_to["card"]["text"]
         else:
-            label = Template(("", f", card {card.place + 1}"), (ZONE,)), card.zone
+            label = Template(("", ", card ", ""), (ZONE, TEXT)), card.zone, str(card.place + 1)
             # The author's label is left out if it could give away the face, or follow the card.
             if point.labels_read_faces or not renderer.program.zones[card.zone].is_blind:
                 worded = None
     else:
         label, refers_to = _lone(value_type, option), renderer.reference(value_type, option)
-        text = value_type.table.columns["text"].values[option] if value_type.table else ""
+        if value_type.table:
+            text = renderer.label(value_type.table.columns["text"].values[option])
     parts = renderer.parts(worded or label)
     if card and card.traits and not worded:
         words = ", ".join(map(renderer.sentence, card.traits))

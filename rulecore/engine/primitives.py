@@ -8,7 +8,7 @@ from rulecore import limits
 from rulecore.engine.event_stack import FIELDS, KIND
 from rulecore.engine.observer import Source
 from rulecore.engine.program import Code, Phrase
-from rulecore.engine.rendering import ValueRenderer
+from rulecore.engine.rendering import ValueRenderer, with_translation
 from rulecore.engine.state import (
     ITEMS_PER_STEP,
     FaultError,
@@ -215,11 +215,12 @@ def if_kind(value: Any, kind: Any) -> Any:
 
 
 def render(state: GameState, phrase: Phrase) -> str:
-    text = ValueRenderer(state.program, None).sentence(phrase)
+    text = ValueRenderer.untranslated(state.program).sentence(phrase)
     if len(text) > limits.TEXT_LENGTH:
         raise FaultError(f"a text grew beyond {limits.TEXT_LENGTH:,} characters")
     charge_for_pass(state, text)
-    return LongText(text) if len(text) > LONG else text
+    text = LongText(text) if len(text) > LONG else text
+    return with_translation(state.program, phrase, text) if state.program.language else text
 
 
 def fail(state: GameState, phrase: Phrase) -> NoReturn:

@@ -13,6 +13,7 @@ from attrs import Factory, define, field
 
 from rulecore import kinds as k
 from rulecore.semantics import Semantics
+from rulecore.translation.language import Language
 
 Code = Callable[..., Any]
 
@@ -40,6 +41,7 @@ NUMBER = RuntimeType(k.NUMBER)
 PLAYER = RuntimeType(k.PLAYER)
 CARD = RuntimeType(k.CARD, has_cards=True)
 ZONE = RuntimeType(k.ZONE)
+TEXT = RuntimeType(k.TEXT)
 
 
 @define(eq=False)
@@ -256,6 +258,8 @@ class Program:
     memo_steps: int = 0
     # What a game may spend through `charge_or_waive` before it counts as steps.
     waived_steps: int = 0
+    # What it is read in, unless that is the language that the rules are written in.
+    language: Language | None = None
     slots: list[Any] = Factory(list)
     # By slot: a `Zone`, or None where the slot holds something else.
     zones: list[Any] = Factory(list)

@@ -7,9 +7,10 @@ from typing import Any, cast
 
 from rulecore import kinds as k
 from rulecore.engine import view_types as v
-from rulecore.engine.program import EntryTable, Phrase, Program, RuntimeType
+from rulecore.engine.program import EntryTable, Phrase, Program, RuntimeType, Zone
 from rulecore.engine.state import EVERYONE, SPECTATOR_BIT, GameState
 from rulecore.engine.values import CardSnapshot, Form, HandSnapshot, Items, Made, snapshot
+from rulecore.translation.language import ORIGINAL, Language, Translated
 from rulecore.wording import in_words, player_name, text_as_source
 
 # A stretch of a sentence: its words, and the type and value that they stand for, if any.
@@ -19,6 +20,8 @@ _Stretch = tuple[str, RuntimeType | None, Any]
 ROOM = 1_000_000
 _ROOM_PER_FACE = 8
 _CHARACTERS_PER_ITEM = 16
+# For all the forms of a translated text, beside one item for each character of its original.
+_SPARE_ROOM = 100
 
 
 def is_public(name: str) -> bool:
@@ -38,7 +41,7 @@ class _Json(_Rendering[v.Value]):
         if value_type.table:
             return value_type.table.ids[value]
         if kind is k.TEXT:
-            return context.paid_for(value)
+            return context.said(value)
         if kind is k.CARD:
             return context.card(value)
         return context.program.zones[value].id if kind is k.ZONE else value
@@ -52,13 +55,14 @@ class _Json(_Rendering[v.Value]):
 
 class _Words(_Rendering[str]):
     def plain(self, context: ValueRenderer, value_type: RuntimeType, value: Any) -> str:
-        kind, program = value_type.kind, context.program
+        kind, program, language = value_type.kind, context.program, context.language
         if value is None or kind is k.EVENT:
             words = "nobody" if kind is k.PLAYER else "nothing"
         elif kind is k.NUMBER:
-            words = f"{value:,}"
+            return context.paid_for(language.number(value) if language else f"{value:,}")
         elif kind is k.PLAYER:
-            words = player_name(value)
+            name = language.player(value, context.form) if language else player_name(value)
+            return context.paid_for(name)
         elif value_type.table:
             words = value_type.table.columns["name"].values[value]
         elif kind is k.CARD:
@@ -68,15 +72,16 @@ class _Words(_Rendering[str]):
         elif kind is k.ZONE:
             zone = program.zones[value]
             owner = zone.owner_type and self.of(context, zone.owner_type, zone.owner)
-            words = f"{zone.label} ({owner})" if zone.owner_type else zone.label
+            label = context.zone_label(zone)
+            return context.paid_for(f"{label} ({owner})" if zone.owner_type else label)
         else:
-            words = ("yes" if value else "no") if kind is k.BOOL else str(value)
-        return context.paid_for(words)
+            words = ("yes" if value else "no") if kind is k.BOOL else value
+        return context.said(words)
 
     def list_of(
         self, context: ValueRenderer, item: RuntimeType, value: Items, made: list[str]
     ) -> str:
-        return in_words(made) or self.plain(context, item, None)
+        return in_words(made, context.label("and")) or self.plain(context, item, None)
 
     def record_of(self, fields: dict[str, str]) -> str:
         return ", ".join(fields.values())
@@ -109,13 +114,23 @@ class ValueRenderer:
     Once its room is used up, lists and texts read as empty. The caller can tell by `room < 0`.
     """
 
-    __slots__ = ("bit", "program", "room", "seat")
+    __slots__ = ("bit", "form", "language", "program", "room", "seat")
 
     def __init__(self, program: Program, seat: int | None) -> None:
         self.program = program
         self.seat = seat
         self.bit = SPECTATOR_BIT if seat is None else 1 << seat
         self.room = ROOM
+        self.language = program.language
+        # The grammatical form that a translation wants for the hole being filled.
+        self.form = ""
+
+    @classmethod
+    def untranslated(cls, program: Program) -> ValueRenderer:
+        """A spectator, for words that play or a program depends on."""
+        renderer = cls(program, None)
+        renderer.language = None
+        return renderer
 
     @classmethod
     def for_all_seats(cls, program: Program) -> ValueRenderer:
@@ -138,11 +153,38 @@ class ValueRenderer:
         # `str` makes a plain copy of a `LongText`, which must not leave the engine.
         return str(text) if self.room >= 0 else ""
 
+    def said(self, text: str) -> str:
+        """One of the rules' texts, as it is read out."""
+        if self.language:
+            text = self.language.text(text, self.form)
+        self.room -= len(text) // _CHARACTERS_PER_ITEM
+        return str(text) if self.room >= 0 else ""
+
+    def label(self, text: str) -> str:
+        """Like `said`, for words that take no room."""
+        return str(self.language.text(text) if self.language else text)
+
+    def zone_label(self, zone: Zone) -> str:
+        language, label = self.language, zone.label
+        if not language:
+            return label
+        if zone.name in (f"{zone.deck.name}.discards", f"{zone.deck.name}.in_play"):
+            pieces = "", label.removeprefix(zone.deck.label)
+            return language.phrase(pieces, zone.deck.label, form=self.form)
+        return language.text(label, self.form)
+
     def json(self, value_type: RuntimeType, value: Any) -> v.Value:
         """A seat number, an entry's or zone's id, a card's description, or the value itself."""
         if value_type.is_plain:
             return _JSON.plain(self, value_type, value)
         return _JSON.of(self, value_type, value)
+
+    def untranslated_json(self, value_type: RuntimeType, value: Any) -> v.Value:
+        """For a value that may be given back, as a setting's is."""
+        language, self.language = self.language, None
+        data = self.json(value_type, value)
+        self.language = language
+        return data
 
     def text(self, value_type: RuntimeType, value: Any) -> str:
         if value_type.is_plain:
@@ -162,7 +204,7 @@ class ValueRenderer:
         if seen & self.bit:
             return self.face(face)
         deck = self.program.face_decks[face]
-        return {"face": None, "deck": deck.name, "name": deck.back}
+        return {"face": None, "deck": deck.name, "name": self.label(deck.back)}
 
     def face(self, face: int) -> v.SeenCard:
         table, deck = self.program.face_table, self.program.face_decks[face]
@@ -172,8 +214,8 @@ class ValueRenderer:
         return {
             "face": table.ids[face],
             "deck": deck.name,
-            "name": self.paid_for(columns["name"].values[face]),
-            "text": self.paid_for(columns["text"].values[face]),
+            "name": self.said(columns["name"].values[face]),
+            "text": self.said(columns["text"].values[face]),
             "icon": self.paid_for(columns["icon"].values[face]),
             "tint": self.paid_for(columns["tint"].values[face]),
             "fields": {name: self.json(each.type, each.values[face]) for name, each in own.items()},
@@ -185,6 +227,8 @@ class ValueRenderer:
             for name, column in table.columns.items()
             if is_public(name)
         }
+        if self.language:
+            cells["icon"] = self.paid_for(table.columns["icon"].values[entry])
         appearance = cast("v.Appearance", {name: cells.pop(name) for name in k.APPEARANCE})
         return {"id": table.ids[entry], "type": table.name, **appearance, "fields": cells}
 
@@ -217,6 +261,8 @@ class ValueRenderer:
         ]
 
     def _stretches(self, phrase: Phrase) -> list[_Stretch]:
+        if self.language:
+            return self._translated(self.language, phrase)
         template = phrase[0]
         stretches: list[_Stretch] = [(self.paid_for(template.pieces[0]), None, None)]
         for place, value_type in enumerate(template.holes, 1):
@@ -228,6 +274,20 @@ class ValueRenderer:
             stretches.append((piece, None, None))
         return stretches
 
+    def _translated(self, language: Language, phrase: Phrase) -> list[_Stretch]:
+        (template, *values), form = phrase, self.form
+        stretches: list[_Stretch] = [("", None, None)]
+        for part in language.parts(template.pieces, values, form):
+            if isinstance(part, str):
+                ends_itself = stretches[-1][0].endswith(("!", "?"))
+                piece = part.removeprefix(".") if ends_itself else part
+                stretches.append((self.paid_for(piece), None, None))
+            else:
+                self.form = part.form
+                stretches += self._filling(template.holes[part.place], values[part.place])
+        self.form = form
+        return stretches
+
     def _filling(self, value_type: RuntimeType, value: Any) -> list[_Stretch]:
         """A list is read item by item, so that each may refer to its own thing."""
         if not (value_type.item and value):
@@ -236,6 +296,24 @@ class ValueRenderer:
         stretches: list[_Stretch] = [("", None, None)]
         for place, item in enumerate(items):
             if place:
-                stretches.append((" and " if place == len(items) - 1 else ", ", None, None))
+                joint = f" {self.label('and')} " if place == len(items) - 1 else ", "
+                stretches.append((joint, None, None))
             stretches.append((self.text(value_type.item, item), value_type.item, item))
         return stretches
+
+
+def with_translation(program: Program, phrase: Phrase, original: str) -> str:
+    """The text that a phrase has become, with how it reads in the program's language.
+
+    Translating costs no steps, since a language must not change play. Its room is bounded by the
+    original instead, which has been paid for, and a translation that outgrows that is dropped.
+    """
+    renderer, forms = ValueRenderer(program, None), {}
+    renderer.room = len(original) + _SPARE_ROOM
+    for form in (program.language or ORIGINAL).forms_of(phrase[0].pieces):
+        renderer.form = form
+        forms[form] = renderer.sentence(phrase)
+        renderer.room -= len(forms[form]) // _CHARACTERS_PER_ITEM + len(phrase)
+        if renderer.room < 0:
+            return original
+    return original if forms == {"": original} else Translated(original, forms)

@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 
 from rulecore.engine import view_types as v
 from rulecore.engine.event_stack import BODY, FIELDS, KIND, PHASE, event_snapshot
-from rulecore.engine.program import Phrase, Readout, RuntimeType, Setting, Template, Variable, Zone
+from rulecore.engine.program import (
+    TEXT,
+    Phrase,
+    Readout,
+    RuntimeType,
+    Setting,
+    Template,
+    Variable,
+    Zone,
+)
 from rulecore.engine.rendering import ValueRenderer, is_public
 from rulecore.engine.secrets import is_seen_by
 from rulecore.engine.state import EVERYONE, FaultError, GameState, LoggedLine
@@ -108,7 +117,7 @@ def _zone(state: GameState, renderer: ValueRenderer, slot: int, zone: Zone) -> v
     described: v.Zone = {
         "id": zone.id,
         "name": zone.name,
-        "label": zone.label,
+        "label": renderer.zone_label(zone),
         "deck": zone.deck.name,
         "owner": renderer.reference(zone.owner_type, zone.owner) if zone.owner_type else None,
         "seen_by": [seat for seat in range(state.program.players) if zone.viewers >> seat & 1],
@@ -131,7 +140,7 @@ class Mark(NamedTuple):
         label, value_type = label_of(self.variable), self.variable.type
         if self.value is True:
             return (Template((label,)),)
-        return Template((f"{label}: ", ""), (value_type,)), self.value
+        return Template(("", ": ", ""), (TEXT, value_type)), label, self.value
 
 
 def seen_marks(state: GameState, card: int, seat: int | None) -> tuple[Mark, ...]:
@@ -163,10 +172,10 @@ def label_of(declared: Readout | Setting | Variable) -> str:
     return declared.label or declared.name.rpartition(".")[2].replace("_", " ").capitalize()
 
 
-def display_heading(readout: Readout) -> v.DisplayHeading:
+def display_heading(renderer: ValueRenderer, readout: Readout) -> v.DisplayHeading:
     return {
         "name": readout.name,
-        "label": label_of(readout),
+        "label": renderer.label(label_of(readout)),
         "role": readout.role,
         "per": type_name(readout.per) if readout.per else None,
         "type": type_name(readout.type),
@@ -194,7 +203,7 @@ def _display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.D
     if seen:
         texts = [text * is_seen for text, is_seen in zip(texts, seen, strict=True)]
     return {
-        **display_heading(readout),
+        **display_heading(renderer, readout),
         "value": _by_owner(readout.per, data) if readout.per else data[0],
         "text": _by_owner(readout.per, texts) if readout.per else texts[0],
     }

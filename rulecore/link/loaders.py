@@ -62,6 +62,10 @@ class SourceLoader(ABC):
                 raise CompileError("limit", wanted_at, "this file is named too many times")
         return self.texts[address]
 
+    def peek(self, address: str, wanted_at: Span) -> str:
+        """Reads a file that is no part of the rules, and so is not kept in `texts`."""
+        return self._fetch(address, wanted_at)
+
     def bundled(self) -> dict[str, str]:
         """The bundled games and variants, each with its entry file."""
         if self._bundled is None:

@@ -46,6 +46,8 @@ class Runner:
         self.state = state
         self._seat_names = seat_names
         self._renderer = ValueRenderer.for_all_seats(state.program)
+        # A scenario's `logged` is written in the rules' own language.
+        self._renderer.language = None
         self._dice: list[int] = []
         self._draws: list[str] = []
         self._random = Random(0)

@@ -29,14 +29,21 @@ def decode(file: str, data: bytes) -> str:
     for start, (document, hint) in _DOCUMENTS.items():
         if data.startswith(start):
             raise CompileError("encoding", Span(file), f"this is {document}, not plain text", hint)
+    if (text := plain_text(data)) is None:
+        message = "this is a binary file, or UTF-16 that is cut short or has no byte-order mark"
+        raise CompileError("encoding", Span(file), message, _SAVE_AGAIN)
+    return normalise(text)
+
+
+def plain_text(data: bytes) -> str | None:
+    """The text exactly as it was saved, or None if the bytes are no text."""
     # Readings are not judged by how much they look like prose, since short UTF-8 files with
     # symbols in them would then be taken for Windows-1252.
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
     reading = max(readings, key=lambda each: each.multi_byte_usage, default=None)
     if reading is None or "\0" in str(reading):
-        message = "this is a binary file, or UTF-16 that is cut short or has no byte-order mark"
-        raise CompileError("encoding", Span(file), message, _SAVE_AGAIN)
-    return normalise(str(reading))
+        return None
+    return str(reading).removeprefix("\ufeff")
 
 
 def normalise(text: str) -> str:

@@ -16,13 +16,13 @@ PLAN = (
     "games=1000, players=None, bots=('random',), rotate=False, seed=0, limit=100000, progress=None"
 )
 FUNCTIONS = {
-    "load": "(ruleset, *, variants=(), settings=None, files=None)",
-    "lint": "(ruleset, *, variants=(), settings=None, files=None)",
+    "load": "(ruleset, *, variants=(), settings=None, files=None, language=None)",
+    "lint": "(ruleset, *, variants=(), settings=None, files=None, language=None)",
     "run_scenarios": "(ruleset, *, variants=(), settings=None, files=None, only='')",
     "simulate": f"(rules, *, {PLAN})",
     "compare": f"(base, variant, *, {PLAN})",
-    "catalog": "()",
-    "restore": "(text)",
+    "catalog": "(*, language=None)",
+    "restore": "(text, *, language=None)",
     "bot": "(name, *, seed=None, budget=None)",
 }
 TYPES = (

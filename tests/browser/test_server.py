@@ -173,6 +173,7 @@ def test_the_server_uses_the_public_api_alone():
         and not name.startswith(
             (
                 "rulecore.api.types.",
+                "rulecore.api.languages.",
                 "rulecore.api.analysis.",
                 "rulecore.wording.",
                 *(f"rulecore.frontends.{each}." for each in helpers),

@@ -85,7 +85,7 @@ def check_commands(block):
         assert re.fullmatch(".*".join(parts), result.output.strip(), re.DOTALL), report
 
 
-@pytest.mark.parametrize("name", ["tutorial.md", "authoring.md"])
+@pytest.mark.parametrize("name", ["tutorial.md", "authoring.md", "translation.md"])
 def test_a_reader_who_follows_the_page_sees_what_it_shows(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # Leaving a game saves it, which must not touch the real home folder.

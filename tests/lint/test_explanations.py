@@ -32,13 +32,14 @@ def lint_example(code, text, folder):
     """A block that opens with a comment naming a file is that file. The last block is linted."""
     shutil.copy(explanations.EXAMPLE_GAME, folder)
     for block in re.findall(r"^```\w*\n(.*?)^```$", text, re.MULTILINE | re.DOTALL):
-        named = re.match(r"# ([\w/]+\.(?:rules|toml))\n", block)
+        named = re.match(r"# ([\w/]+\.(?:rules|toml|po))\n", block)
         encoding = re.match(r"# Saved as (.*)", block)
         file = folder / (named[1] if named else "mine.rules")
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(block, encoding=encoding[1] if encoding else "utf-8")
     games = 1 if "in play" in explanations.headline(code)[0] else 0
-    return json.loads(run("lint", file, "--format", "json", "--play", games).stdout)
+    more = "".join(re.findall("^# With (.*)", text, re.MULTILINE)).split()
+    return json.loads(run("lint", file, "--format", "json", "--play", games, *more).stdout)
 
 
 def test_every_code_has_a_page_and_every_page_a_code():

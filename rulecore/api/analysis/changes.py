@@ -38,7 +38,7 @@ def marked_contents(built: Build) -> Contents:
     now = contents(built, programs)
     if linked.layers[-1] is linked.game and not built.settings:
         return now
-    plain = build_from(built.loader, [linked.game.address], {})
+    plain = build_from(built.loader, [linked.game.address], {}, translation=built.translation)
     before = now
     # A game that its variants complete has nothing to be compared with.
     if not plain.report.failed:

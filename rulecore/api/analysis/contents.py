@@ -11,13 +11,13 @@ from rulecore import kinds as k
 from rulecore.api.analysis.excerpts import Excerpts
 from rulecore.api.analysis.value_formatting import by_players, settings_for
 from rulecore.api.loading import Build
-from rulecore.engine.program import Program, RuntimeType
+from rulecore.engine.program import NUMBER, Program, RuntimeType
 from rulecore.engine.rendering import ValueRenderer
 from rulecore.ir import symbols as s
 from rulecore.kinds import APPEARANCE
 from rulecore.link.standard import GUIDE
 from rulecore.syntax import nodes as n
-from rulecore.wording import humanised, in_words
+from rulecore.wording import humanised
 
 # Columns that no field can be called.
 TIMING = "when played"
@@ -65,6 +65,8 @@ class _Reading:
         linked, checked, *_ = built.sound()
         self._ruleset = checked.ruleset
         self._programs = programs
+        self._language = built.language
+        self._text, self._say = built.language.text, built.language.say
         self._excerpts = Excerpts(built.loader)
         self._renderers = {
             players: ValueRenderer(program, None) for players, program in programs.items()
@@ -80,30 +82,42 @@ class _Reading:
 
     def _each(self, read: Callable[[ValueRenderer], str]) -> str:
         return by_players(
-            {players: read(renderer) for players, renderer in self._renderers.items()}
+            {players: read(renderer) for players, renderer in self._renderers.items()},
+            self._language,
         )
 
     def _settings(self) -> Listing:
         values = settings_for(self._programs, as_source=False)
         items = [
-            Item(each.id, {"name": each.label or _title(each.name), "value": values[each.id]})
+            Item(
+                each.id,
+                {"name": self._text(each.label or title(each.name)), "value": values[each.id]},
+            )
             for each in self._ruleset.all(s.Setting)
             if not each.name.startswith("_")
         ]
-        return Listing("settings", "", Item("", {"name": "Settings"}), items, ["value"])
+        return Listing("settings", "", Item("", {"name": self._say("Settings")}), items, ["value"])
 
     def _rules(self) -> Listing:
         """The actions, and those rules that say in words what they do."""
         actions = [event for event in self._ruleset.all(s.Event) if event.is_play]
         items = [self._action(action) for action in actions]
         items += [
-            Item(rule.id, {"name": rule.label}) for rule in self._ruleset.all(s.Rule) if rule.label
+            Item(rule.id, {"name": self._text(rule.label)})
+            for rule in self._ruleset.all(s.Rule)
+            if rule.label
         ]
-        return Listing("rules", "", Item("", {"name": "Actions and special rules"}), items)
+        return Listing(
+            "rules", "", Item("", {"name": self._say("Actions and special rules")}), items
+        )
 
     def _action(self, action: s.Event) -> Item:
-        text = self._each(lambda renderer: renderer.program.events[action.number].text)
-        return Item(action.id, {"name": action.label, "text": text, **self._timing(action)})
+        text = self._each(
+            lambda renderer: renderer.label(renderer.program.events[action.number].text)
+        )
+        return Item(
+            action.id, {"name": self._text(action.label), "text": text, **self._timing(action)}
+        )
 
     def _type(self, owner: s.EntryType) -> Listing:
         place = self._ruleset.all(s.EntryType).index(owner)
@@ -117,10 +131,12 @@ class _Reading:
             for entry in owner.entries
         ]
         if owner.name == GUIDE and owner.span.file in self._standard_files:
-            return Listing("guide", owner.id, Item(owner.name, {"name": "How to play"}), items)
+            return Listing(
+                "guide", owner.id, Item(owner.name, {"name": self._say("How to play")}), items
+            )
         links = [name for name in fields if owner.fields[name].type.mentions(k.ENTRY)]
-        comment = self._excerpts.comment(owner.span).replace("`", "")
-        about = Item(owner.name, {"name": _title(owner.name), "text": _capitalised(comment)})
+        name, note = title(owner.name), note_on(self._excerpts, owner)
+        about = Item(owner.name, {"name": self._text(name), "text": self._text(note)})
         return Listing("type", owner.id, about, items, fields, links)
 
     def _deck(self, deck: s.Deck) -> Listing:
@@ -139,9 +155,9 @@ class _Reading:
 
         def total(renderer: ValueRenderer) -> str:
             count = sum(_copies(renderer.program, card) for card in deck.entries)
-            return f"{count:,} card{'s' * (count != 1)}"
+            return self._language.say_counted("{count} card", "{count} cards", count=count)
 
-        about = Item(deck.name, {"name": deck.label, TOTAL: self._each(total)})
+        about = Item(deck.name, {"name": self._text(deck.label), TOTAL: self._each(total)})
         return Listing("deck", deck.id, about, items, fields)
 
     def _own_fields(self, owner: s.EntryType) -> list[str]:
@@ -155,6 +171,8 @@ class _Reading:
         def read(renderer: ValueRenderer) -> str:
             table = renderer.program.face_table if place is None else renderer.program.tables[place]
             column = table.columns[name]
+            if name in ("icon", "tint"):
+                return str(column.values[entry.number])
             words = _words(renderer, column.type, column.values[entry.number])
             return f"×{words}" if place is None and name == "copies" else words
 
@@ -167,17 +185,18 @@ class _Reading:
 
     def _timing(self, play: s.Event | None) -> dict[str, str]:
         answers = play.answers if play else []
-        answered = [_answered(each.events) for each in answers if each.events is not None]
-        ways = [f"Answers: {in_words(answered, 'or')}"] * bool(answered)
+        answered = [self._text(answered_name(x.events)) for x in answers if x.events is not None]
+        events = self._language.listed(answered, "or")
+        ways = [self._say("Answers: {events}", events=events)] * bool(answered)
         ways += [
-            "Some other times" if each.condition and answered else "Any time"
+            self._say("Some other times") if each.condition and answered else self._say("Any time")
             for each in answers
             if each.events is None
         ]
         return {TIMING: " · ".join(ways)}
 
 
-def _answered(events: frozenset[s.Event]) -> str:
+def answered_name(events: frozenset[s.Event]) -> str:
     """Several events are the plays of one deck's cards, or every play, or every event."""
     names = {event.deck.name if event.deck and len(events) > 1 else event.id for event in events}
     if len(names) == 1:
@@ -189,7 +208,12 @@ def _copies(program: Program, card: s.Entry) -> int:
     return int(program.face_table.columns["copies"].values[card.number])
 
 
-def _title(name: str) -> str:
+def note_on(excerpts: Excerpts, owner: s.EntryType) -> str:
+    """The comment above a type."""
+    return _capitalised(excerpts.comment(owner.span).replace("`", ""))
+
+
+def title(name: str) -> str:
     return _capitalised(humanised(name))
 
 
@@ -202,6 +226,8 @@ def _words(renderer: ValueRenderer, value_type: RuntimeType, value: Any) -> str:
         return ""
     if value_type.item and value_type.item.kind is k.NUMBER:
         return " · ".join(
-            f"{item:,}" for item in renderer.json(value_type, value) if item is not None
+            renderer.text(NUMBER, item)
+            for item in renderer.json(value_type, value)
+            if item is not None
         )
     return renderer.text(value_type, value)

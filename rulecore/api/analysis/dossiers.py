@@ -70,6 +70,7 @@ def show(
     variants: Iterable[Ruleset] = (),
     settings: Mapping[str, object] | None = None,
     files: Files | None = None,
+    language: Ruleset | None = None,
 ) -> list[Dossier]:
     """One for each thing with the name, since a type, a value and a field may share it.
 
@@ -77,7 +78,9 @@ def show(
     """
     if not isinstance(name, str):
         raise UsageError("a name is text")
-    return _Reader(build(ruleset, variants, settings, files=files)).dossiers(name)
+    return _Reader(build(ruleset, variants, settings, files=files, language=language)).dossiers(
+        name
+    )
 
 
 class _Reader:

@@ -45,6 +45,7 @@ class _Outline:
     def __init__(self, built: Build) -> None:
         self._linked, self._symbols = built.sound().linked, built.sound().checked.symbols
         self._excerpts = Excerpts(built.loader)
+        self._text = built.language.text
         self._settings = settings_in_words(built, as_source=True)
 
     def terms(self) -> Iterator[Term]:
@@ -64,12 +65,14 @@ class _Outline:
         match symbol, node:
             case s.Setting(), n.Setting():
                 bounds = " to ".join(self._excerpts.words(bound.span) for bound in node.bounds)
-                about = ", ".join(filter(None, [symbol.label, bounds and f"from {bounds}"]))
+                about = ", ".join(
+                    filter(None, [self._text(symbol.label or ""), bounds and f"from {bounds}"])
+                )
                 return Term("Settings", f"{name} = {self._settings[name]}", (about,))
             case s.StateVariable(), _:
                 return Term("State", f"{_reached(name, symbol.keys)}: {symbol.type}")
             case s.Event(is_play=True), _:
-                return Term("Actions", name + _targets(symbol), (symbol.label,))
+                return Term("Actions", name + _targets(symbol), (self._text(symbol.label),))
             case s.Event(), n.Composite():
                 return Term("Events", name + self._parameters(symbol, node))
             case s.Record(), n.Composite():
@@ -81,7 +84,7 @@ class _Outline:
                 return Term(f"{node.word.capitalize()}s", form)
             case s.Rule(), n.Rule():
                 form = f"{name} {node.timing} {node.trigger.text}"
-                return Term("Rules", form, (symbol.label or "",))
+                return Term("Rules", form, (self._text(symbol.label or ""),))
             case s.Deck(), _:
                 cards = (card.name + _targets(card.play) for card in _public(symbol.entries))
                 return Term("Cards and zones", f"deck {name}{_fields(symbol)}", (), tuple(cards))

@@ -7,25 +7,28 @@ from collections.abc import Iterable, Mapping
 from rulecore.api.loading import Build
 from rulecore.engine.program import Program
 from rulecore.engine.rendering import ValueRenderer
-from rulecore.wording import in_words
+from rulecore.translation.language import ORIGINAL, Language
 
 
-def players_in_words(counts: Iterable[int]) -> str:
-    ordered = sorted(counts)
-    is_range = len(ordered) > 2 and ordered[-1] - ordered[0] == len(ordered) - 1
-    numbers = f"{ordered[0]} to {ordered[-1]}" if is_range else in_words([*map(str, ordered)], "or")
-    return f"{numbers} player{'' if ordered == [1] else 's'}"
+def players_in_words(counts: Iterable[int], language: Language = ORIGINAL) -> str:
+    first, *others = ordered = sorted(counts)
+    if not others:
+        return language.say_counted("{count} player", "{count} players", count=first)
+    if len(others) > 1 and others[-1] - first == len(others):
+        return language.say("{fewest} to {most} players", fewest=first, most=others[-1])
+    return language.say("{counts} players", counts=language.listed([*map(str, ordered)], "or"))
 
 
-def by_players(texts: Mapping[int, str]) -> str:
+def by_players(texts: Mapping[int, str], language: Language = ORIGINAL) -> str:
     """One text if it holds for every number of players, and otherwise each with its numbers."""
     counts: dict[str, list[int]] = {}
     for players, text in texts.items():
-        counts.setdefault(text, []).append(players)
+        counts.setdefault(text or language.text("nothing"), []).append(players)
     if len(counts) == 1:
-        return next(iter(counts))
+        return next(iter(texts.values()))
     return ";\n".join(
-        f"{text or 'nothing'} with {players_in_words(its)}" for text, its in counts.items()
+        language.say("{value} with {players}", value=text, players=players_in_words(its, language))
+        for text, its in counts.items()
     )
 
 
@@ -40,4 +43,5 @@ def settings_for(programs: Mapping[int, Program], *, as_source: bool) -> dict[st
         write = renderer.source if as_source else renderer.text
         for setting in program.settings:
             texts.setdefault(setting.name, {})[players] = write(setting.type, setting.value)
-    return {name: by_players(each) for name, each in texts.items()}
+    language = next(iter(programs.values())).language or ORIGINAL
+    return {name: by_players(each, language) for name, each in texts.items()}

@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import threading
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 import rulecore
 from rulecore import RulecoreError, Rules, RulesetError, UsageError
+from rulecore.api.languages import ORIGINAL, Language, code_of, language_of, languages_of, own_words
 from rulecore.api.types import CatalogGame, CatalogVariant, Heading
 from rulecore.frontends.browser.problems import explain
 
@@ -25,43 +27,68 @@ class Order:
     variants: tuple[str, ...] = ()
     settings: dict[str, str] = field(factory=dict)
     players: int | None = None
+    language: str = ORIGINAL.code
 
 
 class Catalog:
     """The bundled games and variants, and whatever the host named on the command line."""
 
     def __init__(
-        self, ruleset: str | None, variants: Sequence[str], settings: Mapping[str, str]
+        self,
+        ruleset: str | None,
+        variants: Sequence[str],
+        settings: Mapping[str, str],
+        language: str | None = None,
     ) -> None:
         # Loaded before the catalogue, so that a mistake in it is reported at once.
         if ruleset is not None:
-            rulecore.load(ruleset, variants=variants, settings=settings)
-        self._bundled = {game["name"]: game for game in rulecore.catalog()}
-        self._games = dict(self._bundled)
+            rulecore.load(ruleset, variants=variants, settings=settings, language=language)
+        self._bundled = _bundled_in(ORIGINAL.code)
         self._loading = threading.Lock()
         # By key, the host's own files, and the names that their variants go by in errors.
         self._own: dict[str, str] = {}
         self._names: dict[str, str] = {}
-        self.first = Order(max(self._games, key=lambda name: len(self._games[name]["variants"])))
+        # By language, the game that the host named, as its files last loaded.
+        self._named: dict[str, CatalogGame] = {}
+        # A page asks for a language by its code, even if the host named a file.
+        code = ORIGINAL.code if language is None else code_of(language)
+        self._languages = {ORIGINAL.code: None, code: language}
+        game = max(self._bundled, key=lambda name: len(self._bundled[name]["variants"]))
+        self.first = Order(game, language=code)
         if ruleset is not None:
             base = self._bundled.get(rulecore.load(ruleset).describe()["name"])
             known = {variant["name"] for variant in base["variants"]} if base else set()
             game = ruleset if ruleset in self._bundled else self._key_for(ruleset)
             keys = [each if each in known else self._key_for(each) for each in variants]
-            self.first = Order(game, tuple(keys), dict(settings))
-            self._read_own_files()
+            self.first = Order(game, tuple(keys), dict(settings), language=code)
+            self._read_own_files(ORIGINAL.code)
+        elif language is not None:
+            self._load(self.first)
 
-    def games(self) -> list[CatalogGame]:
+    def games(self, language: str = ORIGINAL.code) -> list[CatalogGame]:
         """The host's files are read again. While one has a mistake, its last titles stand."""
-        if self._own:
+        self._require_offered(language)
+        if self._named and (self._own or language not in self._named):
             with self._loading, contextlib.suppress(RulecoreError):
-                self._read_own_files()
-        return sorted(self._games.values(), key=lambda game: game["name"] != self.first.game)
+                self._read_own_files(language)
+        games = self._games_in(language).values()
+        return sorted(games, key=lambda game: game["name"] != self.first.game)
+
+    def words(self, language: str) -> Language:
+        """For the start page itself. The host's own files may have words that rulecore lacks."""
+        self._require_offered(language)
+        if language == ORIGINAL.code:
+            return ORIGINAL
+        with self._loading, contextlib.suppress(RulecoreError):
+            return language_of(self._load(evolve(self.first, language=language)))
+        return own_words(language)
 
     def load(self, order: Order) -> Rules:
-        if order.game not in self._games:
+        games = self._games_in(ORIGINAL.code)
+        if order.game not in games:
             raise UsageError("that game is not on offer")
-        offered = {variant["name"]: variant for variant in self._games[order.game]["variants"]}
+        self._require_offered(order.language)
+        offered = {variant["name"]: variant for variant in games[order.game]["variants"]}
         if not set(order.variants) <= set(offered):
             raise UsageError("that variant is not on offer")
         with self._loading:
@@ -77,7 +104,17 @@ class Catalog:
 
     def _load(self, order: Order) -> Rules:
         ruleset, *variants = (self._own.get(key, key) for key in (order.game, *order.variants))
-        return rulecore.load(ruleset, variants=variants, settings=order.settings)
+        language = self._languages.get(order.language, order.language)
+        return rulecore.load(ruleset, variants=variants, settings=order.settings, language=language)
+
+    def _games_in(self, language: str) -> dict[str, CatalogGame]:
+        named = self._named.get(language) or self._named.get(ORIGINAL.code)
+        return _bundled_in(language) | ({self.first.game: named} if named else {})
+
+    def _require_offered(self, language: str) -> None:
+        games = self._games_in(ORIGINAL.code).values()
+        if language not in self._languages and all(language not in x["languages"] for x in games):
+            raise UsageError("that language is not on offer")
 
     def _labels(self, order: Order) -> dict[str, str]:
         """The settings' labels, from as much of the order as loads."""
@@ -87,27 +124,33 @@ class Catalog:
                 return {setting["name"]: setting["label"] for setting in settings}
         return {}
 
-    def _read_own_files(self) -> None:
+    def _read_own_files(self, language: str) -> None:
         key, ticked = self.first.game, self.first.variants
-        alone = self._load(Order(key)).describe()
-        base = self._bundled.get(alone["name"])
+        rules = self._load(Order(key, language=language))
+        alone, languages = rules.describe(), {*languages_of(rules)}
+        base = _bundled_in(language).get(alone["name"])
         offered = {variant["name"]: variant for variant in base["variants"]} if base else {}
         for included in alone["variants"]:
             offered.pop(included["name"], None)
         for place, variant in enumerate(ticked):
             if variant in self._own:
-                stacked = self._load(Order(key, ticked[: place + 1])).describe()
+                rules = self._load(Order(key, ticked[: place + 1], language=language))
+                stacked = rules.describe()
+                languages.update(languages_of(rules))
                 last = [stacked, *stacked["variants"]][-1]
                 self._names[variant] = last["name"]
                 offered[variant] = CatalogVariant(
                     name=variant, title=last["title"], text=last["text"], players=stacked["players"]
                 )
         heading = [alone, *alone["variants"]][-1]
-        self._games[key] = CatalogGame(
+        self._named[language] = CatalogGame(
             name=key,
-            title=" with ".join(dict.fromkeys([alone["title"], heading["title"]])),
+            title=f" {language_of(rules).say('with')} ".join(
+                dict.fromkeys([alone["title"], heading["title"]])
+            ),
             text=heading["text"] or alone["text"],
             players=alone["players"],
+            languages=sorted(languages),
             variants=[*offered.values()],
         )
 
@@ -115,6 +158,12 @@ class Catalog:
         key = f"own:{len(self._own) + 1}"
         self._own[key] = ruleset
         return key
+
+
+@lru_cache(maxsize=8)
+def _bundled_in(language: str) -> dict[str, CatalogGame]:
+    games = rulecore.catalog(language=None if language == ORIGINAL.code else language)
+    return {game["name"]: game for game in games}
 
 
 def preview(rules: Rules, players: int | None) -> Json:

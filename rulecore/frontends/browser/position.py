@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from attrs import field, frozen
 
 from rulecore import Game, LogEntry, View
+from rulecore.api.types import Part
 from rulecore.frontends.browser.record import Choice
 
 _ROUNDS_BETWEEN_READINGS = 50
@@ -21,14 +22,14 @@ class Position:
     log_length: int
     # The lines logged on the way here from the position before, and the last line of all.
     news: list[LogEntry]
-    latest_line: str
+    latest_line: list[Part]
     rounds: int = 0
     _views: dict[tuple[Game, int | None], View] = field(factory=dict, init=False)
 
     @classmethod
     def of(cls, game: Game) -> Position:
         log = game.log(None)
-        return cls(game, game.view(None), len(log), [], log[-1]["text"] if log else "")
+        return cls(game, game.view(None), len(log), [], log[-1]["parts"] if log else [])
 
     def __attrs_post_init__(self) -> None:
         # `can_undo` replays all since the history was last read, and is asked of passing clones.
@@ -40,7 +41,7 @@ class Position:
         for seat, option in choices:
             game.choose(seat, option)
         news = game.log(None, since=self.log_length)
-        latest_line = news[-1]["text"] if news else self.latest_line
+        latest_line = news[-1]["parts"] if news else self.latest_line
         log_length = self.log_length + len(news)
         return Position(game, game.view(None), log_length, news, latest_line, self.rounds + 1)
 

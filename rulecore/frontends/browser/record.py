@@ -5,6 +5,7 @@ from __future__ import annotations
 import secrets
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 from attrs import field, frozen, validators
 
@@ -53,6 +54,8 @@ class StoredTable:
     answers: dict[str, str] = field(factory=dict)
     rematches: int = 0
     summary: Summary | None = None
+    # The language, and those of its files that are the host's own. A save holds neither.
+    translation: dict[str, Any] | None = None
     format: int = field(default=FORMAT, validator=validators.in_([1, FORMAT]))
 
     @property

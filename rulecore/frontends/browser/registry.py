@@ -13,6 +13,7 @@ from attrs import asdict, evolve, field, frozen, validators
 
 import rulecore
 from rulecore import Game, RulecoreError, SaveError, UsageError
+from rulecore.api.languages import language_of, record_of, restore_translated
 from rulecore.frontends.browser.actions import BEAT_RANGE
 from rulecore.frontends.browser.catalog import Catalog, Json, Order
 from rulecore.frontends.browser.position import Position
@@ -119,19 +120,22 @@ class TableRegistry:
             table.close()
 
     def _set_up(self, booking: Booking) -> tuple[StoredTable, Game]:
-        sitters = tuple(_sitter(seat, guest) for seat, guest in enumerate(booking.seats))
         rules = self.catalog.load(booking.rules)
+        stock_name = language_of(rules).player
+        sitters = tuple(
+            _sitter(guest, stock_name(seat)) for seat, guest in enumerate(booking.seats)
+        )
         game = deal(rules, len(sitters))
         name = f"{time.strftime('%Y-%m-%d-%H%M')}-{secrets.token_hex(4)}"
         record = StoredTable(name, sitters, new_token(), booking.beat, booking.pause, game.save())
         summary = summarise(rules.describe(game.players), record.names, Position.of(game))
-        record = evolve(record, summary=summary)
+        record = evolve(record, summary=summary, translation=record_of(rules))
         self._store.write(record)
         return record, game
 
     def _restore(self, name: str) -> tuple[StoredTable, Game]:
         record, choices = self._store.read(name)
-        game = rulecore.restore(record.save)
+        game = restore_translated(record.save, record.translation)
         for seat, option in choices:
             game.choose(seat, option)
         if game.players != len(record.sitters):
@@ -153,8 +157,8 @@ class TableRegistry:
         self._names |= dict.fromkeys(tokens, name)
 
 
-def _sitter(seat: int, guest: Guest) -> Occupant:
-    name = sanitize(guest.name).strip() or f"Player {seat + 1}"
+def _sitter(guest: Guest, stock_name: str) -> Occupant:
+    name = sanitize(guest.name).strip() or sanitize(stock_name)
     if guest.bot is None:
         return Occupant(name, token=new_token())
     rulecore.bot(guest.bot)  # An unknown bot is refused before anything is written.

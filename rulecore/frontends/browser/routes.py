@@ -29,6 +29,7 @@ from rulecore.frontends.browser.guard import Guard
 from rulecore.frontends.browser.problems import OrderError
 from rulecore.frontends.browser.registry import Booking, DamagedError, TableRegistry
 from rulecore.frontends.browser.table import RULES_FAILED, StaleError, Table
+from rulecore.frontends.browser.words import page_words
 from rulecore.playtest.bots import DEFAULT_BOT
 
 STATIC = Path(__file__).parent / "static"
@@ -140,10 +141,13 @@ async def _start_page(request: Request) -> Response:
 
 async def _catalog(request: Request) -> Response:
     catalog = _registry(request).catalog
-    games = await asyncio.to_thread(catalog.games)
+    language = request.query_params.get("language", catalog.first.language)
+    games = await asyncio.to_thread(catalog.games, language)
+    words = await asyncio.to_thread(catalog.words, language)
     return _reply(
         {
             "games": games,
+            "words": page_words(words),
             "first": asdict(catalog.first),
             "bot": DEFAULT_BOT,
             "public_url": request.app.state.public_url,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from rulecore import Description, LogEntry, View
+from rulecore.api.languages import language_of
+from rulecore.api.types import Part
 from rulecore.frontends.browser.position import Position
 from rulecore.frontends.browser.record import Summary
 
@@ -42,20 +43,19 @@ def revealed(before: Position, after: Position) -> list[LogEntry]:
 
 def summarise(rules: Description, names: Sequence[str], position: Position) -> Summary:
     """Where there is no score, the last line of the log stands for progress."""
-    view = position.public
+    view, language = position.public, language_of(position.game.rules)
     displays = {each["role"]: each for each in reversed(view["displays"])}
-    progress = position.latest_line
     if (score := displays.get("score")) and any(score["text"]):
-        progress = ", ".join(
-            f"Player {seat + 1}: {text}" for seat, text in enumerate(score["text"])
-        )
+        progress = ", ".join(map("{}: {}".format, names, score["text"]))
         if goal := displays.get("goal"):
-            progress += f" (to {goal['text']})"
-    elif view["outcome"]:
-        progress = view["outcome"]["reason"]
-    by_number = {str(seat + 1): name for seat, name in enumerate(names)}
-    progress = re.sub(
-        r"\bPlayer (\d+)\b", lambda found: by_number.get(found[1], found[0]), progress
-    )
+            progress += " " + language.say("(to {goal})", goal=str(goal["text"]))
+    else:
+        parts = view["outcome"]["parts"] if view["outcome"] else position.latest_line
+        progress = "".join(_named(part, names) for part in parts)
     variants = tuple(variant["title"] for variant in rules["variants"])
     return Summary(rules["title"], variants, progress, view["outcome"] is not None)
+
+
+def _named(part: Part, names: Sequence[str]) -> str:
+    target = part["refers_to"]
+    return names[target["seat"]] if target and target["kind"] == "player" else part["text"]

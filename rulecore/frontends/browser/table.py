@@ -21,6 +21,7 @@ from attrs import define, evolve, field
 
 import rulecore
 from rulecore import Game, LogEntry, RulecoreError, SaveError
+from rulecore.api.languages import language_of
 from rulecore.frontends.browser import scenes
 from rulecore.frontends.browser.host import Host
 from rulecore.frontends.browser.position import Position
@@ -29,6 +30,7 @@ from rulecore.frontends.browser.record import Choice, StoredTable, Summary
 from rulecore.frontends.browser.replies import Reply, follow
 from rulecore.frontends.browser.rounds import Ask, Round, survey
 from rulecore.frontends.browser.streams import Stream
+from rulecore.frontends.browser.words import page_words
 from rulecore.frontends.shared.pacing import PASS, passes_unasked
 from rulecore.playtest.bots import DEFAULT_BOT
 
@@ -68,6 +70,7 @@ class Table:
         self.record = record
         self._host = host
         self._rules = game.rules.describe(game.players)
+        self._opening = {**self._rules, "words": page_words(language_of(game.rules))}
         self._bots = [rulecore.bot(each.bot or DEFAULT_BOT) for each in record.sitters]
         people = [seat for seat, each in enumerate(record.sitters) if not each.bot]
         self._presence = Presence(people, self._publish)
@@ -100,7 +103,7 @@ class Table:
         """A page that is coming back says which game it had, and how many lines of its log."""
         stream = Stream(seat)
         self._streams.append(stream)
-        stream.begin(self._rules, logged if rematches == self.record.rematches else 0)
+        stream.begin(self._opening, logged if rematches == self.record.rematches else 0)
         if seat is not None:
             had_stand_in = seat in self._presence.stand_ins
             self._presence.arrive(seat)
@@ -332,7 +335,7 @@ class Table:
         await self._keep(record)
         self._position, self._notices = position, Notices()
         for stream in self._streams:
-            stream.begin(self._rules)
+            stream.begin(self._opening)
 
     def _begin_round(self) -> None:
         try:

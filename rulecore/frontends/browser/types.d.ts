@@ -39,6 +39,17 @@ interface Scene {
   log_start: number;
 }
 
+/** As words.py builds it. A message has parts for each plural form; a hole is its name and any choices. */
+interface Words {
+  language: string;
+  messages: Record<string, (string | string[])[][]>;
+  plurals: number[];
+  separator: string;
+  and: string;
+  players: string[];
+  alert: string;
+}
+
 interface Listener {
   hear(event: string, data: any): void;
   /** How much the page has been shown, so that a new connection need not repeat it. */
@@ -74,8 +85,9 @@ interface Ring extends Disc { angle: number; thickness: number; track: Track; ga
 
 interface Offer extends Heading { players: number[] }
 interface Menu {
-  games: (Offer & { variants: Offer[] })[];
-  first: { game: string; variants: string[]; settings: Record<string, string> };
+  games: (Offer & { variants: Offer[]; languages: string[] })[];
+  words: Words;
+  first: { game: string; variants: string[]; settings: Record<string, string>; language: string };
   bot: string;
   public_url: string | null;
 }

@@ -22,8 +22,17 @@ def parse_settings(
     return {name.strip(): value.strip() for name, value in (pair.split("=", 1) for pair in pairs)}
 
 
+def language_option(command: Command) -> Command:
+    return click.option(
+        "--language",
+        metavar="CODE",
+        help="Word the game in this language, like `is`, or by this `.po` file.",
+    )(command)
+
+
 def ruleset_options(command: Command) -> Command:
-    """Adds `--with` and `--set`, which arrive as `variants` and `settings`."""
+    """Adds `--language`, and `--with` and `--set`, which arrive as `variants` and `settings`."""
+    command = language_option(command)
     command = click.option(
         "--set",
         "settings",

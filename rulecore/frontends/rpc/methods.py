@@ -32,19 +32,33 @@ class Methods:
     def version(self) -> str:
         return rulecore.__version__
 
-    def catalog(self) -> list[CatalogGame]:
-        return rulecore.catalog()
+    def catalog(self, language: Any = None) -> list[CatalogGame]:
+        return rulecore.catalog(language=language)
 
     def lint(
-        self, ruleset: Any, variants: Any = (), settings: Any = None, files: Any = None
+        self,
+        ruleset: Any,
+        variants: Any = (),
+        settings: Any = None,
+        files: Any = None,
+        language: Any = None,
     ) -> list[results.Diagnostic]:
-        found = rulecore.lint(ruleset, variants=_listed(variants), settings=settings, files=files)
+        found = rulecore.lint(
+            ruleset, variants=_listed(variants), settings=settings, files=files, language=language
+        )
         return [cast("results.Diagnostic", asdict(diagnostic)) for diagnostic in found]
 
     def load(
-        self, ruleset: Any, variants: Any = (), settings: Any = None, files: Any = None
+        self,
+        ruleset: Any,
+        variants: Any = (),
+        settings: Any = None,
+        files: Any = None,
+        language: Any = None,
     ) -> results.RulesHandle:
-        rules = rulecore.load(ruleset, variants=_listed(variants), settings=settings, files=files)
+        rules = rulecore.load(
+            ruleset, variants=_listed(variants), settings=settings, files=files, language=language
+        )
         return {"rules": self._keep("rules", rules)}
 
     def run_scenarios(
@@ -119,8 +133,8 @@ class Methods:
         start = self._rules(rules).new_game
         return self._started(start(players, seed=_seed(seed), chance=chance, windows=windows))
 
-    def restore(self, text: Any) -> results.Status:
-        return self._started(rulecore.restore(text))
+    def restore(self, text: Any, language: Any = None) -> results.Status:
+        return self._started(rulecore.restore(text, language=language))
 
     def status(self, game: Any) -> results.Status:
         return {"game": game, **_status(self._game(game))}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rulecore.api import types as v
 from rulecore.api.analysis.changes import REMOVED
 from rulecore.api.analysis.contents import Contents, Item
-from rulecore.wording import player_name
+from rulecore.api.languages import Language
 
 # In squares: what fits across a page, and across half of the space inside that.
 _LOOP_WIDTH = 10
@@ -37,7 +37,8 @@ class Place(NamedTuple):
 
 
 class Board:
-    def __init__(self, view: v.View, contents: Contents) -> None:
+    def __init__(self, view: v.View, contents: Contents, language: Language) -> None:
+        self._language = language
         self._displays = view["displays"]
         self._zones = {zone["id"]: zone for zone in view["zones"]}
         self._items = {
@@ -81,7 +82,8 @@ class Board:
                     joint = joints.get(anchors.get((per, track), ""), "")
                     yield _loop(heading, squares, _INNER_WIDTH if joints else _LOOP_WIDTH, joint)
                     joints = joints or {
-                        square.id: f"joins at square {n}" for n, square in enumerate(squares, 1)
+                        square.id: self._language.say("joins at square {place}", place=n)
+                        for n, square in enumerate(squares, 1)
                     }
 
     def _rows(self) -> Iterator[tuple[str, list[Place | None]]]:
@@ -99,19 +101,22 @@ class Board:
             # What lies there is a matter of chance, so only how it lies is told.
             cards = self._zones[value]["cards"]
             is_hidden = any(card["face"] is None for card in cards)
-            words = f"{len(cards)} face {'down' if is_hidden else 'up'}" if cards else "empty"
+            say = self._language.say
+            words = say("{count} face up", count=len(cards)) if cards else say("empty")
+            if is_hidden:
+                words = say("{count} face down", count=len(cards))
             return Place(words=words, is_hidden=is_hidden)
         if isinstance(value, str) and (kind, value) in self._items:
             return Place(self._item(kind, value))
-        return Place(words=_in_words(kind, value))
+        return Place(words=_in_words(self._language, kind, value))
 
 
-def _in_words(kind: str, value: Any) -> str:
+def _in_words(language: Language, kind: str, value: Any) -> str:
     if kind == "player":
-        return player_name(value)
+        return language.player(value)
     if kind == "bool":
-        return "yes" if value else "no"
-    return f"a {kind}" if isinstance(value, dict) else str(value)
+        return language.text("yes" if value else "no")
+    return language.say("a {kind}", kind=kind) if isinstance(value, dict) else str(value)
 
 
 def _item_type(display: v.Display) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rulecore.api.analysis.changes import ADDED, CHANGED, REMOVED, marked_contents
 from rulecore.api.analysis.contents import TIMING, Item, Listing
+from rulecore.api.languages import Language
 from rulecore.api.loading import Build
 from rulecore.api.rules import Rules
 from rulecore.errors import UsageError
@@ -58,10 +59,10 @@ def card_sheets(built: Build, only: Collection[str] = ()) -> Sheets:
         for listing in listings
         if (listing.name in only if only else listing.sort == "deck")
         for item in listing.items
-        for card in [_card(listing, item)] * _wanted(item, is_whole=is_whole)
+        for card in [_card(listing, item, built.language)] * _wanted(item, is_whole=is_whole)
     ]
-    summary = _summary(cards, is_whole=is_whole)
-    return Sheets(render("cards.html", game, cards=cards, summary=summary), summary)
+    summary = _summary(cards, built.language, is_whole=is_whole)
+    return Sheets(render("cards.html", game, built.language, cards=cards, summary=summary), summary)
 
 
 def _wanted(item: Item, *, is_whole: bool) -> int:
@@ -74,10 +75,14 @@ def _wanted(item: Item, *, is_whole: bool) -> int:
     return item.copies if item.mark == CHANGED else 0
 
 
-def _card(listing: Listing, item: Item) -> _Card:
+def _card(listing: Listing, item: Item, language: Language) -> _Card:
     """A card with no text shows its fields."""
     cells = item.cells
-    fields = (f"{humanised(name)}: {cells[name]}" for name in listing.columns if cells[name])
+    fields = (
+        f"{language.text(humanised(name))}: {cells[name]}"
+        for name in listing.columns
+        if cells[name]
+    )
     return _Card(
         item,
         _cut(listing.about.cells["name"], _LONGEST_NAME),
@@ -92,12 +97,24 @@ def _cut(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}…"
 
 
-def _summary(cards: list[_Card], *, is_whole: bool) -> str:
+def _summary(cards: list[_Card], language: Language, *, is_whole: bool) -> str:
+    say, say_counted, count = language.say, language.say_counted, len(cards)
     if not cards:
-        return "There are no cards to print." if is_whole else "No card is new or changed."
-    count, sheets = len(cards), ceil(len(cards) / _PER_SHEET)
-    kind = "card" if is_whole else "new or changed card"
-    summary = f"{count:,} {kind}{'s' * (count != 1)} on {sheets:,} sheet{'s' * (sheets != 1)}."
+        return (
+            say("There are no cards to print.") if is_whole else say("No card is new or changed.")
+        )
+    summary = say_counted(
+        "{cards} on {count} sheet.",
+        "{cards} on {count} sheets.",
+        cards=say_counted("{count} card", "{count} cards", count=count)
+        if is_whole
+        else say_counted(
+            "{count} new or changed card", "{count} new or changed cards", count=count
+        ),
+        count=ceil(count / _PER_SHEET),
+    )
     if long := dict.fromkeys(card.name for card in cards if len(card.text) > _LONGEST_TEXT):
-        summary += f" The text of {quoted(long)} is too long for a card, and is cut short."
+        names = quoted(long, language.text("and"))
+        cut = say("The text of {names} is too long for a card, and is cut short.", names=names)
+        summary += f" {cut}"
     return summary

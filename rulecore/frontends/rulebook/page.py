@@ -34,10 +34,11 @@ class _Table(NamedTuple):
 
 def rulebook(built: Build) -> str:
     rules = Rules(built)
-    game = rules.describe()
+    game, language = rules.describe(), built.language
+    say = language.say
     contents = marked_contents(built)
     players = game["players"][-1]
-    board = Board(rules.new_game(players, seed=0).view(None), contents)
+    board = Board(rules.new_game(players, seed=0).view(None), contents, language)
 
     def listings(sort: str) -> list[Listing]:
         return [each for each in contents.values() if each.sort == sort and each.items]
@@ -51,22 +52,23 @@ def rulebook(built: Build) -> str:
         if (its_own := [each for each in edits if each.variant == variant["name"]])
     ]
     sections = [
-        _Section("How to play", "guide", guide),
-        _Section("What is different tonight", "tonight", differences(contents)),
-        *(_Section("Settings", "settings", each.items) for each in listings("settings")),
-        _Section("The board", "board", board if board.loops or board.rows else None),
-        _Section("Tables", "tables", [table for table in tables if table]),
+        _Section(say("How to play"), "guide", guide),
+        _Section(say("What is different tonight"), "tonight", differences(contents, language)),
+        *(_Section(say("Settings"), "settings", each.items) for each in listings("settings")),
+        _Section(say("The board"), "board", board if board.loops or board.rows else None),
+        _Section(say("Tables"), "tables", [table for table in tables if table]),
         *(_Section(e.about.cells["name"], "deck", _table(e, e.items)) for e in listings("deck")),
         *(_Section(each.about.cells["name"], "rules", each.items) for each in listings("rules")),
-        _Section("Appendix: the variants' source", "appendix", sources),
+        _Section(say("Appendix: the variants' source"), "appendix", sources),
     ]
     is_varied = bool(game["variants"])
     return render(
         "page.html",
         game,
+        language,
         sections=[e for e in sections if e.content or (e.layout == "tonight" and is_varied)],
-        players=players_in_words(game["players"]),
-        most_players=players_in_words([players]),
+        players=players_in_words(game["players"], language),
+        most_players=players_in_words([players], language),
         TIMING=TIMING,
         TOTAL=TOTAL,
     )

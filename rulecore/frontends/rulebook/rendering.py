@@ -7,12 +7,14 @@ import re
 import jinja2
 
 from rulecore.api import types as v
+from rulecore.api.analysis.changes import ADDED, CHANGED, REMOVED
 from rulecore.api.analysis.contents import Item
+from rulecore.api.languages import Language
 from rulecore.frontends.shared.sanitize import sanitize_lines
 from rulecore.wording import humanised
 
 
-def render(template: str, game: v.Description, **values: object) -> str:
+def render(template: str, game: v.Description, language: Language, **values: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -21,7 +23,21 @@ def render(template: str, game: v.Description, **values: object) -> str:
         keep_trailing_newline=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"humanised": humanised, "tinted": _tinted}
+    environment.filters |= {
+        "humanised": lambda name: language.text(humanised(name)),
+        "tinted": _tinted,
+    }
+    marks = {
+        ADDED: language.say("added"),
+        CHANGED: language.say("changed"),
+        REMOVED: language.say("removed"),
+    }
+    environment.globals |= {
+        "say": language.say,
+        "arrange": language.arrange,
+        "marks": marks,
+        "language": language.code.replace("_", "-"),
+    }
     title = " + ".join([game["title"], *(variant["title"] for variant in game["variants"])])
     return sanitize_lines(environment.get_template(template).render(values, game=game, title=title))
 

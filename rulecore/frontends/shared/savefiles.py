@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import re
 import stat
@@ -11,19 +12,18 @@ import tempfile
 import time
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from math import inf
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
-from rulecore.api.game import Game, restore
+from rulecore.api.decoding import plain_text
+from rulecore.api.game import Game, restore, restore_translated
+from rulecore.api.languages import record_of
 from rulecore.api.save_format import MOST_CHARACTERS
 from rulecore.errors import SaveError
 
 File = str | os.PathLike[str]
 
 MOST_BYTES = 4 * MOST_CHARACTERS
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_NOTE = "# translation "
 _LOCK_SECONDS = 2
 # Where folders cannot be locked, a draft this old is taken to have no writer.
 _STALE_SECONDS = 60
@@ -37,12 +37,30 @@ def write_save(path: File, game: Game) -> None:
     write_atomically(path, game.save())
 
 
-def read_save(path: File) -> Game:
+def read_save(path: File, language: str | None = None) -> Game:
+    """In that language, or else in the one that the file's `translation_note` gives."""
     text = read_text(path)
     try:
-        return restore(text)
+        record = _noted_translation(text)
+        if language is None or (isinstance(record, dict) and record.get("code") == language):
+            return restore_translated(text, record)
+        return restore(text, language=language)
     except SaveError as error:
         raise SaveError(f"cannot open {path}: {error}") from None
+
+
+def translation_note(game: Game) -> str:
+    """A comment for the head of a save, so that the file stays an ordinary one for `restore`."""
+    record = record_of(game.rules)
+    return f"{_NOTE}{json.dumps(record)}\n" if record else ""
+
+
+def _noted_translation(text: str) -> object:
+    for line in text.split("\n", 2)[:2]:
+        if line.startswith(_NOTE):
+            with contextlib.suppress(ValueError, RecursionError):
+                return json.loads(line.removeprefix(_NOTE))
+    return None
 
 
 def write_atomically(
@@ -169,12 +187,9 @@ def _require_plain_file(status: os.stat_result) -> None:
 def _decode(data: bytes) -> str:
     if len(data) > MOST_BYTES:
         raise ValueError("it is too large to be a saved game")
-    # The decoding of rule files would compose accents too, and so break the save's checksum.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    reading = max(readings, key=lambda each: each.multi_byte_usage, default=None)
-    if reading is None or "\0" in str(reading):
+    if (text := plain_text(data)) is None:
         raise ValueError("it is not plain text, so it is not a whole saved game")
-    return str(reading).removeprefix("\ufeff")
+    return text
 
 
 def _reason(error: Exception, missing: str) -> str:

@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from rich.console import Console
 from rich.text import Text
 
+from rulecore.api.languages import ORIGINAL, Language
 from rulecore.frontends.terminal.screen import UNLIMITED
 from rulecore.frontends.terminal.styled_text import Lines, TextStyler
 
@@ -26,14 +27,14 @@ _ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 class Device:
     """A terminal is redrawn in place. Anything else gets a transcript, one table after another."""
 
-    def __init__(self, console: Console | None = None) -> None:
+    def __init__(self, console: Console | None = None, language: Language = ORIGINAL) -> None:
         self._console = console or Console(markup=False, emoji=False, highlight=False)
         self._has_keyboard = sys.stdin is not None and sys.stdin.isatty()
         self._is_redrawn = False
         # The Linux console speaks UTF-8 but has no emoji to draw.
         has_emoji = os.environ.get("TERM") not in ("linux", "dumb")
         self.styler = TextStyler(
-            self._console, has_emoji=has_emoji and not self._console.legacy_windows
+            self._console, language, has_emoji=has_emoji and not self._console.legacy_windows
         )
         if isinstance(sys.stdin, io.TextIOWrapper):
             with suppress(io.UnsupportedOperation):

@@ -20,7 +20,7 @@ from rulecore.frontends.terminal.styled_text import Lines, joined, widest
 _SHORT_LIST = 9
 _NARROWEST_COLUMN = 19
 _FEW_WORDS, _LETTERS_KEPT = 3, 3
-_NUMBER = re.compile(r"[-+]?\d{1,3}(?:[,_ ]\d{3}){1,9}|[-+]?\d{1,30}")
+_NUMBER = re.compile(r"[-+]?\d{1,3}(?:[,._ \xa0]\d{3}){1,9}|[-+]?\d{1,30}")
 
 
 class OptionList:
@@ -64,7 +64,7 @@ class OptionList:
         if not typed:
             return self.options if len(self.options) == 1 else {}
         if _NUMBER.fullmatch(typed):
-            key = str(int(re.sub("[,_ ]", "", typed)))
+            key = str(int(_digits(typed)))
             if key == "0" and self._pass and not self._is_by_value:
                 return self.matches(PASS)
             return {key: self.options[key]} if key in self.options else {}
@@ -88,22 +88,23 @@ class OptionList:
     def turn_page(self) -> None:
         self._page += 1
 
-    def hint(self) -> str:
+    def hint(self, scene: Scene) -> str:
         if len(self.options) == 1:
             return "Enter"
         if self._is_by_value:
-            return "A number, or pass" if self._pass else "A number"
-        return f"1-{len(self.options)}" + (", 0 passes" if self._pass else "")
+            return scene.say("A number, or pass") if self._pass else scene.say("A number")
+        keys = f"1-{len(self.options)}"
+        return scene.say("{keys}, 0 passes", keys=keys) if self._pass else keys
 
     # ---- Drawing
 
     def question(self, scene: Scene) -> Lines:
-        prompt = scene.sentence(self.decision["parts"]) or scene.styler("Choose.")
+        prompt = scene.sentence(self.decision["parts"]) or scene.styler(scene.say("Choose."))
         if any(option["timing"] for option in self.options.values()):
-            prompt += scene.styler(" Will you play something?")
+            prompt += scene.styler(" " + scene.say("Will you play something?"))
         prompt.stylize("bold")
         if chosen := self.decision["chosen"]:
-            prompt += scene.styler(f" So far: {', '.join(chosen)}.")
+            prompt += scene.styler(" " + scene.say("So far: {picks}.", picks=", ".join(chosen)))
         return scene.styler.wrap(prompt, scene.width)
 
     def notes(self, scene: Scene) -> Lines:
@@ -123,7 +124,7 @@ class OptionList:
     def lines(self, scene: Scene, height: int) -> Lines:
         """The options in as much detail as fits in that many lines."""
         styler, width = scene.styler, scene.width
-        if summary := self._as_range():
+        if summary := self._as_range(scene):
             return styler.wrap(styler(f"  {summary}"), width)
         labels = [self._label(scene, key, option) for key, option in self._listed.items()]
         texts = [_text(scene, option) for option in self._listed.values()]
@@ -148,7 +149,7 @@ class OptionList:
             for mark in marks_on(scene, target["id"]):
                 held = scene.value(mark["type"], mark["value"][target["id"]], terse=True)
                 label += styler(" [", "dim") + held + styler("]", "dim")
-        if self._is_by_value and _folded(option["label"]).replace(",", "") == key:
+        if self._is_by_value and _digits(option["label"]) == key:
             return styler("  ") + styler(option["label"], "bold")
         return styler(f"{key:>{self._margin}}) ", "bold") + label
 
@@ -165,7 +166,10 @@ class OptionList:
             pages = ceil(len(labels) / size)
             page = self._page % pages
             labels = labels[page * size : (page + 1) * size]
-            footer = [styler(f"  Page {page + 1} of {pages}. Type m for more, or a name.", "dim")]
+            more = scene.say(
+                "Page {page} of {pages}. Type m for more, or a name.", page=page + 1, pages=pages
+            )
+            footer = [styler(f"  {more}", "dim")]
         down = ceil(len(labels) / across)
         each = min(width // across - 1, widest(labels) + 1)
         rows = [labels[row::down] for row in range(down)]
@@ -178,7 +182,7 @@ class OptionList:
             label = label[:head] + scene.styler("…", "dim") + label[head + 1 - width :]
         return scene.styler.cell(label, width)
 
-    def _as_range(self) -> str | None:
+    def _as_range(self, scene: Scene) -> str | None:
         numbers = [option for option in self._listed.values() if option is not self._pass]
         if not self._is_by_value or len(numbers) <= _SHORT_LIST:
             return None
@@ -186,12 +190,16 @@ class OptionList:
         step, *others = {later - earlier for earlier, later in pairwise(values)}
         if others:
             return None
-        ends = [
-            f"{value:,}" + ("" if option["label"] == f"{value:,}" else f" ({option['label']})")
-            for value, option in ((values[0], numbers[0]), (values[-1], numbers[-1]))
-        ]
-        steps = f", in steps of {abs(step):,}" if abs(step) != 1 else ""
-        return f"From {ends[0]} to {ends[1]}{steps}"
+        first, last = (
+            shown + ("" if option["label"] == shown else f" ({option['label']})")
+            for option in (numbers[0], numbers[-1])
+            for shown in [scene.language.number(int(option["id"]))]
+        )
+        if abs(step) == 1:
+            return scene.say("From {first} to {last}", first=first, last=last)
+        return scene.say(
+            "From {first} to {last}, in steps of {step}", first=first, last=last, step=abs(step)
+        )
 
 
 def _text(scene: Scene, option: v.Option) -> str:
@@ -205,6 +213,10 @@ def _goes_by_value(options: list[v.Option]) -> bool:
     if not options or not all(target and target["kind"] == "number" for target in targets):
         return False
     return len(options) > _SHORT_LIST or all(_NUMBER.fullmatch(each["label"]) for each in options)
+
+
+def _digits(number: str) -> str:
+    return re.sub("[,._ \xa0]", "", number)
 
 
 def _folded(words: str) -> str:

@@ -120,7 +120,7 @@ def cards_of(scene: Scene, zone: v.Zone, keys: Keys) -> Lines:
     return [
         _keyed(scene, keys, (zone["id"], index))
         + card_name(scene, card)
-        + scene.styler(" (seen)" if id(card) in secrets else "", "italic")
+        + scene.styler(" " + scene.say("(seen)") if id(card) in secrets else "", "italic")
         for index, card in enumerate(zone["cards"])
     ]
 

@@ -18,6 +18,7 @@ from rulecore.frontends.shared.savefiles import (
     ChangedError,
     read_text,
     remove_if_unchanged,
+    translation_note,
     write_atomically,
 )
 from rulecore.frontends.shared.shell import as_argument, rulecore_command
@@ -82,7 +83,9 @@ class SaveKeeper:
 
     def text(self, game: Game) -> str:
         humans, bot = self.seating
-        return f"# rulecore play --humans {humans} --bot {bot}\n{game.save()}"
+        return (
+            f"# rulecore play --humans {humans} --bot {bot}\n{translation_note(game)}{game.save()}"
+        )
 
     def save(self, game: Game) -> list[str]:
         """Gives what went wrong on the way. Raises SaveError if no place would take it."""

@@ -9,8 +9,8 @@ from typing import Any
 from rich.text import Text
 
 from rulecore.api import types as v
+from rulecore.api.languages import Language
 from rulecore.frontends.terminal.styled_text import TextStyler, joined, tinted
-from rulecore.wording import player_name
 
 _SEAT_COLOURS = ("cyan", "magenta", "yellow", "green", "red", "bright_blue")
 _LIST = "list of "
@@ -49,6 +49,8 @@ class Scene:
         self, styler: TextStyler, about: v.Description, view: v.View, public: v.View, width: int
     ) -> None:
         self.styler = styler
+        self.language = styler.language
+        self.say = styler.language.say
         self.about = about
         self.view = view
         self.width = width
@@ -82,7 +84,7 @@ class Scene:
 
     def player(self, seat: int, words: str | None = None) -> Text:
         emphasis = " bold underline" if seat == self.seat else ""
-        return self.styler(words or player_name(seat), _seat_colour(seat) + emphasis)
+        return self.styler(words or self.language.player(seat), _seat_colour(seat) + emphasis)
 
     def token(self, seat: int) -> Text:
         return self.styler(str(seat + 1), f"bold reverse {_seat_colour(seat)}")
@@ -128,7 +130,7 @@ class Scene:
             return self._list("card", self.zones[value]["cards"], terse)
         if kind == "face" or kind in self.about["types"]:
             return self.named((self._faces if kind == "face" else self.entries)[value])
-        return styler(_plainly(value))
+        return styler(_plainly(self.language, value))
 
     def text_of(self, card: v.Card | v.Face) -> str:
         """A text that every card of a deck shares says nothing about this one."""
@@ -186,11 +188,14 @@ class Scene:
         )
 
 
-def _plainly(value: Any) -> str:
-    if isinstance(value, dict):
-        return value["name"] if "face" in value and "deck" in value else _plainly([*value.values()])
-    if isinstance(value, list):
-        return " ".join(map(_plainly, value))
+def _plainly(language: Language, value: Any) -> str:
+    if isinstance(value, dict) and "face" in value and "deck" in value:
+        return str(value["name"])
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return " ".join(_plainly(language, item) for item in items)
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return f"{value:,}" if isinstance(value, int) else "-" if value is None else str(value)
+        return language.text("yes" if value else "no")
+    return (
+        language.number(value) if isinstance(value, int) else "-" if value is None else str(value)
+    )

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rich.text import Text
-
 from rulecore.api import types as v
 from rulecore.frontends.terminal import story, tracks, zones
 from rulecore.frontends.terminal.option_list import OptionList
@@ -14,7 +12,6 @@ from rulecore.frontends.terminal.rows import rows
 from rulecore.frontends.terminal.scene import Scene, is_blank
 from rulecore.frontends.terminal.standings import standings
 from rulecore.frontends.terminal.styled_text import Lines, joined
-from rulecore.wording import player_name
 
 UNLIMITED = 10_000
 _MOST_NEWS = 300
@@ -109,7 +106,10 @@ def screen(
 
 def catching_up(scene: Scene, news: Sequence[v.LogEntry], height: int) -> Lines:
     """What the table has no room to tell, under as much of the table as fits with it."""
-    lines = [scene.styler("Since you last chose:", "bold"), *story.told(scene, news[-_MOST_NEWS:])]
+    lines = [
+        scene.styler(scene.say("Since you last chose:"), "bold"),
+        *story.told(scene, news[-_MOST_NEWS:]),
+    ]
     above: Lines = []
     for part in (_heading(scene), tracks.strips(scene, only_in_use=True), standings(scene)):
         if len(above) + len(part) + len(lines) <= height:
@@ -130,7 +130,7 @@ def _own_standing(scene: Scene, players: Lines) -> Lines:
 
 
 def _cut_short(scene: Scene, lines: Lines, most: int) -> Lines:
-    notice = scene.styler("(b shows the rest)", "dim")
+    notice = scene.styler(scene.say("(b shows the rest)"), "dim")
     return lines if len(lines) <= most else [*lines[: most - 1], notice]
 
 
@@ -168,16 +168,22 @@ def ending(scene: Scene) -> Lines:
     styler, outcome = scene.styler, scene.view["outcome"]
     assert outcome is not None
     winners: Lines = [
-        scene.player(seat, player_name(seat) + (" (you)" if seat == scene.seat else ""))
+        scene.player(
+            seat,
+            f"{scene.language.player(seat)} {scene.say('(you)')}" if seat == scene.seat else None,
+        )
         for seat in outcome["winners"]
     ]
-    verdict = Text("Nobody wins.")
-    if winners:
-        verdict = joined(winners, " and ") + Text(" wins." if len(winners) == 1 else " win.")
-    headline = styler("Game over. ") + verdict
+    verdict = styler(scene.say("Nobody wins."))
+    if len(winners) == 1:
+        verdict = styler.sentence("{winner} wins.", winner=winners[0])
+    elif winners:
+        names = styler(f" {scene.language.text('and')} ").join(winners)
+        verdict = styler.sentence("{winners} win.", winners=names)
+    headline = styler(scene.say("Game over.") + " ") + verdict
     headline.stylize("bold")
     scores = [
-        scene.player(seat) + styler(f": {outcome['scores'][seat]:,}")
+        scene.player(seat) + styler(f": {scene.language.number(outcome['scores'][seat])}")
         for seat in sorted(scene.seats, key=lambda seat: -outcome["scores"][seat])
     ]
     reason = styler(f" {outcome['reason']}")

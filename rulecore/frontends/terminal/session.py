@@ -7,6 +7,7 @@ from contextlib import nullcontext, suppress
 import click
 
 from rulecore.api.game import Game
+from rulecore.api.languages import language_of
 from rulecore.errors import RulecoreError, SaveError
 from rulecore.frontends.shared.sanitize import sanitize
 from rulecore.frontends.terminal.device import Device, signals_as_interrupts
@@ -17,7 +18,7 @@ from rulecore.frontends.terminal.table import QuitError, TerminalTable
 def sit(
     game: Game, keeper: SaveKeeper, seed: int | None, *, is_resumed: bool, keep_end: bool
 ) -> None:
-    device, seating = Device(), keeper.seating
+    device, seating = Device(language=language_of(game.rules)), keeper.seating
     table = TerminalTable(game, device, keeper, seed)
     if is_resumed:
         table.skip_old_news()
@@ -54,8 +55,10 @@ def _keep(game: Game, keeper: SaveKeeper) -> None:
     with suppress(OSError):
         for trouble in (*keeper.troubles, *troubles):
             click.echo(f"warning: {sanitize(trouble)}", err=True)
-        verb, words = (
-            ("see it again", ["replay"]) if game.outcome else ("resume", ["play", "--resume"])
-        )
-        click.echo(sanitize(f"Saved to {keeper.path}. To {verb}:"))
+        say, file = language_of(game.rules).say, str(keeper.path)
+        if game.outcome:
+            saved, words = say("Saved to {file}. To see it again:", file=file), ["replay"]
+        else:
+            saved, words = say("Saved to {file}. To resume:", file=file), ["play", "--resume"]
+        click.echo(sanitize(saved))
         click.echo(sanitize(f"  {keeper.command(*words)}"))

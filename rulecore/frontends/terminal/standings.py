@@ -11,7 +11,6 @@ from rulecore.api import types as v
 from rulecore.frontends.terminal.scene import Scene, is_blank
 from rulecore.frontends.terminal.styled_text import Lines, joined, widest
 from rulecore.frontends.terminal.zones import is_in_standings, loose_zones, seat_of
-from rulecore.wording import player_name
 
 _SHORT_HEADING = 5
 _SHORT_CELL = 12
@@ -39,9 +38,9 @@ def _displays(scene: Scene) -> list[v.Display]:
 
 def _name(scene: Scene, seat: int) -> Text:
     turn = scene.styler("›" if scene.role("turn") == seat else " ", "bold")
-    title = scene.title(seat) or player_name(seat)
-    you = "You: " if seat == scene.seat else ""
-    return turn + scene.token(seat) + Text(" ") + scene.player(seat, you + title)
+    title = scene.title(seat) or scene.language.player(seat)
+    name = scene.say("You: {name}", name=title) if seat == scene.seat else title
+    return turn + scene.token(seat) + Text(" ") + scene.player(seat, name)
 
 
 def _display_column(scene: Scene, display: v.Display) -> _Column:
@@ -51,7 +50,9 @@ def _display_column(scene: Scene, display: v.Display) -> _Column:
             for value in display["value"]
         ]
 
-    heading = scene.styler("At" if display["role"] == "pawn" else display["label"], "dim")
+    heading = scene.styler(
+        scene.say("At") if display["role"] == "pawn" else display["label"], "dim"
+    )
     return _Column(heading, cells(terse=False), cells(terse=True), display["type"] == "number")
 
 
@@ -140,7 +141,7 @@ def in_full(scene: Scene) -> Lines:
             if d["type"] in scene.about["types"] and d["value"][seat]
         ]
         facts += [
-            scene.labelled({**d, "label": "At"} if d["role"] == "pawn" else d, seat)
+            scene.labelled({**d, "label": scene.say("At")} if d["role"] == "pawn" else d, seat)
             for d in (*_displays(scene), *scene.displays("pawn"))
             if not is_blank(d["value"][seat])
         ]

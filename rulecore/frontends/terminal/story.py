@@ -16,7 +16,7 @@ def told(scene: Scene, entries: Sequence[v.LogEntry]) -> Lines:
     paragraphs: Lines = []
     previous = None
     for entry in entries:
-        subject = _subject(entry["parts"])
+        subject = _subject(scene, entry["parts"])
         if subject is not None and subject == previous:
             earlier = paragraphs[-1]
             earlier.remove_suffix(".")
@@ -27,14 +27,15 @@ def told(scene: Scene, entries: Sequence[v.LogEntry]) -> Lines:
     return [line for paragraph in paragraphs for line in scene.styler.wrap(paragraph, scene.width)]
 
 
-def _subject(parts: Sequence[v.Part]) -> int | None:
+def _subject(scene: Scene, parts: Sequence[v.Part]) -> str | None:
+    """The name that a sentence opens with, if it is a player's, in the form that it has there."""
     if (
         len(parts) < 2
         or not parts[1]["text"].startswith(" ")
-        or parts[1]["text"].startswith(" and ")
+        or parts[1]["text"].startswith(f" {scene.language.text('and')} ")
     ):
         return None
-    return seat_in(parts[0]["refers_to"])
+    return None if seat_in(parts[0]["refers_to"]) is None else parts[0]["text"]
 
 
 def stack(scene: Scene, most: int) -> Lines:
@@ -44,13 +45,15 @@ def stack(scene: Scene, most: int) -> Lines:
     if decision and entries and entries[-1]["text"] == decision["prompt"]:
         entries = entries[:-1]
     lines: Lines = []
+    waiting = scene.styler(scene.say("Waiting:") + " ", "dim")
     if len(entries) > most:
-        lines.append(scene.styler(f"Waiting: {len(entries) - most + 1} earlier events", "dim"))
+        earlier = scene.language.say_counted(
+            "{count} earlier event", "{count} earlier events", count=len(entries) - most + 1
+        )
+        lines.append(waiting + scene.styler(earlier, "dim"))
         entries = entries[len(entries) - most + 1 :]
     for entry in entries:
-        lead = (
-            Text(" " * min(len(lines) + 6, 16)) + scene.styler("› ") if lines else Text("Waiting: ")
-        )
+        lead = Text(" " * min(len(lines) + 6, 16)) + scene.styler("› ") if lines else waiting.copy()
         lead.stylize("dim")
         lines.append(scene.styler.clip(lead + scene.sentence(entry["parts"]), scene.width))
     return lines

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.text import Text
 
+from rulecore.api.languages import Language
 from rulecore.frontends.shared.sanitize import sanitize
 
 Lines = list[Text]
@@ -25,7 +26,8 @@ _MOST_CHARACTERS = 2_000
 
 
 class TextStyler:
-    def __init__(self, console: Console, *, has_emoji: bool) -> None:
+    def __init__(self, console: Console, language: Language, *, has_emoji: bool) -> None:
+        self.language = language
         self._console = console
         self._encoding = console.encoding
         self._has_emoji = has_emoji and self._can_write("\U0001f3b2")
@@ -35,6 +37,11 @@ class TextStyler:
         if not self._can_write(safe):
             safe = "".join(map(self._writable, safe))
         return Text.assemble((safe, style))
+
+    def sentence(self, english: str, /, **holes: Text) -> Text:
+        """One of the table's own sentences, with styled words in its holes."""
+        parts = self.language.arrange(english, **holes)
+        return joined((self(part) if isinstance(part, str) else part for part in parts), "")
 
     def icon(self, icon: str) -> str:
         """The icon if it is sure to take one or two columns here, and otherwise nothing."""

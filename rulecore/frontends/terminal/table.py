@@ -15,6 +15,7 @@ from rulecore.api import types as v
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
 from rulecore.api.inspection import log_length, sentences
+from rulecore.api.languages import Language
 from rulecore.api.types import Seat
 from rulecore.errors import RulecoreError, SaveError
 from rulecore.frontends.shared.pacing import PASS, passes_unasked
@@ -50,6 +51,7 @@ class TerminalTable:
         self.game = game
         self._device = device
         self._styler = device.styler
+        self._say = device.styler.language.say
         self._keeper = keeper
         self._humans, bot_name = keeper.seating
         self._about = game.rules.describe(game.players)
@@ -109,7 +111,8 @@ class TerminalTable:
 
     def _keep_up(self) -> None:
         if not self._is_saved:
-            self._notices += [f"Warning: {each}." for each in self._keeper.after_move(self.game)]
+            troubles = self._keeper.after_move(self.game)
+            self._notices += [self._say("Warning: {trouble}.", trouble=each) for each in troubles]
             self._is_saved, self._saved_at = True, time.monotonic()
 
     def show_end(self) -> None:
@@ -167,9 +170,8 @@ class TerminalTable:
         elif (
             self._device.is_redrawn and time.monotonic() - self._drawn_at > _SECONDS_BETWEEN_FRAMES
         ):
-            self._draw(
-                self._scene(self._onlooker), None, [self._styler("The bots are thinking.", "dim")]
-            )
+            thinking = self._styler(self._say("The bots are thinking."), "dim")
+            self._draw(self._scene(self._onlooker), None, [thinking])
 
     # ---- Asking
 
@@ -209,24 +211,26 @@ class TerminalTable:
                     self._read[reader] = log_length(self.game, reader)
                 return str(next(iter(found.values()))["id"])
             menu.narrow(found)
-            notice, must_draw = _complaint(typed, len(found), menu), bool(found)
+            notice, must_draw = _complaint(self._styler.language, typed, len(found)), bool(found)
 
     def _prompt(self, scene: Scene, menu: OptionList) -> Text:
-        styler = self._styler
+        styler, say = self._styler, self._say
         who = (
             scene.player(scene.seat) + styler(": ")
             if self._humans > 1 and scene.seat is not None
             else Text()
         )
-        keys = ["b board"] * bool(scene.displays("track")) + ["c cards"] * bool(scene.zones)
-        keys += ["p players", "l log"]
+        keys = [say("b board")] * bool(scene.displays("track")) + [say("c cards")] * bool(
+            scene.zones
+        )
+        keys += [say("p players"), say("l log")]
         if self._retreats:
-            keys.insert(0, "u back")
+            keys.insert(0, say("u back"))
         if scene.seat in self._stops_everywhere:
-            keys.insert(0, "w fewer stops")
-        lead = who + styler(menu.hint())
+            keys.insert(0, say("w fewer stops"))
+        lead = who + styler(menu.hint(scene))
         while True:
-            hints = styler(f"  ({', '.join([*keys, '? help', 'q quit'])})", "dim")
+            hints = styler(f"  ({', '.join([*keys, say('? help'), say('q quit')])})", "dim")
             if not keys or lead.cell_len + hints.cell_len <= scene.width - 9:
                 return lead + hints + styler(" › ", "bold")
             keys.pop()
@@ -243,19 +247,20 @@ class TerminalTable:
         if key in shown:
             lines = shown[key](scene)
             pages.leaf_through(self._device, lines, from_end=key == "l")
-            return "" if lines else "There is nothing of that kind to show."
+            return "" if lines else self._say("There is nothing of that kind to show.")
         if key.startswith("?"):
             options = list(menu.matches(key[1:].strip()).values())
             if len(options) != 1:
-                return "After ? comes the number of one option."
-            return f"{options[0]['label']}: {options[0]['text'] or 'there is no more to say.'}"
+                return self._say("After ? comes the number of one option.")
+            text = options[0]["text"] or self._say("there is no more to say.")
+            return f"{options[0]['label']}: {text}"
         if key == "q":
             raise QuitError
         if key == "m":
             menu.turn_page()
             return ""
         if key == "u":
-            return "There is no half-made choice to take back."
+            return self._say("There is no half-made choice to take back.")
         if key == "w":
             return self._toggle_stops(menu.decision["seat"])
         return self._save() if key == "s" else None
@@ -263,17 +268,18 @@ class TerminalTable:
     def _toggle_stops(self, seat: Seat) -> str:
         self._stops_everywhere ^= {seat}
         if seat in self._stops_everywhere:
-            return "You will be asked at every window where you could play something."
-        return "You will be asked only for direct answers, and where the game stops for you."
+            return self._say("You will be asked at every window where you could play something.")
+        return self._say(
+            "You will be asked only for direct answers, and where the game stops for you."
+        )
 
     def _save(self) -> str:
         try:
             troubles = self._keeper.save(self.game)
         except SaveError as error:
-            return f"The game is not saved: {error}."
-        return " ".join(
-            [*(f"Error: {each}." for each in troubles), f"Saved to {self._keeper.path}."]
-        )
+            return self._say("The game is not saved: {trouble}.", trouble=str(error))
+        errors = [self._say("Error: {trouble}.", trouble=each) for each in troubles]
+        return " ".join([*errors, self._say("Saved to {file}.", file=str(self._keeper.path))])
 
     def _hand_over(self, scene: Scene) -> None:
         """Covers the table until the next person is alone with it, if they have secrets."""
@@ -291,20 +297,24 @@ class TerminalTable:
         )
         if seat is not None and has_secrets:
             styler = self._styler
-            call = styler("The next screen is for ") + public.player(seat) + styler(" alone.")
+            call = styler.sentence(
+                "The next screen is for {player} alone.", player=public.player(seat)
+            )
             call.stylize("bold")
             self._draw(public, None, [call])
             typed = self._device.ask(
-                styler("Enter when the others look away") + styler(" › ", "bold")
+                styler(self._say("Enter when the others look away")) + styler(" › ", "bold")
             )
             if _WORDS_FOR_KEYS.get(typed.lower(), typed.lower()) == "q":
                 raise QuitError
             self._in_private = seat
 
 
-def _complaint(typed: str, matches: int, menu: OptionList) -> str:
+def _complaint(language: Language, typed: str, matches: int) -> str:
     if matches:
-        return f"{matches} options match. Type a number, or Enter to list them all."
+        return language.say(
+            "{count} options match. Type a number, or Enter to list them all.", count=matches
+        )
     if not typed:
-        return "Type the number of an option, or ? for help."
-    return f'"{typed[:20]}" is not one of the options. Type ? for help.'
+        return language.say("Type the number of an option, or ? for help.")
+    return language.say('"{typed}" is not one of the options. Type ? for help.', typed=typed[:20])

@@ -104,7 +104,11 @@ def _by_distance(scene: Scene, squares: list[v.Entry]) -> Lines:
 def in_full(scene: Scene) -> Lines:
     styler, lines = scene.styler, []
     for track in tracks_of(scene):
-        joins = f" (joins at {track.anchor['name']})" if track.anchor else ""
+        joins = (
+            " " + scene.say("(joins at {square})", square=track.anchor["name"])
+            if track.anchor
+            else ""
+        )
         lines.append(styler(track.name, "bold") + styler(joins, "dim"))
         for square in track.squares:
             line = styler.cell(_square(scene, square), 2 + len(scene.seats)) + Text(" ")

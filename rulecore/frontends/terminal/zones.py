@@ -12,7 +12,6 @@ from rulecore.api import types as v
 from rulecore.frontends.terminal.rows import card_name, cards_of, zones_in_rows
 from rulecore.frontends.terminal.scene import Scene, seat_in
 from rulecore.frontends.terminal.styled_text import Lines, joined, widest
-from rulecore.wording import player_name
 
 Detail = Literal["wrapped", "clipped", "names"]
 
@@ -117,7 +116,7 @@ def _label(scene: Scene, zone: v.Zone) -> Text:
     if not owner:
         return scene.styler(zone["label"], "dim")
     if owner["kind"] == "player":
-        name = player_name(owner["seat"])
+        name = scene.language.player(owner["seat"])
     else:
         assert owner["kind"] == "entry"
         name = scene.entries[owner["id"]]["name"]
@@ -146,7 +145,10 @@ def in_full(scene: Scene) -> Lines:
             (scene.named(card, "bold") + styler(f" ×{card['copies']}", "dim"), scene.text_of(card))
             for card in cards
         ]
-        lines += [Text(), styler(f"{deck['label']}: all its cards", "bold underline")]
+        lines += [
+            Text(),
+            styler(scene.say("{deck}: all its cards", deck=deck["label"]), "bold underline"),
+        ]
         if cards and not scene.text_of(cards[0]):
             lines += styler.wrap(styler(cards[0]["text"]), scene.width)
         lines += _with_texts(scene, [pair for pair in told if pair[1]], scene.width, "wrapped")

@@ -41,6 +41,7 @@ class _Countables(Form[GameState, list[int | str]]):
         if value_type.kind in k.CHOOSABLE:
             return [context.faces[value] if value_type.kind is k.CARD else int(value)]
         renderer = ValueRenderer.for_all_seats(context.program)
+        renderer.language = None
         text = renderer.text_now(context, value_type, value)
         context.fuel -= ROOM - renderer.room
         return [text]

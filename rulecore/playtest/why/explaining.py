@@ -8,13 +8,14 @@ from rulecore.api import save_format
 from rulecore.api.analysis.meanings import sort_of
 from rulecore.api.analysis.owners import variant_rules
 from rulecore.api.arguments import as_count, as_seed, shown
-from rulecore.api.game import Game, restore
+from rulecore.api.game import Game, restore_translated
 from rulecore.api.loading import Build, Ruleset, build
 from rulecore.api.rules import Rules, build_of
 from rulecore.errors import UsageError
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.link.given_files import Files
+from rulecore.link.translations import as_record
 from rulecore.playtest import bots, scenarios
 from rulecore.playtest.why.adjustments import DoesItAdjust
 from rulecore.playtest.why.fates import DoesItHappen
@@ -38,6 +39,7 @@ def why(
     variants: Iterable[Ruleset] = (),
     settings: Mapping[str, object] | None = None,
     files: Files | None = None,
+    language: Ruleset | None = None,
     scenario: str | None = None,
     save: str | None = None,
     games: int = GAMES,
@@ -58,10 +60,15 @@ def why(
     if scenario is not None and save is not None:
         raise UsageError("give a scenario or a save, not both")
     built = build(
-        ruleset, variants, settings, scenarios="none" if scenario is None else "all", files=files
+        ruleset,
+        variants,
+        settings,
+        scenarios="none" if scenario is None else "all",
+        files=files,
+        language=language,
     )
     built.sound()
-    saved = None if save is None else restore(save)
+    saved = None if save is None else restore_translated(save, as_record(built.translation))
     is_as_saved = saved is not None and _has_same_rules(built, saved)
     watcher = Watcher(build_of(saved.rules) if saved and is_as_saved else built)
     watcher.questions = _questions(watcher, name)

@@ -1,12 +1,12 @@
 // The speeds at which bots can play, which both pages offer.
 
 import { html, redraw } from "./dom.js";
-
-/** @type {[number, string][]} */
-const BEATS = [[1.4, "slowly"], [0.8, "steadily"], [0.35, "briskly"], [0, "at once"]];
+import { say } from "./words.js";
 
 /** @param {Element} select */
 export function offerBeats(select, chosen = 0.8) {
-  const beats = BEATS.some(([value]) => value === chosen) ? BEATS : [...BEATS, [chosen, `every ${chosen} seconds`]];
-  redraw(select, chosen, () => beats.map(([value, name]) => html("option", { value, selected: value === chosen }, name)));
+  /** @type {[number, string][]} */
+  const beats = [[1.4, say("slowly")], [0.8, say("steadily")], [0.35, say("briskly")], [0, say("at once")]];
+  if (!beats.some(([value]) => value === chosen)) beats.push([chosen, say("every {seconds} seconds", { seconds: String(chosen) })]);
+  redraw(select, [chosen, beats], () => beats.map(([value, name]) => html("option", { value, selected: value === chosen }, name)));
 }

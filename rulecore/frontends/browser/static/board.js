@@ -6,6 +6,7 @@ import { label } from "./labels.js";
 import { itemType } from "./model.js";
 import { die, seatTint, shortIcon } from "./pieces.js";
 import { withTip } from "./tip.js";
+import { say } from "./words.js";
 
 const PAWN = "M-21 24Q-21 8-9 0A17 17 0 1 1 9 0Q21 8 21 24Q0 32-21 24Z";
 const LONGEST_WALK = 18;
@@ -83,7 +84,7 @@ class Drawing {
     const { inner } = plan;
     const [first] = this.squares.values();
     first.tabIndex = 0;
-    return svg("svg", { viewBox: `-14 -14 ${plan.width + 28} ${plan.height + 34}`, role: "group", "aria-label": "Board", "--least": `${this.least}px` },
+    return svg("svg", { viewBox: `-14 -14 ${plan.width + 28} ${plan.height + 34}`, role: "group", "aria-label": say("Board"), "--least": `${this.least}px` },
       svg("rect", { class: "board-edge", x: -12, y: -4, width: plan.width + 24, height: plan.height + 24, rx: 24 }),
       svg("rect", { class: "board-face", x: -12, y: -12, width: plan.width + 24, height: plan.height + 24, rx: 24 }),
       plan.isFramed && svg("rect", {
@@ -210,7 +211,7 @@ class Drawing {
       const across = values.length > 3 ? Math.ceil(Math.sqrt(values.length)) : values.length;
       const pitch = (hub.radius * 1.62) / Math.max(2, across);
       const lines = Math.ceil(values.length / across);
-      return svg("g", { class: "hub", transform: at(hub), role: "img", "aria-label": values.length ? `Dice: ${values.join(", ")}` : model.rules.title },
+      return svg("g", { class: "hub", transform: at(hub), role: "img", "aria-label": values.length ? say("Dice: {faces}", { faces: values.join(", ") }) : model.rules.title },
         svg("circle", { r: hub.radius }), svg("circle", { class: "hub-line", r: hub.radius * 0.93 }),
         !values.length && label(model.rules.title, { x: 0, y: 0 }, { width: hub.radius * 1.7, size: hub.radius * 0.34, least: this.least, most: 3, className: "hub-name" }),
         values.map((value, index) => {

@@ -1,5 +1,7 @@
 // Builds elements. Rulesets and names come from strangers, so strings only ever become text nodes.
 
+import { conjunction } from "./words.js";
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -72,7 +74,7 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 
 /** Puts commas and "and" between things. @template T @param {T[]} things */
 export const inWords = (things) =>
-  things.flatMap((thing, index) => (index ? [index === things.length - 1 ? " and " : ", ", thing] : [thing]));
+  things.flatMap((thing, index) => (index ? [index === things.length - 1 ? ` ${conjunction()} ` : ", ", thing] : [thing]));
 
 /** @param {string} key */
 export const hotkey = (key) => html("kbd", { "aria-hidden": "true" }, key);

@@ -2,6 +2,7 @@
 
 import { html } from "./dom.js";
 import { people, person, sentence } from "./pieces.js";
+import { arrange, conjunction, number, say } from "./words.js";
 
 /** Partners are players who see into each other's hands, while others do not. @param {Model} model */
 function teamsOf(model) {
@@ -15,13 +16,14 @@ function teamsOf(model) {
 
 /** @param {Model} model @param {NonNullable<View["outcome"]>} outcome */
 export function ending(model, { winners, scores, parts }) {
-  const headline = winners.length === 1 && winners[0] === model.seat ? "You win!"
-    : winners.length ? [people(model, winners), winners.length > 1 ? " win!" : " wins!"] : "Nobody wins";
+  const verdict = winners.length > 1 ? arrange("{winners} win!", { winners: people(model, winners) }) : arrange("{winner} wins!", { winner: people(model, winners) });
+  const headline = winners.length === 1 && winners[0] === model.seat ? say("You win!")
+    : winners.length ? verdict : say("Nobody wins");
   // The outcome's own scores may be no more than 1 for a win and -1 for a loss.
   const [scoring] = model.role("score");
   const isBare = scores.every((score, seat) => score === (winners.includes(seat) ? 1 : -1)) || scores.every((score) => !score);
   /** @param {number} seat */
-  const figure = (seat) => (scoring && model.reading(scoring, seat)) ?? { value: scores[seat], text: isBare ? "" : scores[seat].toLocaleString("en") };
+  const figure = (seat) => (scoring && model.reading(scoring, seat)) ?? { value: scores[seat], text: isBare ? "" : number(scores[seat]) };
   /** @param {number[]} team */
   const total = (team) => team.reduce((sum, seat) => sum + figure(seat).value, 0);
   /** @param {number[]} one @param {number[]} other */
@@ -35,7 +37,7 @@ export function ending(model, { winners, scores, parts }) {
     html("h2", {}, winners.length > 0 && "🏆 ", headline), html("p", {}, sentence(model, parts)),
     scoring && html("p", { class: "label" }, scoring.label),
     teamsOf(model).sort(byRank).map((team) => [
-      team.length > 1 && html("h3", { class: "team" }, html("span", {}, "Team ", team.map((seat) => model.name(seat)).join(" and ")), scoring && html("b", {}, total(team).toLocaleString("en"))),
+      team.length > 1 && html("h3", { class: "team" }, html("span", {}, say("Team {names}", { names: team.map((seat) => model.name(seat)).join(` ${conjunction()} `) })), scoring && html("b", {}, number(total(team)))),
       html("ol", {}, team.map(line)),
     ]));
 }
@@ -46,9 +48,9 @@ export function waysOn(model) {
   const here = seats.filter((each) => each.here);
   const ready = here.filter((each) => each.wants_rematch).length;
   return [
-    html("a", { class: "button", href: "/" }, "New game"),
+    html("a", { class: "button", href: "/" }, say("New game")),
     model.seat !== null && html("button", {
       class: "primary", disabled: seats[model.seat].wants_rematch, click: (event) => model.act("rematch", {}, event),
-    }, ready ? `Rematch (${ready} of ${here.length})` : "Rematch"),
+    }, ready ? say("Rematch ({ready} of {present})", { ready, present: here.length }) : say("Rematch")),
   ];
 }

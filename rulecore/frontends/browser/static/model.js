@@ -2,6 +2,7 @@
 
 import { capitalised } from "./dom.js";
 import { confirms } from "./taps.js";
+import { alertLabel, say, withNames } from "./words.js";
 
 export const PASS = "pass";
 // A public zone with more cards than this is drawn as a pile.
@@ -15,7 +16,7 @@ const isBare = (value) =>
 export const itemType = (type) => type.replace(/^(list of )+/, "");
 
 /** @param {Display} display */
-const isAlert = (display) => !display.per && display.label === "Alert";
+const isAlert = (display) => !display.per && display.label === alertLabel();
 
 /**
  * By tint, the first letters of the entry that names that colour: just enough to tell them apart.
@@ -138,7 +139,7 @@ export class Model {
     const standing = id ? this.pawnsOn(id).map((seat) => this.name(seat)) : [];
     return [
       name, text, ...new Set(ids.flatMap((each) => this.marks(each)).map((mark) => `${mark.label}: ${this.named(mark.text)}`)),
-      standing.length > 0 && `Here now: ${standing.join(", ")}`,
+      standing.length > 0 && say("Here now: {names}", { names: standing.join(", ") }),
     ];
   }
 
@@ -159,7 +160,7 @@ export class Model {
 
   /** The engine calls the players by number. This puts their names in. @param {string} text */
   named(text) {
-    return text.replace(/\bPlayer (\d+)\b/g, (whole, number) => this.scene.seats[number - 1]?.name ?? whole);
+    return withNames(text, this.scene.seats.map(({ name }) => name));
   }
 
   /** @returns {number | null} */

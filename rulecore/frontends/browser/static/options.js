@@ -4,6 +4,7 @@ import { capitalised, hotkey, html, put, tinted } from "./dom.js";
 import { PASS, placeOf } from "./model.js";
 import { icon, looksOf, token } from "./pieces.js";
 import { withTip } from "./tip.js";
+import { say } from "./words.js";
 
 /** @typedef {{option: Option, isOffered: boolean, picks: number}} Slot */
 
@@ -48,7 +49,7 @@ function whereabouts(model, option) {
   const track = model.tracks.find(({ squares }) => squares.includes(target.id));
   if (!track) return "";
   const place = track.squares.indexOf(target.id);
-  return `square ${place + 1}, after ${model.rules.entry(track.squares.at(place - 1) ?? target.id).name}`;
+  return say("square {place}, after {name}", { place: place + 1, name: model.rules.entry(track.squares.at(place - 1) ?? target.id).name });
 }
 
 /** For each option, its card's marks, and whatever else tells it from others with its label. @param {Model} model @param {Option[]} options */
@@ -59,7 +60,7 @@ function distinctions(model, options) {
     return card && !option.label.endsWith(")") ? [model.stateOf(card)].filter(Boolean) : [];
   });
   /** @type {((option: Option, twins: number[], index: number) => string)[]} */
-  const tells = [(option) => whereabouts(model, option), (_, twins, index) => `number ${twins.indexOf(index) + 1}`];
+  const tells = [(option) => whereabouts(model, option), (_, twins, index) => say("number {place}", { place: twins.indexOf(index) + 1 })];
   for (const tell of tells) {
     const keys = options.map((option, index) => JSON.stringify([option.label, notes[index]]));
     /** @type {Map<string, number[]>} */
@@ -89,7 +90,7 @@ function optionButton(model, { option, isOffered, picks }, { index, note, isBrie
     html("b", {}, capitalised(model.named(option.label))), note && html("small", { class: "which" }, note),
     !isBrief && option.text && html("small", {}, option.text)),
   index < 9 && hotkey(String(index + 1)),
-  picks > 0 && html("span", { class: "tick", role: "img", "aria-label": "picked" }, "✓".repeat(Math.min(picks, 3))));
+  picks > 0 && html("span", { class: "tick", role: "img", "aria-label": say("picked") }, "✓".repeat(Math.min(picks, 3))));
   const hasMore = !isRead || model.describe(looks).filter(Boolean).length > 2;
   return hasMore ? withTip(button, (now) => now.describe({ ...looks, name: now.named(option.label), text: option.text })) : button;
 }
@@ -102,7 +103,7 @@ function numberPicker(model, options) {
   /** @param {Event} event */
   const confirm = (event) => model.press(current(), event, true);
   const show = () => {
-    put(button, `Choose ${model.named(current().label)}`);
+    put(button, say("Choose {option}", { option: model.named(current().label) }));
     slider.setAttribute("aria-valuetext", current().label);
   };
   const slide = () => {
@@ -116,9 +117,9 @@ function numberPicker(model, options) {
   };
   /** @param {KeyboardEvent} event */
   const keydown = (event) => event.key === "Enter" && !event.repeat && confirm(event);
-  const slider = html("input", { type: "range", min: 0, max: options.length - 1, value: 0, "aria-label": "Amount", input: slide, keydown });
+  const slider = html("input", { type: "range", min: 0, max: options.length - 1, value: 0, "aria-label": say("Amount"), input: slide, keydown });
   const typed = html("input", {
-    type: "number", min: values[0], max: values.at(-1), step: Math.abs(values[1] - values[0]), "aria-label": "Exact amount",
+    type: "number", min: values[0], max: values.at(-1), step: Math.abs(values[1] - values[0]), "aria-label": say("Exact amount"),
     input: type, change: slide, keydown,
   });
   const button = html("button", { class: "primary", click: confirm });

@@ -3,6 +3,7 @@
 import { capitalised, html, inWords, svg, tinted } from "./dom.js";
 import { itemType } from "./model.js";
 import { withTip } from "./tip.js";
+import { say } from "./words.js";
 
 /** @typedef {"full" | "tile" | "strip" | "mini"} Size */
 
@@ -44,7 +45,7 @@ export function die(value) {
 
 /** @param {number[]} values */
 export const dice = (values) =>
-  html("span", { class: "dice", role: "img", "aria-label": `Dice: ${values.join(", ")}` },
+  html("span", { class: "dice", role: "img", "aria-label": say("Dice: {faces}", { faces: values.join(", ") }) },
     values.map((value) => svg("svg", { viewBox: "-54 -54 108 114" }, die(value))));
 
 /** @param {Model} model @param {Looks} looks */
@@ -68,13 +69,13 @@ const monogram = (name) => ([...name].length > 3 ? [...name][0] : name);
 export function card(model, { card: face, option, isPicked, isPeeked }, size = "full") {
   const classes = ["card", size, !face.face && "back", isPicked && "picked", option?.timing];
   const common = { class: classes.filter(Boolean).join(" "), role: option && "button", ...model.choosing(option) };
-  const status = (isPicked && "✓ picked") || (isPeeked && "👁 peeked") || (option?.timing === "answer" && "answers this");
+  const status = (isPicked && `✓ ${say("picked")}`) || (isPeeked && `👁 ${say("peeked")}`) || (option?.timing === "answer" && say("answers this"));
   const state = model.stateOf(face);
   const notes = [status && html("span", { class: "card-note" }, status), state && html("span", { class: "card-state" }, state)];
   if (face.face === null) {
     const back = html("div", { ...common, role: common.role ?? "img", "aria-label": [face.name, state].filter(Boolean).join(": "), ...tinted(model.rules.backTint(face.deck)) },
       html("span", { class: "emblem" }, "?"), notes);
-    return size === "mini" ? back : withTip(back, () => [face.name, "You have not seen its face.", capitalised(state)]);
+    return size === "mini" ? back : withTip(back, () => [face.name, say("You have not seen its face."), capitalised(state)]);
   }
   const number = typeof face.fields.value === "number" ? String(face.fields.value) : "";
   const element = html("div", { ...common, "data-face": face.face, ...tinted(face.tint) },

@@ -4,6 +4,7 @@ import { html, redraw } from "./dom.js";
 import { card, fact, icon, seatTint, token, zoneCards } from "./pieces.js";
 import { pile } from "./piles.js";
 import { withTip } from "./tip.js";
+import { say } from "./words.js";
 
 const MOST_BACKS = 8;
 
@@ -27,15 +28,15 @@ function zone(model, held) {
     shown.map((each) => card(model, each, "strip")),
     backs.length > 0 && withTip(
       html("span", { class: "backs" }, backs.slice(0, MOST_BACKS).map((each) => card(model, each, "mini")), html("b", {}, `×${backs.length}`)),
-      () => [held.label, `${backs.length} that you have not seen.`]));
+      () => [held.label, say("{count} that you have not seen.", { count: backs.length })]));
 }
 
 /** @param {Model} model @param {number} seat */
 function standing(model, seat) {
   const sitter = model.scene.seats[seat];
-  if (model.view.outcome?.winners.includes(seat)) return "★ winner";
-  if (!sitter.bot && !sitter.here) return sitter.has_stand_in ? "away, bot" : "away";
-  return seat === model.seat ? "you" : sitter.bot && "bot";
+  if (model.view.outcome?.winners.includes(seat)) return `★ ${say("winner")}`;
+  if (!sitter.bot && !sitter.here) return sitter.has_stand_in ? say("away, bot") : say("away");
+  return seat === model.seat ? say("you") : sitter.bot && say("bot");
 }
 
 /** @param {Model} model @param {number} seat */
@@ -52,10 +53,10 @@ function panel(model, seat) {
   html("div", { class: "player-head" },
     token(seat),
     html("div", { class: "who" },
-      html("h2", {}, html("bdi", {}, model.name(seat)), note && html("small", {}, note), isOnTurn && html("small", { class: "turn" }, "▶ turn")),
+      html("h2", {}, html("bdi", {}, model.name(seat)), note && html("small", {}, note), isOnTurn && html("small", { class: "turn" }, `▶ ${say("turn")}`)),
       html("p", {}, title(model, seat))),
     score && withTip(
-      html("div", { class: "score" }, html("b", {}, score.text), html("small", {}, goal ? `of ${goal.toLocaleString("en")}` : score.label)),
+      html("div", { class: "score" }, html("b", {}, score.text), html("small", {}, goal ? say("of {goal}", { goal }) : score.label)),
       () => [`${score.label}: ${score.text}`, model.rules.goal])),
   score && goal > 0 && html("div", { class: "progress", "--part": Math.max(0, Math.min(1, score.value / goal)) }),
   html("div", { class: "facts" },
@@ -94,7 +95,7 @@ export function drawHand(element, model) {
   const held = zones.filter((each) => each.cards.length);
   element.hidden = !zones.length;
   const isNew = redraw(element, [held, held.map((each) => model.cardsIn(each).map(({ option, isPicked }) => [option && model.scene.ticket, isPicked]))], () => {
-    if (!held.length) return html("p", { class: "empty" }, "You hold no cards.");
+    if (!held.length) return html("p", { class: "empty" }, say("You hold no cards."));
     return held.map((each) => (model.isPiled(each) ? pile(model, each) : html("div", { class: "held", ...model.choosing(model.optionFor("zone", each.id)) },
       html("h2", { class: "label" }, each.label),
       html("div", { class: "fan" }, zoneCards(model, each, "full")))));

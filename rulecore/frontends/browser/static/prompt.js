@@ -8,6 +8,7 @@ import { ending, waysOn } from "./ending.js";
 import { PASS } from "./model.js";
 import { isAnswer, optionList, slotsOf } from "./options.js";
 import { fact, people, person, sentence } from "./pieces.js";
+import { arrange, say } from "./words.js";
 
 /** @param {Decision} decision */
 const isWindow = (decision) =>
@@ -21,9 +22,9 @@ function waiting(model) {
   const { view, scene } = model;
   const others = model.seats.filter((seat) => seat !== model.seat && view.waiting_for.includes(seat));
   const isSealed = others.length > 0 && others.length < view.waiting_for.length;
-  if (isSealed) return [scene.answer ? ["You have sealed ", picked(model), ". "] : "Your choice is sealed. ", "Waiting for the others."];
-  if (scene.answer) return scene.answer === PASS ? "You have passed." : ["Your answer is in: ", picked(model)];
-  return others.length ? ["Waiting for ", people(model, others)] : "Waiting for the table…";
+  if (isSealed) return [scene.answer ? arrange("You have sealed {picks}.", { picks: picked(model) }) : say("Your choice is sealed."), " ", say("Waiting for the others.")];
+  if (scene.answer) return scene.answer === PASS ? say("You have passed.") : arrange("Your answer is in: {picks}", { picks: picked(model) });
+  return others.length ? arrange("Waiting for {players}", { players: people(model, others) }) : say("Waiting for the table…");
 }
 
 /** @param {Model} model @param {Decision} decision */
@@ -32,12 +33,12 @@ function question(model, decision) {
     const aim = decision.playing && [decision.playing.name, ...decision.chosen].map((words) => model.named(words)).join(" · ");
     // Picks that can still be taken back are ticked on their buttons instead.
     const fixed = decision.playing || model.scene.picks.length ? "" : decision.chosen.join(", ");
-    const heading = aim || (fixed && `Picked so far: ${model.named(fixed)}`);
-    return [heading && html("p", { class: "label" }, heading), html("h2", {}, decision.parts.length ? sentence(model, decision.parts) : "Your move.")];
+    const heading = aim || (fixed && say("Picked so far: {picks}", { picks: model.named(fixed) }));
+    return [heading && html("p", { class: "label" }, heading), html("h2", {}, decision.parts.length ? sentence(model, decision.parts) : say("Your move."))];
   }
   const canAnswer = decision.options.some(isAnswer);
-  const invitation = model.alert ? "This is your last chance to play." : "Play something first?";
-  const words = canAnswer ? "You can answer this!" : decision.options.length > 1 ? invitation : "You have nothing to play.";
+  const invitation = model.alert ? say("This is your last chance to play.") : say("Play something first?");
+  const words = canAnswer ? say("You can answer this!") : decision.options.length > 1 ? invitation : say("You have nothing to play.");
   return html("h2", { class: !canAnswer && !model.alert && "calm" }, words);
 }
 
@@ -46,11 +47,11 @@ function leftButton(model) {
   const { scene, act } = model;
   const last = scene.picks.at(-1);
   if (last) {
-    return html("button", { "aria-keyshortcuts": "u", click: (event) => act("take-back", { ticket: last.ticket }, event) }, "Take back", hotkey("U"));
+    return html("button", { "aria-keyshortcuts": "u", click: (event) => act("take-back", { ticket: last.ticket }, event) }, say("Take back"), hotkey("U"));
   }
-  if (scene.is_holding) return html("button", { disabled: true }, "Holding");
+  if (scene.is_holding) return html("button", { disabled: true }, say("Holding"));
   return scene.ticket && scene.clock
-    && html("button", { "aria-keyshortcuts": "h", click: (event) => act("hold", { ticket: scene.ticket }, event) }, "Hold on", hotkey("H"));
+    && html("button", { "aria-keyshortcuts": "h", click: (event) => act("hold", { ticket: scene.ticket }, event) }, say("Hold on"), hotkey("H"));
 }
 
 /** @param {Model} model @param {Option | undefined} only The one move that there is, if it needs no reading. */
@@ -63,15 +64,15 @@ function footer(model, only) {
     return [left, html("button", { class: "primary", "aria-keyshortcuts": "1", ...model.choosing(only, { isRead: true }) }, model.named(only.label), hotkey("Enter"))];
   }
   if (!decision || !pass) {
-    const advice = decision && (canHover() ? "Click an option, or press its number." : "Tap a card or square to read it, and again to choose it.");
+    const advice = decision && (canHover() ? say("Click an option, or press its number.") : say("Tap a card or square to read it, and again to choose it."));
     return [left, html("p", { class: "muted" }, !left && advice)];
   }
   const isQuiet = isWindow(decision) && !scene.is_timed && !model.options.some(isAnswer) && !model.alert;
   return [
-    // A clock that stands still for someone who is away leaves the place of "Hold on" empty.
+    // A clock that stands still for someone who is away leaves the place of say("Hold on") empty.
     left || (isWindow(decision) && scene.is_timed && html("p")),
     html("button", { class: isQuiet && "primary", "aria-keyshortcuts": "p", ...model.choosing(pass, { isRead: true }) },
-      isQuiet ? "Carry on" : model.named(pass.label), hotkey("P")),
+      isQuiet ? say("Carry on") : model.named(pass.label), hotkey("P")),
   ];
 }
 
@@ -79,10 +80,12 @@ function footer(model, only) {
 function absences(model) {
   if (model.view.outcome) return null;
   return model.scene.seats.map((each, seat) => !each.bot && !each.here && html("p", {},
-    html("span", {}, person(model, seat), each.has_stand_in ? " is away, so a bot is playing." : " is away."),
+    html("span", {}, each.has_stand_in
+      ? arrange("{player} is away, so a bot is playing.", { player: person(model, seat) })
+      : arrange("{player} is away.", { player: person(model, seat) })),
     each.is_overdue && !each.has_stand_in && model.seat !== null && html("button", {
-      class: "quiet", "aria-label": `Let a bot play for ${each.name}`, click: (event) => model.act("stand-in", { seat }, event),
-    }, "Let a bot play")));
+      class: "quiet", "aria-label": say("Let a bot play for {name}", { name: each.name }), click: (event) => model.act("stand-in", { seat }, event),
+    }, say("Let a bot play"))));
 }
 
 /** A phone has the player's own panel out of sight, so its numbers are repeated by the decision. @param {Model} model */
@@ -106,7 +109,7 @@ export function drawPrompt(model) {
   redraw(byId("absent"), [scene.seats, Boolean(view.outcome)], () => absences(model));
   redraw(byId("alert"), model.alert, () => model.named(model.alert));
   redraw(byId("overtaken"), scene.overtaken, () =>
-    scene.overtaken && ["Another answer came before yours, so ", html("b", {}, scene.overtaken), " was not played."]);
+    scene.overtaken && arrange("Another answer came before yours, so {answer} was not played.", { answer: html("b", {}, scene.overtaken) }));
   drawPurse(model);
   redraw(byId("prompt"), [decision, view.outcome, model.alert, !decision && [view.waiting_for, scene.picks]], () => {
     if (view.outcome) return ending(model, view.outcome);

@@ -14,6 +14,7 @@ import { drawRows } from "./rows.js";
 import { drawReveal, drawStack, extendLog } from "./story.js";
 import { disarm, isUsingTouch, settle, spend, watchTaps } from "./taps.js";
 import { dropStaleTip, watchForTips } from "./tip.js";
+import { say, useWords } from "./words.js";
 
 const NOTICE_MILLISECONDS = 4000;
 // A result is worth reading before anything on it can be pressed.
@@ -36,7 +37,7 @@ let noticeTimer;
 
 function notify(text = "", milliseconds = 0) {
   clearTimeout(noticeTimer);
-  put(byId("notice"), text);
+  put(byId("notice"), text && say(text));
   if (milliseconds) noticeTimer = setTimeout(() => notify(model?.scene.trouble), milliseconds);
 }
 
@@ -64,8 +65,8 @@ function guardAgainstLatePresses(before) {
 function drawHeader() {
   const { scene, seat } = model;
   redraw(byId("me"), [seat !== null && model.name(seat), scene.every_window], () => [
-    scene.every_window && html("span", { class: "chip flag" }, "Stopping at every window"),
-    seat === null ? "Watching" : person(model, seat),
+    scene.every_window && html("span", { class: "chip flag" }, say("Stopping at every window")),
+    seat === null ? say("Watching") : person(model, seat),
   ]);
   byId("preferences").hidden = seat === null;
   inputById("every-window").checked = scene.every_window;
@@ -98,21 +99,23 @@ function drawScene(scene) {
   drawShared(byId("shared"), model, rolls);
   drawSpotlight(byId("spotlight"), model, news);
   dropStaleTip();
-  document.title = `${isCalled ? `● ${model.alert || "Your move"} · ` : ""}${rules.title}`;
+  document.title = `${isCalled ? `● ${model.alert || say("Your move")} · ` : ""}${rules.title}`;
   isArriving = false;
 }
 
-/** @param {Description} described */
+/** @param {Description & {words: Words}} described */
 function drawRules(described) {
+  useWords(described.words);
   rules = new Rules(described);
   isArriving = true;
   /** @param {string} heading @param {string} text */
   const section = (heading, text) => [html("h3", {}, heading), html("p", {}, text)];
   put(byId("title"), rules.title, html("small", {}, rules.variants.map((variant) => variant.title).join(" · ")));
   put(byId("goal"), rules.goal);
+  byId("goal").dataset.label = say("Goal:");
   put(byId("guide-text"), html("p", { class: "muted" }, rules.text),
     rules.guide.map(({ name, text }) => section(name, text)),
-    rules.variants.map(({ title, text }) => section(`Variant: ${title}`, text)));
+    rules.variants.map(({ title, text }) => section(say("Variant: {title}", { title }), text)));
 }
 
 /** @param {string} id */

@@ -1,6 +1,7 @@
 // The start page's settings. A field is made once and then left to its typist.
 
 import { html } from "./dom.js";
+import { number } from "./words.js";
 
 /** @typedef {{setting: PreviewSetting, row: HTMLElement, input: HTMLInputElement | HTMLSelectElement}} Field */
 
@@ -20,7 +21,7 @@ function inputFor({ name, type, choices }) {
 /** @param {Field} field @param {unknown} value */
 function show({ input }, value) {
   if (input instanceof HTMLInputElement && input.type === "checkbox") input.checked = String(value) === "true";
-  else if (typeof value === "number") input.value = value.toLocaleString("en");
+  else if (typeof value === "number") input.value = number(value);
   else input.value = typeof value === "string" ? value : value === null ? "none" : JSON.stringify(value);
 }
 

@@ -1,12 +1,13 @@
 // The start page: picks a game, its variants and settings, and who sits where.
 
 import { offerBeats } from "./beats.js";
-import { byId, html, inputById, redraw } from "./dom.js";
+import { byId, capitalised, html, inputById, redraw } from "./dom.js";
 import { drawEarlier, drawLinks } from "./links.js";
 import { rememberTable } from "./memory.js";
 import { token } from "./pieces.js";
 import { SettingsForm } from "./settings.js";
 import { asRefusal, request } from "./transport.js";
+import { language, playerName, say, sayCounted, useWords } from "./words.js";
 
 const BOT_NAMES = ["Ada", "Bruno", "Cleo", "Dex", "Edda", "Finn", "Greta", "Hugo", "Ida", "Jonas", "Kira"];
 // While a file has a mistake in it, it is read again this often.
@@ -15,7 +16,7 @@ const MENDING_MILLISECONDS = 2000;
 const settings = new SettingsForm(byId("settings"), refresh);
 /** @type {Menu} */
 let menu;
-/** @type {{game: string, variants: string[], players?: number}} */
+/** @type {{game: string, variants: string[], players?: number, language: string}} */
 let choice;
 let asked = 0;
 /** @type {number | undefined} */
@@ -26,11 +27,12 @@ const guests = [];
 const order = () => ({ ...choice, settings: settings.entered });
 const origin = () => menu.public_url ?? location.origin;
 const game = () => menu.games.find((each) => each.name === choice.game) ?? menu.games[0];
+const languages = () => [...new Set(["en", ...game().languages, menu.first.language])];
 const seats = () => Array.from({ length: choice.players ?? 0 }, (_, seat) => seat);
 /** @param {number} seat */
 const guest = (seat) => (guests[seat] ??= { name: "", bot: seat ? menu.bot : null });
 /** @param {number} seat */
-const stockName = (seat) => (guest(seat).bot && BOT_NAMES[seat - 1]) || `Player ${seat + 1}`;
+const stockName = (seat) => (guest(seat).bot && BOT_NAMES[seat - 1]) || playerName(seat);
 
 /** @param {string} name @param {boolean} checked @param {() => void} change @param {unknown[]} children */
 function radio(name, checked, change, ...children) {
@@ -40,17 +42,50 @@ function radio(name, checked, change, ...children) {
 /** @param {string} name */
 function pickGame(name) {
   const preset = name === menu.first.game ? menu.first : { variants: [], settings: {} };
-  choice = { game: name, variants: [...preset.variants] };
+  const spoken = choice?.language ?? menu.first.language;
+  choice = { game: name, variants: [...preset.variants], language: spoken };
   settings.reset(preset.settings);
   drawVariants();
-  refresh();
+  drawLanguages();
+  if (languages().includes(spoken)) refresh();
+  else pickLanguage("en");
+}
+
+/** @param {string} code */
+async function pickLanguage(code) {
+  choice.language = code;
+  await followEdits();
+  await drawEarlier(origin());
+}
+
+/** A language is named in itself, where the browser knows how. @param {string} code */
+function nameOf(code) {
+  const tag = code.replace("_", "-");
+  try {
+    return capitalised(new Intl.DisplayNames([tag], { type: "language" }).of(tag) ?? code);
+  } catch {
+    return code;
+  }
+}
+
+function drawLanguages() {
+  byId("language-field").hidden = languages().length < 2;
+  redraw(byId("language"), [languages(), choice.language], () =>
+    languages().map((code) => html("option", { value: code, selected: code === choice.language }, nameOf(code))));
+}
+
+function drawWords() {
+  useWords(menu.words);
+  document.title = `${say("New game")} · rulecore`;
+  offerBeats(byId("beat"), Number(inputById("beat").value || 0.8));
 }
 
 function drawGames() {
-  redraw(byId("games"), menu.games, () => menu.games.map((each) => {
-    const [fewest, most] = [each.players[0], each.players.at(-1)];
+  redraw(byId("games"), [menu.games, language()], () => menu.games.map((each) => {
+    const [fewest, most] = [each.players[0], each.players[each.players.length - 1]];
     return radio("game", each.name === choice.game, () => pickGame(each.name),
-      html("b", {}, each.title), html("small", {}, fewest === most ? `${most} players` : `${fewest} to ${most} players`), html("span", {}, each.text));
+      html("b", {}, each.title), html("small", {}, fewest === most ? sayCounted("{count} player", "{count} players", { count: most }) : say("{fewest} to {most} players", { fewest, most })),
+      html("span", {}, each.text));
   }));
 }
 
@@ -71,11 +106,11 @@ function drawVariants() {
 
 function drawSeats() {
   /** @type {[string | null, string][]} */
-  const kinds = [[null, "Person"], [menu.bot, "Bot"], ["random", "Easy bot"], ["search", "Searching bot"]];
+  const kinds = [[null, say("Person")], [menu.bot, say("Bot")], ["random", say("Easy bot")], ["search", say("Searching bot")]];
   const showPause = () => { byId("pause-field").hidden = seats().filter((seat) => !guest(seat).bot).length < 2; };
-  redraw(byId("seats"), choice.players, () => seats().map((seat) => {
+  redraw(byId("seats"), [choice.players, language()], () => seats().map((seat) => {
     const name = html("input", {
-      type: "text", maxlength: 24, value: guest(seat).name, placeholder: stockName(seat), "aria-label": `Name of player ${seat + 1}`,
+      type: "text", maxlength: 24, value: guest(seat).name, placeholder: stockName(seat), "aria-label": say("Name of player {seat}", { seat: seat + 1 }),
       input: () => { guest(seat).name = name.value; },
     });
     const change = () => {
@@ -83,7 +118,7 @@ function drawSeats() {
       name.placeholder = stockName(seat);
       showPause();
     };
-    const kind = html("select", { "aria-label": `Who plays seat ${seat + 1}`, change },
+    const kind = html("select", { "aria-label": say("Who plays seat {seat}", { seat: seat + 1 }), change },
       kinds.map(([bot, words]) => html("option", { selected: bot === guest(seat).bot }, words)));
     return html("div", { class: "seat" }, token(seat), name, kind);
   }));
@@ -146,7 +181,11 @@ async function refresh() {
 
 // The host's own files may have been edited since the page was drawn.
 async function followEdits() {
-  menu = await request("/api/menu").catch(() => menu);
+  const wanted = choice.language;
+  const latest = await request(`/api/menu?language=${wanted}`).catch(() => menu);
+  if (wanted === choice.language) menu = latest;
+  drawWords();
+  drawLanguages();
   drawGames();
   drawVariants();
   return refresh();
@@ -176,7 +215,9 @@ async function start(event) {
 offerBeats(byId("beat"));
 try {
   menu = await request("/api/menu");
+  drawWords();
   pickGame(menu.first.game);
+  byId("language").addEventListener("change", () => pickLanguage(inputById("language").value));
   drawGames();
   byId("settings-panel").toggleAttribute("open", Object.keys(menu.first.settings).length > 0);
   byId("booking").addEventListener("submit", start);

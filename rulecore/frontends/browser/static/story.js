@@ -2,6 +2,7 @@
 
 import { byId, html, put, redraw } from "./dom.js";
 import { card, sentence, shownCards } from "./pieces.js";
+import { say } from "./words.js";
 
 const FRESH_LINES = 4;
 
@@ -27,7 +28,7 @@ export function drawReveal(element, model) {
   const isNew = redraw(element, reveal, () => [
     html("div", { class: "shown" }, reveal.map(({ parts }) =>
       html("div", {}, html("div", { class: "cards" }, shownCards(parts).map((each) => card(model, { card: each }, "tile"))), html("p", {}, sentence(model, parts, -1))))),
-    model.seat !== null && html("button", { class: "quiet", "aria-keyshortcuts": "d", click: (event) => model.act("seen", {}, event) }, "Done"),
+    model.seat !== null && html("button", { class: "quiet", "aria-keyshortcuts": "d", click: (event) => model.act("seen", {}, event) }, say("Done")),
   ]);
   if (isNew && reveal.length) element.scrollIntoView({ block: "nearest" });
 }
@@ -37,7 +38,7 @@ export function drawStack(element, model) {
   const { stack } = model.view;
   element.hidden = !stack.length;
   redraw(element, stack, () => [
-    html("h2", { class: "label" }, stack.length > 1 ? "The stack: last in, first out" : "About to happen"),
+    html("h2", { class: "label" }, stack.length > 1 ? say("The stack: last in, first out") : say("About to happen")),
     html("ol", {}, stack.map((entry, depth) => html("li", { "--depth": Math.min(depth, 6) }, sentence(model, entry.parts)))),
   ]);
 }

@@ -1,6 +1,7 @@
 // Says what a thing is when it is pointed at, tapped or focused.
 
 import { byId, capitalised, html, put, targetOf } from "./dom.js";
+import { say } from "./words.js";
 
 /** @typedef {(model: Model) => (string | false | undefined)[]} Describe */
 
@@ -47,7 +48,7 @@ function showNearest(element) {
 /** Reads out a piece that one more tap will choose. @param {Element} element @param {Option} option */
 export function showArmed(element, option) {
   const model = currentModel();
-  open(element, tips.get(element)?.(model) ?? [model.named(option.label), option.text], "Tap again to choose this.");
+  open(element, tips.get(element)?.(model) ?? [model.named(option.label), option.text], say("Tap again to choose this."));
 }
 
 export const hideTip = () => open(null);

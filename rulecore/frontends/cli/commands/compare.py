@@ -35,6 +35,7 @@ def command(
     ruleset: str,
     variants: tuple[str, ...],
     settings: dict[str, str],
+    language: str | None,
     base_variants: tuple[str, ...],
     base_settings: dict[str, str],
     is_whole: bool,
@@ -52,7 +53,10 @@ def command(
     from rulecore.playtest.simulation.comparing import compare
 
     options = Options(**rest)
-    builds = [build(ruleset, base_variants, base_settings), build(ruleset, variants, settings)]
+    builds = [
+        build(ruleset, base_variants, base_settings, language=language),
+        build(ruleset, variants, settings, language=language),
+    ]
     if (variants, settings) == (base_variants, base_settings):
         click.echo(
             "note: the two sides are the same. To measure a variant against its game, write "

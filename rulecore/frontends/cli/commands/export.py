@@ -29,10 +29,15 @@ _DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t"}
     help="What stands between cells. Excel expects semicolons where numbers have a decimal comma.",
 )
 def command(
-    ruleset: str, folder: Path, variants: tuple[str, ...], settings: dict[str, str], delimiter: str
+    ruleset: str,
+    folder: Path,
+    variants: tuple[str, ...],
+    settings: dict[str, str],
+    language: str | None,
+    delimiter: str,
 ) -> None:
     """Write a variant in FOLDER, with each table as a CSV file to edit in a spreadsheet."""
-    built, name = build(ruleset, variants, settings), folder.resolve().name
+    built, name = build(ruleset, variants, settings, language=language), folder.resolve().name
     if any(layer.name == name for layer in layers(built)):
         message = f"a variant needs a name of its own, not `{sanitize(name)}`"
         raise click.BadParameter(message, param_hint="FOLDER")
@@ -49,6 +54,7 @@ def command(
     # A variant cannot reach an author's own game outside its folder, so that must be named too.
     stack = [ruleset, *variants, path] if build(folder).report.failed else [path]
     shown = sanitize(" --with ".join(map(command_line, stack)))
+    shown += sanitize(f" --language {command_line(language)}") if language else ""
     click.echo(sanitize(f"Wrote {in_words(list(files))} in {folder}."))
     click.echo("Edit the tables in a spreadsheet, and then:")
     for step in ("lint", "play"):

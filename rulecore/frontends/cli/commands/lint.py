@@ -31,6 +31,7 @@ def command(
     is_all: bool,
     variants: tuple[str, ...],
     settings: dict[str, str],
+    language: str | None,
     form: str,
     games: int,
     strict: bool,
@@ -44,7 +45,7 @@ def command(
     wholes = whole_rulesets(rulesets, is_all)
     was_interrupted = False
     for ruleset in wholes:
-        built = examine(ruleset, variants, settings)
+        built = examine(ruleset, variants, settings, language=language)
         if games and not (built.report.failed or was_interrupted):
             from rulecore.frontends.cli.fault_saves import report_on_play
 

@@ -27,16 +27,20 @@ _NOTE_COLUMN = 36
 @ruleset_options
 @click.option("--only", metavar="WORDS", default="", help="Show just what mentions these words.")
 def command(
-    ruleset: str | None, variants: tuple[str, ...], settings: dict[str, str], only: str
+    ruleset: str | None,
+    variants: tuple[str, ...],
+    settings: dict[str, str],
+    language: str | None,
+    only: str,
 ) -> None:
     """List the games; or one game's variants, settings and the names that a variant can change."""
     if ruleset is None:
         if variants or settings:
             raise click.UsageError("--with and --set need a RULESET")
-        terms = [_game(game) for game in catalog()]
+        terms = [_game(game) for game in catalog(language=language)]
         hints = {"Games": "for more about one: rulecore list NAME"}
     else:
-        built = build(ruleset, variants, settings)
+        built = build(ruleset, variants, settings, language=language)
         _introduce(Rules(built).describe())
         terms = [*_variants(built), *outline(built)]
         hints = {"Variants": "--with NAME", **SECTIONS}
@@ -52,7 +56,8 @@ def command(
 def _game(game: CatalogGame) -> Term:
     count = len(game["variants"])
     variants = f", {count} variant{'s' * (count != 1)}" if count else ""
-    about = f"{game['title']}: {players_in_words(game['players'])}{variants}."
+    languages = f" Also in: {', '.join(game['languages'])}." if game["languages"] else ""
+    about = f"{game['title']}: {players_in_words(game['players'])}{variants}.{languages}"
     return Term("Games", game["name"], (about, game["text"]))
 
 
@@ -70,7 +75,7 @@ def _variants(built: Build) -> list[Term]:
         return []
     return [
         Term("Variants", variant["name"], (variant["text"] or variant["title"],))
-        for game in catalog()
+        for game in catalog(language=built.translation and built.translation.code)
         if game["name"] == base.name
         for variant in game["variants"]
     ]

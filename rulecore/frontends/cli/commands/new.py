@@ -23,11 +23,20 @@ from rulecore.frontends.shared.shell import command_line
     help="The game or variant to build on. `rulecore list` shows the bundled ones.",
 )
 @ruleset_options
-def command(name: str, ruleset: str, variants: tuple[str, ...], settings: dict[str, str]) -> None:
+def command(
+    name: str,
+    ruleset: str,
+    variants: tuple[str, ...],
+    settings: dict[str, str],
+    language: str | None,
+) -> None:
     """Write NAME.rules, a working variant with a scenario. No file is ever overwritten."""
+    from rulecore.api.loading import build
     from rulecore.frontends.cli.starter import first_draft
 
     path = _path_for(name)
+    if language:
+        build(ruleset, variants, settings, language=language).sound()
     try:
         if os.path.lexists(path):
             raise FileExistsError
@@ -42,8 +51,9 @@ def command(name: str, ruleset: str, variants: tuple[str, ...], settings: dict[s
         raise click.ClickException(sanitize(f"cannot write {path}: {error.strerror}")) from None
     shown = sanitize(command_line(path.as_posix()))
     click.echo(f"Wrote {shown}. Change it in any text editor, and then:")
-    for step in ("lint", "test", "play"):
-        click.echo(f"  rulecore {step} {shown}")
+    worded = sanitize(f" --language {command_line(language)}") if language else ""
+    for step in ("lint", "test", *["translate"] * bool(language), "play"):
+        click.echo(f"  rulecore {step} {shown}{worded}")
 
 
 def _path_for(name: str) -> Path:

@@ -30,6 +30,7 @@ def command(
     ruleset: str | None,
     variants: tuple[str, ...],
     settings: dict[str, str],
+    language: str | None,
     players: int | None,
     humans: int | None,
     bot: str | None,
@@ -55,10 +56,10 @@ def command(
     found = contents(path) if (path := save or resume) else None
     usual = Seating(1, DEFAULT_BOT)
     if resume:
-        game = read_save(resume)
+        game = read_save(resume, language)
         usual = seating_in(resume) or usual
     elif ruleset:
-        rules = load(ruleset, variants=variants, settings=settings)
+        rules = load(ruleset, variants=variants, settings=settings, language=language)
         if players is None:
             players = _usual_players(rules.describe()["players"], humans or 0)
         game = rules.new_game(players, seed=seed)

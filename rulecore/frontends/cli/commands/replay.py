@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rulecore.frontends.cli.arguments import language_option
 from rulecore.frontends.cli.findings_text import echo_step
 from rulecore.frontends.shared.sanitize import sanitize
 
@@ -28,15 +29,21 @@ _PAGE_LINES = 200
     metavar="SEAT OPTION",
     help="Make this choice after the saved ones. May be repeated.",
 )
+@language_option
 def command(
-    file: Path, seat: int | None, trace: bool, further: tuple[tuple[str, str], ...]
+    file: Path,
+    language: str | None,
+    seat: int | None,
+    trace: bool,
+    further: tuple[tuple[str, str], ...],
 ) -> None:
     """Tell the story of a saved game. The file is never changed."""
     from rulecore.api.inspection import flaws
+    from rulecore.api.languages import language_of
     from rulecore.frontends.shared.savefiles import read_save
     from rulecore.playtest.tracing import Tracer
 
-    game = read_save(file)
+    game = read_save(file, language)
     if seat is not None and not 0 <= seat < game.players:
         raise click.BadParameter(
             f"this game's seats are 0 to {game.players - 1}", None, None, "--seat"
@@ -44,7 +51,10 @@ def command(
     choices = [(_chooser(who), option) for who, option in further]
     about = game.rules.describe(game.players)
     titles = " + ".join(layer["title"] for layer in (about, *about["variants"]))
-    click.secho(sanitize(f"{titles}, {game.players} player{'s' * (game.players > 1)}"), bold=True)
+    players = language_of(game.rules).say_counted(
+        "{count} player", "{count} players", count=game.players
+    )
+    click.secho(sanitize(f"{titles}, {players}"), bold=True)
     if trace:
         tracer = Tracer(seat, echo_step)
         game = tracer.replay(game)
@@ -83,11 +93,16 @@ def _echo_log(game: Game, seat: int | None, since: int) -> int:
 
 
 def _standing(game: Game) -> str:
-    from rulecore.wording import in_words, player_name
+    from rulecore.api.languages import language_of
 
-    outcome = game.outcome
+    outcome, language = game.outcome, language_of(game.rules)
     if outcome is None:
-        return "The game is not over."
-    winners = in_words([*map(player_name, outcome.winners)]) or "nobody"
-    scores = ", ".join(f"{player_name(n)} {score:,}" for n, score in enumerate(outcome.scores))
-    return f"Game over, won by {winners}. {outcome.reason} Scores: {scores}."
+        return language.say("The game is not over.")
+    scores = (f"{language.player(n)} {language.number(x)}" for n, x in enumerate(outcome.scores))
+    return language.say(
+        "Game over, won by {winners}. {reason} Scores: {scores}.",
+        winners=language.listed([*map(language.player, outcome.winners)])
+        or language.text("nobody"),
+        reason=outcome.reason,
+        scores=", ".join(scores),
+    )

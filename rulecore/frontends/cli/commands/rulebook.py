@@ -36,6 +36,7 @@ def command(
     ruleset: str,
     variants: tuple[str, ...],
     settings: dict[str, str],
+    language: str | None,
     output: Path | None,
     cards: bool,
     only: tuple[str, ...],
@@ -46,7 +47,7 @@ def command(
 
     if only and not cards:
         raise click.UsageError("--only goes with --cards")
-    built = build(ruleset, variants, settings)
+    built = build(ruleset, variants, settings, language=language)
     if cards:
         text, summary = card_sheets(built, only)
         click.echo(sanitize(summary), err=output is None)

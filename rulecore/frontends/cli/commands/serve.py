@@ -62,6 +62,7 @@ def command(
     ruleset: str | None,
     variants: tuple[str, ...],
     settings: dict[str, str],
+    language: str | None,
     port: int,
     host: str,
     tables: Path | None,
@@ -79,4 +80,4 @@ def command(
     from rulecore.frontends.browser.catalog import Catalog
     from rulecore.frontends.browser.server import serve
 
-    serve(Catalog(ruleset, variants, settings), host, port, tables, public_url)
+    serve(Catalog(ruleset, variants, settings, language), host, port, tables, public_url)

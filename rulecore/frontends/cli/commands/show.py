@@ -26,10 +26,15 @@ _MOST_ROWS = 10
 @ruleset_options
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text")
 def command(
-    ruleset: str, name: str, variants: tuple[str, ...], settings: dict[str, str], form: str
+    ruleset: str,
+    name: str,
+    variants: tuple[str, ...],
+    settings: dict[str, str],
+    language: str | None,
+    form: str,
 ) -> None:
     """Show a name's definition in force, its values, who changed it and what it relates to."""
-    found = show(ruleset, name, variants=variants, settings=settings)
+    found = show(ruleset, name, variants=variants, settings=settings, language=language)
     if form == "json":
         click.echo(json.dumps(found, indent=2))
     else:

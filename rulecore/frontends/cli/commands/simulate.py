@@ -15,7 +15,13 @@ from rulecore.frontends.reports.options import Options, simulation_options
 @click.argument("ruleset")
 @ruleset_options
 @simulation_options
-def command(ruleset: str, variants: tuple[str, ...], settings: dict[str, str], **rest: Any) -> None:
+def command(
+    ruleset: str,
+    variants: tuple[str, ...],
+    settings: dict[str, str],
+    language: str | None,
+    **rest: Any,
+) -> None:
     """Have bots play many games, and report who wins and what happens."""
     from rulecore.api.loading import build
     from rulecore.frontends.reports import page, text
@@ -23,7 +29,7 @@ def command(ruleset: str, variants: tuple[str, ...], settings: dict[str, str], *
     from rulecore.playtest.simulation import results
 
     options = Options(**rest)
-    session = SimulationRun([build(ruleset, variants, settings)], options)
+    session = SimulationRun([build(ruleset, variants, settings, language=language)], options)
     (result,) = session.results
     if options.format == "json":
         click.echo(json.dumps(results.result_json(result), indent=2))

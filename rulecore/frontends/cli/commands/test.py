@@ -36,6 +36,7 @@ def command(
     rulesets: tuple[str, ...],
     variants: tuple[str, ...],
     settings: dict[str, str],
+    language: str | None,
     only: str,
     trace: bool,
     is_all: bool,
@@ -43,7 +44,9 @@ def command(
 ) -> None:
     """Run the scenarios written in a game or variant."""
     wholes = whole_rulesets(rulesets, is_all)
-    builds = (build(each, variants, settings, scenarios="all") for each in wholes)
+    builds = (
+        build(each, variants, settings, language=language, scenarios="all") for each in wholes
+    )
     if form != "text":
         if trace:
             raise click.UsageError("--trace is for --format text")

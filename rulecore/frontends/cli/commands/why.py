@@ -39,6 +39,7 @@ def command(
     name: str,
     variants: tuple[str, ...],
     settings: dict[str, str],
+    language: str | None,
     scenario: str | None,
     save: Path | None,
     output: Path | None,
@@ -54,7 +55,15 @@ def command(
     if output and output.exists():
         raise click.UsageError(sanitize(f"{output} already exists; give --output a new name"))
     where = trial or {"scenario": scenario, "save": read_text(save) if save else None}
-    found = why(ruleset, name, variants=variants, settings=settings, moment=bool(output), **where)
+    found = why(
+        ruleset,
+        name,
+        variants=variants,
+        settings=settings,
+        language=language,
+        moment=bool(output),
+        **where,
+    )
     if form == "json":
         click.echo(json.dumps(found, indent=2))
     else:
