@@ -13,7 +13,8 @@ from support.api import DUEL, rules_of
 import rulecore
 
 PLAN = (
-    "games=1000, players=None, bots=('random',), rotate=False, seed=0, limit=100000, progress=None"
+    "games=1000, players=None, bots=('random',), rotate=False, seed=0, limit=100000, "
+    "progress=None, time_limit=None"
 )
 FUNCTIONS = {
     "load": "(ruleset, *, variants=(), settings=None, files=None, language=None)",

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from rulecore.api.describing import heading
 from rulecore.api.loading import Build
 from rulecore.api.types import CatalogVariant, Heading
-from rulecore.diagnostics import Span
+from rulecore.diagnostics import CompileError, Span
+from rulecore.errors import RulesetError
+from rulecore.link import translations
 from rulecore.link.layers import is_bundled
 
 
@@ -55,6 +57,16 @@ def own_files(built: Build) -> dict[str, str]:
     """By address, what diagnostics call each file that was read and is not bundled."""
     loader = built.loader
     return {each: loader.shown_as(each) for each in loader.texts if not is_bundled(each)}
+
+
+def own_translations(built: Build) -> dict[str, str]:
+    """By address, the `.po` files of every language that lie beside the author's own rulesets."""
+    own = [layer for layer in built.sound().linked.layers if not is_bundled(layer.address)]
+    try:
+        addresses = translations.addresses_in(built.loader, own)
+        return {each: translations.read(built.loader, each).text for each in addresses}
+    except CompileError as error:
+        raise RulesetError([error.diagnostic]) from None
 
 
 def heading_of(built: Build) -> Cover | None:
