@@ -1,0 +1,187 @@
+"""Rules, cards and entries that are built from menus."""
+
+import random
+
+import pytest
+from support.menu_author import Author
+
+import rulecore
+from rulecore import UsageError
+from rulecore.api.analysis.menus import browsing, drafting, editing, forms
+
+START = "extends danger-game\n"
+GAMES = [game["name"] for game in rulecore.catalog()]
+
+
+def pick(menus, among, words, *parts):
+    """A part is a number, the words of a phrase, or None for what it starts as."""
+    phrases = menus["phrases"]
+    found = next(each for each in among if phrases[each]["words"] == words)
+    filled = [slot["first"] for slot in phrases[found]["slots"]]
+    for place, part in enumerate(parts):
+        options = menus["options"][phrases[found]["slots"][place]["type"]]
+        if isinstance(part, int):
+            filled[place] = {"id": "number", "parts": [], "typed": f"{part:,}"}
+        elif part:
+            filled[place] = pick(menus, options, part)
+    return {"id": found, "parts": filled}
+
+
+def drafted(author, draft, tests=(), deeds=()):
+    menus = forms.menus(author.own, draft)
+    ways = [each for ids in menus["tests"].values() for each in ids]
+    return draft | {
+        "tests": [pick(menus, ways, *each) for each in tests],
+        "deeds": [pick(menus, menus["deeds"], *each) for each in deeds],
+    }
+
+
+def passes(author, *lines):
+    author.write(f'{author.text}\nscenario "It works" with anna, ben\n  ' + "\n  ".join(lines))
+    [result] = rulecore.run_scenarios(author.path)
+    assert result["failure"] is None
+
+
+def test_whoever_rolls_a_seven_is_paid(tmp_path):
+    mine = Author(tmp_path, START)
+    draft = {"trigger": "roll", "timing": "after", "fields": {"name": "Lucky seven"}}
+    tests = [("{0} is {1}", "the total of the dice", 7)]
+    menus = forms.menus(mine.own, draft)
+    draft = drafted(mine, draft, [], [("{0} receives {1} kr", None, 10_000)])
+    draft["tests"] = [pick(menus, menus["tests"]["number"], *tests[0])]
+    mine.do(drafting.add, draft)
+    assert mine.text == START + (
+        '\nrule lucky_seven "Lucky seven: after a player rolls, if the total of the dice is 7, '
+        'the player receives 10,000 kr"\n'
+        "    after roll when sum(event.dice) == 7\n"
+        '  log "House rule: Lucky seven."\n'
+        "  earn(event.player, 10_000)\n"
+    )
+    passes(
+        mine, "roll(anna, [3, 4])", "roll(ben, [1, 1])", "expect anna.money == ben.money + 10_000"
+    )
+
+
+def test_nobody_buys_a_fourth_item_and_start_pays_more(tmp_path):
+    mine = Author(tmp_path, START)
+    test = ("{0} is at least {1}", "the number of {0}'s items", 3)
+    mine.do(drafting.add, drafted(mine, {"trigger": "buy", "timing": "forbids"}, [test]))
+    deed = ("add {0} to the amount", 5_000)
+    mine.do(drafting.add, drafted(mine, {"trigger": "start_pay", "timing": "before"}, [], [deed]))
+    passes(
+        mine,
+        "anna.items = [suit, guitar, computer]",
+        "expect not can buy(anna, car, 0) and can buy(ben, car, 0)",
+        "start_pay(ben, by_roll)",
+        "expect ben.money == starting_money + start_money + 5_000",
+    )
+
+
+def test_a_friend_pays_you_at_any_time(tmp_path):
+    mine = Author(tmp_path, START)
+    draft = {"owner": "destiny", "way": "anytime", "fields": {"name": "Pay up!", "copies": "2"}}
+    deed = ("{0} pays {1} kr", "a friend of your choice", 10_000, "fine", "you")
+    mine.do(drafting.add, drafted(mine, draft, [], [deed]))
+    assert mine.text == START + (
+        '\ncard pay_up "Pay up!" in destiny x2\n'
+        '  text "At any time, a friend of your choice pays 10,000 kr (payee: you)."\n'
+        "  anytime\n"
+        '  target friend from others(me) "Which friend?"\n'
+        "  effect\n"
+        "    pay(friend, 10_000, fine, payee = me)\n"
+    )
+    mine.remove("pay_up")
+    assert mine.text == START
+
+
+def test_a_rule_that_raises_its_own_event_does_not_go_on_for_ever(tmp_path):
+    mine = Author(tmp_path, START)
+    for timing in ("after", "before"):
+        draft = {"trigger": "award", "timing": timing}
+        mine.do(drafting.add, drafted(mine, draft, [], [("{0} gains {1} point(s)", None, 1)]))
+    passes(mine, "award(anna, 5)", "expect anna.points == 7")
+
+
+def test_a_game_without_events_takes_rules_on_its_procedures(tmp_path):
+    mine = Author(tmp_path, "extends pig\n")
+    deed = ("add {1} to {0}'s points", "the player on turn", 3)
+    mine.do(drafting.add, drafted(mine, {"trigger": "bank", "timing": "before"}, [], [deed]))
+    [rule] = browsing.contents(mine.own)["sections"][-1]["things"]
+    assert editing.unwrap(mine.own, rule["id"], rule["place"]["line"])["text"] == "extends pig\n"
+    passes(mine, "bank()", "expect anna.points == 3")
+
+
+def test_a_new_square_lies_after_the_chosen_one_on_its_track(tmp_path):
+    mine = Author(tmp_path, START)
+    squares = rulecore.load(mine.path).describe()["types"]["square"]
+    model = next(each["id"] for each in squares if each["fields"]["track"] == "black_ring")
+    fields = {x["name"]: x["value"] for x in forms.form(mine.own, "square", model)["fields"]}
+    draft = {"owner": "square", "after": model, "fields": fields | {"kind": "hospital"}}
+    mine.do(drafting.add, draft)
+    assert mine.text == START + (
+        f"\nsquare new_hospital after {model}\n  track = black_ring\n  kind = hospital\n"
+    )
+
+
+@pytest.mark.parametrize("name", ["if", "car", "draw", "7 up", "💥", 'a" {x}', "Ævintýri", "x2"])
+def test_any_name_will_do(tmp_path, name):
+    mine = Author(tmp_path, "extends kuhn-poker\nstate car = 0\n")
+    fields = {x["name"]: x["value"] for x in forms.form(mine.own, "court")["fields"]}
+    mine.do(drafting.add, {"owner": "court", "fields": fields | {"name": name}})
+    assert rulecore.load(mine.path).describe()["decks"][0]["cards"][-1]["name"] == name
+
+
+def test_a_rule_must_do_something_that_fits(tmp_path):
+    mine = Author(tmp_path, START)
+    with pytest.raises(UsageError, match="Choose what the rule does"):
+        mine.do(drafting.add, {"trigger": "roll"})
+    with pytest.raises(UsageError, match="does not fit"):
+        mine.do(drafting.add, {"trigger": "roll", "deeds": [{"id": "cancel event", "parts": []}]})
+
+
+def random_node(chance, menus, among, depth=0, *, may_be_late=True):
+    phrases = menus["phrases"]
+    found = chance.choice([x for x in among if may_be_late or not phrases[x]["is_late"]])
+    parts = [
+        random_node(
+            chance, menus, menus["options"][slot["type"]], depth + 1, may_be_late=may_be_late
+        )
+        if depth < 2 and chance.random() < 0.6
+        else slot["first"]
+        for slot in phrases[found]["slots"]
+    ]
+    return {"id": found, "parts": parts, "typed": str(chance.randint(-2, 9))}
+
+
+def random_draft(chance, own, forms_by_owner):
+    with_effects = [owner for owner, form in forms_by_owner.items() if form["ways"]]
+    owner = chance.choice(chance.choice([[""], with_effects or [""], list(forms_by_owner)]))
+    form = forms_by_owner[owner]
+    draft = {"owner": owner, "fields": {x["name"]: x["value"] for x in form["fields"]}}
+    if form["triggers"]:
+        trigger = chance.choice(form["triggers"])
+        draft |= {"trigger": trigger["id"], "timing": chance.choice(trigger["timings"])}
+    if owner and not form["ways"]:
+        return draft
+    draft |= {"way": chance.choice(form["ways"])["id"]} if owner else {}
+    menus = forms.menus(own, draft)
+    tests = [each for ids in menus["tests"].values() for each in ids]
+    return draft | {
+        "needs_all": chance.random() < 0.5,
+        "tests": [random_node(chance, menus, tests, may_be_late=False) for _ in range(3)],
+        "deeds": [random_node(chance, menus, menus["deeds"]) for _ in menus["deeds"][:4]],
+    }
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_whatever_the_menus_build_has_no_errors(tmp_path, game, drafts=20, seed=0):
+    mine, chance = Author(tmp_path, f"extends {game}\n"), random.Random(f"{game} {seed}")
+    owners = [each["id"] for each in browsing.contents(mine.own)["sections"]]
+    forms_by_owner = {owner: forms.form(mine.own, owner) for owner in owners}
+    sources = []
+    for number in range(drafts):
+        draft = random_draft(chance, mine.own, forms_by_owner)
+        draft["fields"]["name"] = f"Draft {number}"
+        sources.append(drafting.preview(mine.own, draft)["source"])
+    mine.write("\n\n".join([mine.text, *sources]))
+    assert [str(each) for each in rulecore.lint(mine.path) if each.severity == "error"] == []
