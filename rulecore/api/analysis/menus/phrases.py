@@ -53,7 +53,9 @@ class Phrase(NamedTuple):
     @property
     def id(self) -> str:
         """Phrases that are written alike differ in their types."""
-        kinds = [slot.type for slot in self.slots] or [self.type] * (self.source == "none")
+        if not self.slots and self.source != "none":
+            return self.source
+        kinds = [slot.type for slot in self.slots] or [self.type]
         return " ".join([self.source, *map(str, kinds)])
 
 

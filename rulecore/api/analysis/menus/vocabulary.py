@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from rulecore import kinds as k
 from rulecore.api.analysis.menus import shapes, terms
@@ -19,7 +19,8 @@ class Vocabulary:
 
     def __init__(self, rules: Reading, situation: Situation) -> None:
         usage = Usage(rules)
-        found = list(terms.terms(rules, situation, usage))
+        every = terms.terms(rules, situation, usage)
+        found = [each for each in every if each.type is not t.TEXT or each is terms.TEXT]
         actions = list(deeds(rules, situation, usage))
         kinds = [x.type for x in found] + [slot.type for x in found + actions for slot in x.slots]
         found += map(_nothing, dict.fromkeys(each for each in kinds if each.kind is k.OPTIONAL))
@@ -38,7 +39,7 @@ class Vocabulary:
 
     def _fitting(self, wanted: t.Type) -> list[Phrase]:
         if wanted not in self._starters:
-            self._starters[wanted] = [x for x in self._simple if t.fits(x.type, wanted)]
+            self._starters[wanted] = _those_fitting(self._simple, wanted)
         return self._starters[wanted]
 
     def _usable(self, phrases: Iterable[Phrase]) -> list[Phrase]:
@@ -102,13 +103,18 @@ class Vocabulary:
         return {
             "phrases": {name: self._wording(each) for name, each in phrases.items()},
             "options": {
-                str(kind): [name for name, each in self.terms.items() if t.fits(each.type, kind)]
+                str(kind): [each.id for each in _those_fitting(self.terms.values(), kind)]
                 for kind in wanted
             },
             "subjects": [each.id for each in self._subjects],
             "tests": {str(kind): [x.id for x in ways] for kind, ways in self._tests.items()},
             "deeds": list(self.deeds),
         }
+
+
+def _those_fitting(phrases: Collection[Phrase], wanted: t.Type) -> list[Phrase]:
+    kinds = {kind for kind in {each.type for each in phrases} if t.fits(kind, wanted)}
+    return [each for each in phrases if each.type in kinds]
 
 
 def _by_id(phrases: Iterable[Phrase]) -> dict[str, Phrase]:

@@ -1,6 +1,114 @@
-// The Change tab.
+// The Change tab, where a game is changed with no code typed. Python writes the text for it.
+
+import { html, put } from "../../../browser/static/dom.js";
+import { Browser } from "./browser.js";
+import { Builder } from "./builder.js";
+import { messageOf } from "./fields.js";
+import { keyOf } from "./focus.js";
+import { sheet } from "./sheet.js";
 
 /** @param {HTMLElement} element @param {MenuHost} studio */
 export function mountMenus(element, studio) {
-  studio.onChecked(({ is_sound: isSound }) => element.replaceChildren(isSound ? "" : "The text has a mistake."));
+  const tab = new Tab(element, studio);
+  studio.onChecked(() => tab.refresh());
+}
+
+/** @implements {MenuTab} */
+class Tab {
+  /** @param {HTMLElement} element @param {MenuHost} studio */
+  constructor(element, studio) {
+    this.element = element;
+    this.studio = studio;
+    this.file = "";
+    /** @type {MenuContents | null} */
+    this.contents = null;
+    this.browser = new Browser(this);
+    /** What lies over the browser, and where the user was in that. @type {MenuPage | null} */
+    this.page = null;
+    this.left = { scroll: 0, key: "" };
+    this.isRefreshing = false;
+    this.isStale = false;
+    this.mistake = html("p", { class: "mistake", role: "status", hidden: true }, "The text has a mistake. Mend it or undo it, and you can go on from here.");
+    this.body = html("div", {}, html("p", { class: "waiting" }, "Opening the box…"));
+    put(element, html("div", { class: "menus", keydown: (event) => this.press(event) }, this.mistake, this.body));
+  }
+
+  /** Checks that come while one is being answered are answered together. */
+  async refresh() {
+    this.isStale = true;
+    if (this.isRefreshing) return;
+    this.isRefreshing = true;
+    while (this.isStale) {
+      this.isStale = false;
+      try {
+        await this.take(await this.studio.ask("contents"));
+      } catch {
+        // The text changed under the question, and its check will ask again.
+      }
+    }
+    this.isRefreshing = false;
+  }
+
+  /** @param {{file: string, contents: MenuContents | null}} answer */
+  async take({ file, contents }) {
+    if (file !== this.file) {
+      Object.assign(this, { file, contents: null, page: null, browser: new Browser(this) });
+      put(this.body, this.browser.element);
+    }
+    this.mistake.hidden = Boolean(contents);
+    this.body.classList.toggle("outdated", !contents);
+    this.body.hidden = !(contents ?? this.contents);
+    if (!contents) return;
+    this.contents = contents;
+    await (this.page ?? this.browser).update(contents);
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    if (event.key === "Escape" && this.page && !this.page.keepsWork) this.close();
+  }
+
+  /** @param {MenuPage} page */
+  async open(page) {
+    if (!this.page) this.left = { scroll: this.element.scrollTop, key: keyOf(document.activeElement) ?? "" };
+    this.page?.element.remove();
+    this.page = page;
+    this.browser.element.hidden = true;
+    this.body.append(page.element);
+    this.element.scrollTop = 0;
+    page.element.querySelector("h2")?.focus({ preventScroll: true });
+    try {
+      if (this.contents) await page.update(this.contents);
+    } catch (error) {
+      this.studio.notify(messageOf(error));
+    }
+  }
+
+  /** @param {MenuSection} section @param {MenuThing} thing */
+  openThing(section, thing) {
+    this.open(sheet(this, section, thing));
+  }
+
+  /** @param {MenuSection} [section] @param {MenuThing} [after] */
+  async build(section, after) {
+    try {
+      await this.open(new Builder(this, await this.studio.ask("form", { owner: section?.id, after: after?.id }), section, after));
+    } catch (error) {
+      this.studio.notify(messageOf(error));
+    }
+  }
+
+  /** @param {string} [section] */
+  close(section) {
+    const { browser, contents, left } = this;
+    if (!this.page) return;
+    this.page.element.remove();
+    this.page = null;
+    browser.element.hidden = false;
+    if (contents) browser.update(contents);
+    if (section !== undefined) browser.show(section);
+    const earlier = left.key && browser.element.querySelector(left.key);
+    /** @type {HTMLElement | null} */ (earlier || browser.nav.querySelector("[aria-pressed=true]"))?.focus({ preventScroll: true });
+    this.element.scrollTop = section === undefined ? left.scroll : 0;
+  }
 }
