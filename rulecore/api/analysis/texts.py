@@ -149,5 +149,8 @@ class _Finder:
             name = self._excerpts.expression(hole.span)
             if isinstance(hole, ir.Local) and hole.variable.name.isidentifier():
                 name = hole.variable.name
+            elif not phrase.span < hole.span:
+                # The checker wrote this sentence, as it does for a card with no `says`.
+                name = str(hole.type.present)
             names.append(name if _HOLE_NAME.fullmatch(name) else f"hole {place}")
         return tuple(names)
