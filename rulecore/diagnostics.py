@@ -30,6 +30,10 @@ class Span(NamedTuple):
 BUILT_IN = Span("<built in>")
 
 
+# In a hint's `new`, this stands for the text that it replaces.
+OLD = "\0"
+
+
 class Hint(str):
     """A hint that an editor can carry out, by writing `new` in the place of `old`.
 

@@ -23,7 +23,7 @@ def lint(
     files: Files | None = None,
     language: Ruleset | None = None,
 ) -> list[Diagnostic]:
-    """Every error, or if there is none then every warning, in order of file and line."""
+    """Every error and warning, in order of file and line."""
     return examine(ruleset, variants, settings, files=files, language=language).report.diagnostics
 
 
@@ -47,8 +47,10 @@ def examine(
         files=files,
         language=language,
     )
-    if built.stages:
+    # Past a limit, the checked program may be too large or too deep to walk.
+    if built.checked and all(found.code != "limit" for found in built.report.diagnostics):
         find_warnings(subject_of(built))
+    if built.stages:
         layers = built.stages.linked.layers
         check_translations(built.loader, layers, built.addresses, built.translation, built.report)
     return built
@@ -56,6 +58,9 @@ def examine(
 
 def subject_of(built: Build) -> Subject:
     """Warnings about it go to the build's report."""
-    linked, _, compiled, assemblies = built.sound()
-    reporter = Reporter(built.report, linked, built.loader, built.addresses)
-    return Subject(linked, compiled, assemblies, reporter)
+    assert built.linked is not None
+    assert built.checked is not None
+    ruleset = built.checked.ruleset
+    reporter = Reporter(built.report, built.linked, built.loader, built.addresses, ruleset.gaps)
+    assemblies = built.stages.assemblies if built.stages else {}
+    return Subject(built.linked, ruleset, assemblies, reporter)

@@ -51,6 +51,8 @@ class TypeNames:
             hint = f"`{name.text}` is a {symbol.mode}, and only an `event` can be waited for"
             if symbol.mode == "procedure":
                 hint += f"; to add to it, `replace procedure {name.text}` and call `previous` there"
+        elif isinstance(symbol, s.Entry):
+            hint = f"wait for an event, and test for it there, like `when ... == {name.text}`"
         elif symbol is None and (file := standard_file_with(name.text)) and name.text == "moved":
             hint = f'add the line `include "{file}"`'
         raise self._symbols.unknown(name, message, [] if hint else [*known, "play"], hint)

@@ -40,6 +40,8 @@ class CheckedRuleset:
     # Every operation that its procedures use as an action.
     actions: set[Operation] = Factory(set)
     _declared: defaultdict[type, list[s.Symbol]] = Factory(lambda: defaultdict(list))
+    # Where code was left out because of an error. Only warnings look at such a ruleset.
+    gaps: list[Span] = Factory(list)
 
     def add(self, symbol: s.Symbol) -> None:
         self._declared[type(symbol)].append(symbol)

@@ -15,6 +15,7 @@ from rulecore.wording import quoted
 
 Part = tuple[str, str]
 WHOLE = ("", "")
+_OWN_USE = "change or remove this use too"
 
 
 @frozen
@@ -132,8 +133,19 @@ def removed_name(name: n.Name, removal: Edit, names: Names) -> CompileError:
         "removed-name",
         name.span,
         f"`{name.text}` is still used here, but it is removed at {removal.node.span}",
-        "change or remove this use too",
+        _freeing(name, user) if user and user is not removal.layer else _OWN_USE,
     )
+
+
+def _freeing(name: n.Name, user: Layer) -> str:
+    """What a variant can do about a use in its game, whose files are not its to edit."""
+    file, line = name.span[:2]
+    above = [x for x in user.declarations if x.span.file == file and x.span.line <= line]
+    holder = above[-1] if above else None
+    if not isinstance(holder, n.Definition) or holder.name.text.startswith("_"):
+        return _OWN_USE
+    edits = "`remove` or `change`" if isinstance(holder, n.Composite) else "`remove` or `replace`"
+    return f"`{holder.name.text}` uses it, so {edits} that too"
 
 
 def inaccessible_name(name: n.Name, names: Names) -> CompileError | None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from rulecore.diagnostics import CompileError, Report, Span
+from rulecore.diagnostics import CompileError, Report, Span, fixing
 from rulecore.link.conflicts import WHOLE, Edit, EditLog, inaccessible_name, removed_name, wraps
 from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
@@ -16,8 +16,9 @@ from rulecore.link.standard import GUIDE, standard_file_with
 from rulecore.link.tables.replacing import Dropped
 from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
-from rulecore.syntax.syntax_errors import DECLARING, INNER, PLAYERS_HINT, stray_line
-from rulecore.wording import with_article
+from rulecore.syntax.line_hints import RULE_OPENERS
+from rulecore.syntax.syntax_errors import DECLARING, INNER, PLAYERS_HINT, not_a_rule, stray_line
+from rulecore.wording import quoted, with_article
 
 Wrapper = TypeVar("Wrapper", n.Routine, n.Clause)
 
@@ -158,7 +159,11 @@ class Merger:
             raise stray_line("", entry.span, True)
         is_table = word.span.file != entry.span.file
         hint = did_you_mean(word.text, [*sorted(self._entry_types), *DECLARING * (not is_table)])
-        if file := standard_file_with(word.text):
+        if word.text.lower() in ("delete", "drop", "ban", "disable", "no"):
+            hint = fixing("to take something out, write `remove`", "remove")
+        elif word.text.lower() in RULE_OPENERS:
+            raise not_a_rule(word.text, word.span)
+        elif file := standard_file_with(word.text):
             hint = f'add the line `include "{file}"`'
         message = f"no {'type or deck' if is_table else 'keyword or type'} is called `{word.text}`"
         raise CompileError("unknown-name", word.span, message, hint)
@@ -190,7 +195,11 @@ class Merger:
         if not isinstance(setting, n.Setting):
             remedy = "`change` or `replace`" if isinstance(setting, n.Composite) else "`replace`"
             message, hint = f"`{key.name}` is not a setting", f"use {remedy} for this"
-            raise CompileError("bad-edit", node.name.span, message, f"{hint} {sort_of(setting)}")
+            settings = (k.name for k, v in self.definitions.items() if isinstance(v, n.Setting))
+            alike = [name for name in settings if key.name in name.split("_")]
+            lead = f"did you mean {quoted(alike, 'or')}? If not, " if alike else ""
+            hint = f"{lead}{hint} {sort_of(setting)}"
+            raise CompileError("bad-edit", node.name.span, message, hint)
         if self._log.may_write(key, Edit(layer, ("set", ""), node)):
             self.definitions[key] = evolve(
                 setting, value=node.value, previous=setting if wraps(node) else None

@@ -1,26 +1,25 @@
-"""Runs every module in `warnings/`. Each has `check(subject)`, which yields its findings."""
+"""Runs the modules in `warnings/`. Each has `check(subject)`, which yields its findings."""
 
 from __future__ import annotations
 
 import pkgutil
-from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 
 from rulecore.lint import warnings
-from rulecore.lint.reporter import Finding
 from rulecore.lint.subject import Subject
 
 
 @cache
-def _checks() -> dict[str, Callable[[Subject], Iterable[Finding]]]:
+def _modules() -> dict[str, ModuleType]:
     names = (module.name for module in pkgutil.iter_modules(warnings.__path__))
-    return {
-        name.replace("_", "-"): import_module(f"{warnings.__name__}.{name}").check for name in names
-    }
+    return {name.replace("_", "-"): import_module(f"{warnings.__name__}.{name}") for name in names}
 
 
 def find_warnings(subject: Subject) -> None:
-    for code, check in _checks().items():
-        for finding in check(subject):
-            subject.reporter.report(code, finding)
+    """A module that sets `NEEDS_WHOLE_GAME` is left out while there are errors."""
+    for code, module in _modules().items():
+        if subject.assemblies or not getattr(module, "NEEDS_WHOLE_GAME", False):
+            for finding in module.check(subject):
+                subject.reporter.report(code, finding)

@@ -12,15 +12,14 @@ from rulecore import kinds as k
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
-from rulecore.ir.effects import Effects
 from rulecore.ir.ruleset import CheckedRuleset
-from rulecore.lint.flow import is_always, trace
+from rulecore.lint.flow import Flow, is_always
 
 
 class Reachability:
-    def __init__(self, ruleset: CheckedRuleset, effects: Effects) -> None:
+    def __init__(self, ruleset: CheckedRuleset, flows: dict[s.Routine, Flow]) -> None:
         self.ruleset = ruleset
-        self.flows = trace(effects)
+        self.flows = flows
         self.rules: dict[s.Event, list[s.Rule]] = defaultdict(list)
         for rule in ruleset.all(s.Rule):
             for event in sorted(rule.events, key=lambda event: event.number):

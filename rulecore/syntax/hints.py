@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulecore.diagnostics import fixing
 from rulecore.syntax.feeding import RESERVED, ParseError
+from rulecore.syntax.line_hints import StuckLine, line_hint
 from rulecore.syntax.tokens import Token
 
 _LAYOUT = ("NL", "_INDENT", "_DEDENT")
@@ -26,6 +27,10 @@ _FOREIGN_PAIRS = {
     (".", "."): "write a range like `1 to 6`",
     ("not", "none"): "write `!= none`",
 }
+_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_COMPARING_WORDS = ("more", "greater", "less", "fewer", "than", "equal", "equals", "over", "under")
+# The lines under these are statements, and those under any other declaration are clauses.
+_HOLD_STATEMENTS = ("rule", "procedure", "function", "scenario")
 # By the word that starts the line, where a part of it is missing or out of place.
 _EXAMPLES = {
     "rule": 'write it like `rule interest "Title" after turn when ...`: a rule waits for an event',
@@ -55,6 +60,8 @@ def hint_for(stuck: ParseError) -> str | None:
             return fixing(f"write `{meant}`{why}", meant, span=first.span.to(second.span))
         if pair in _FOREIGN_PAIRS:
             return _FOREIGN_PAIRS[pair]
+    if hint := line_hint(_stuck_line(stuck, start)) or _test_hint(tokens, index, acceptable):
+        return hint
     if token.value == "==" and (opening is not token and opening.value not in ("if", "while")):
         return fixing("to store a value write a single `=`; `==` compares two values", "=")
     if token.value == "=" and index:
@@ -96,12 +103,50 @@ def hint_for(stuck: ParseError) -> str | None:
         return "nothing opens this bracket"
     if token.value == "," and tokens[start + 1].value == "=" and not _opens(tokens[:index]):
         return "several values go in square brackets: `[blue, red]`"
-    is_after_value = "PLUS" in acceptable and token.value != "per"
+    if token.value in ("x", "times") and "STAR" in acceptable and after.type != "NL":
+        return fixing("to multiply, write `*`", "*")
+    if before.type == "NUMBER" and token.type == "NAME" and after.value in ("", ",", ")", "and"):
+        hint = "a number stands alone, with no unit after it"
+        return fixing(hint, "", span=token.span._replace(column=before.span.end_column))
+    is_in_test = any(each.value == "when" for each in tokens[start:index])
+    is_after_value = is_in_test or ("PLUS" in acceptable and token.value != "per")
     is_second_name = start + 2 == index and token.type == "NAME" and token.value != "when"
     if opening.value in _EXAMPLES and not is_after_value and not is_second_name:
         return _EXAMPLES[opening.value]
     if token.type == "NAME" and before.type == "NAME" and "COPIES" not in acceptable:
         return "a name is one word, like `two_words`, and text goes in double quotes"
+    return None
+
+
+def _stuck_line(stuck: ParseError, start: int) -> StuckLine:
+    tokens = stuck.tokens
+    ends = (place for place in range(stuck.index, len(tokens)) if tokens[place].type in _LAYOUT)
+    depth = sum((each.type == "_INDENT") - (each.type == "_DEDENT") for each in tokens[:start])
+    declared = tokens[tokens[0].value == "replace"].value
+    return StuckLine(
+        tokens[start : next(ends, len(tokens)) + 1],
+        stuck.index - start,
+        stuck.acceptable,
+        is_on_margin=start == 0,
+        is_clause=depth == 1 and declared not in _HOLD_STATEMENTS,
+    )
+
+
+def _test_hint(tokens: list[Token], index: int, acceptable: set[str]) -> str | None:
+    """For a comparison that is written as it would be spoken."""
+    token, before = tokens[index], tokens[index - 1]
+    if token.value in _COMPARING_WORDS or (before.value, token.value) == ("at", "least"):
+        return "to compare numbers, write `>`, `<`, `>=`, `<=` or `==`"
+    is_negated = index > 1 and (tokens[index - 2].value, before.value) == ("is", "not")
+    if token.type in ("NUMBER", "TEXT") and (before.value == "is" or is_negated):
+        sign, first = ("!=", tokens[index - 2]) if is_negated else ("==", before)
+        return fixing(
+            f"to compare with a value, write `{sign}`", sign, span=first.span.to(before.span)
+        )
+    earlier = tokens[line_start(tokens, index) : index]
+    is_second = "AND" in acceptable and any(each.value in _COMPARISONS for each in earlier)
+    if token.value in _COMPARISONS and (before.value in ("and", "or") or is_second):
+        return "write two whole tests, like `x > 10 and x < 20`"
     return None
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from rulecore.diagnostics import CompileError, Span
+from rulecore.diagnostics import CompileError, Span, fixing
 from rulecore.spelling import nearest
 from rulecore.syntax import nodes as n
 from rulecore.syntax.feeding import RESERVED, ParseError, parse_declaration
 from rulecore.syntax.grammar import grammar
 from rulecore.syntax.hints import hint_for, line_start
+from rulecore.syntax.line_hints import RULE_HINT, RULE_OPENERS, field_hint
 from rulecore.syntax.tokens import Token
 from rulecore.wording import in_words
 
@@ -41,11 +42,11 @@ _DESCRIPTIONS = {
 _VALUE_STARTS = frozenset(["NAME", "NUMBER", "TEXT", "LPAR", "LSQB", "TRUE"])
 # Habits from other languages, by the word that starts a line.
 _FOREIGN_WORDS = {
-    **dict.fromkeys(["elif", "elseif", "elsif"], "write `else if`"),
+    **dict.fromkeys(["elif", "elseif", "elsif"], fixing("write `else if`", "else if")),
     **dict.fromkeys(["def", "func", "fn"], "write `function` or `procedure`"),
     **dict.fromkeys(["var", "const"], "write `let` inside a block, or `state` or `setting`"),
-    "import": 'write `include "file.rules"`',
-    "print": 'write `log "..."`',
+    "import": fixing('write `include "file.rules"`', "include"),
+    "print": fixing('write `log "..."`', "log"),
 }
 _MOST_TOKENS_TO_RETRY = 2_000
 
@@ -57,6 +58,8 @@ def explain(stuck: ParseError) -> tuple[CompileError, list[n.Node] | None]:
     if hint := _FOREIGN_WORDS.get(tokens[first].value) or _FOREIGN_WORDS.get(tokens[0].value):
         word = tokens[first if tokens[first].value in _FOREIGN_WORDS else 0]
         return CompileError("syntax", word.span, f"`{word.value}` is not a keyword", hint), None
+    if tokens[0].value.lower() in RULE_OPENERS and tokens[-1].value != "}":
+        return not_a_rule(tokens[0].value, tokens[0].span), None
     if len(tokens) <= _MOST_TOKENS_TO_RETRY:
         for place, keyword in _likely_slips(stuck):
             explains, mended = _retry(stuck, place, keyword)
@@ -71,13 +74,21 @@ def not_a_keyword(word: str, span: Span, keyword: str) -> CompileError:
     hint = f"did you mean `{keyword}`?"
     if keyword == word.lower():
         hint += " Keywords are written in small letters"
-    return CompileError("syntax", span, f"`{word}` is not a keyword", hint)
+    return CompileError("syntax", span, f"`{word}` is not a keyword", fixing(hint, keyword))
+
+
+def not_a_rule(word: str, span: Span) -> CompileError:
+    return CompileError("syntax", span, f"a rule starts with `rule`, not with `{word}`", RULE_HINT)
 
 
 def stray_line(line: str, span: Span, has_owner: bool) -> CompileError:
+    if not has_owner and (opener := re.match(r"\s*(when|if)\b", line)):
+        return not_a_rule(opener[1], span)
     hints = ["indent it under the declaration above"] if has_owner else []
     if assigned := re.match(r"\s*(\w{1,100})\s*[=:]", line):
         hints.append(f"write `set {assigned[1]} = ...` to change a setting")
+    if field := re.match(r"\s*(\w{1,100})\.(\w{1,100})\s*=", line):
+        hints.append(field_hint(field[1], field[2]))
     if re.match(r"\s*players\s+\d", line):
         hints = [PLAYERS_HINT]
     if line.lstrip().startswith("for "):
@@ -128,7 +139,9 @@ def _indentation(stuck: ParseError) -> CompileError | None:
     if token.type == "_INDENT":
         above = stuck.tokens[line_start(stuck.tokens, stuck.index - 1)]
         if above.value == "otherwise":
-            return CompileError("syntax", above.span, "`otherwise` starts no block", "write `else`")
+            return CompileError(
+                "syntax", above.span, "`otherwise` starts no block", fixing("write `else`", "else")
+            )
         return CompileError(
             "indentation",
             token.span,

@@ -7,7 +7,7 @@ import unicodedata
 from functools import cache
 
 from rulecore import limits
-from rulecore.diagnostics import CompileError, Span
+from rulecore.diagnostics import CompileError, Span, fixing
 from rulecore.syntax.grammar import grammar
 
 # What looks like a name, for guessing at lines that could not be scanned.
@@ -19,6 +19,7 @@ CURLY_QUOTES = "“”„‟«»″＂"
 CURLY_HINT = 'curly quotes do not mark text; type a straight quote: "'
 
 _HOLE_IN_A_HOLE = re.compile(r'\{(?:[^{}"]++|"[^{}"]*+")*+"[^{}"]*+\{')
+_POSSESSIVE = re.compile(r"['’]s (?=\w)")
 _FRACTION = re.compile(r"\.[0-9]")
 _STRAY_HINTS = {
     **dict.fromkeys(CURLY_QUOTES, CURLY_HINT),
@@ -105,11 +106,12 @@ def too_many_tokens(span: Span) -> CompileError:
 
 
 def grouped_number(written: str, span: Span) -> CompileError:
-    hint = f"write `{re.sub('[^0-9-]', '_', written)}`"
+    meant = re.sub("[^0-9-]", "_", written)
+    hint = f"write `{meant}`"
     if "," in written:
         hint += ", or put a space after the comma between two numbers"
     message = f"`{written}` has a thousands separator that numbers cannot have"
-    return CompileError("number-format", span, message, hint)
+    return CompileError("number-format", span, message, fixing(hint, meant, old=written))
 
 
 def stray_character(character: str, span: Span, code: str = "syntax") -> CompileError:
@@ -132,6 +134,10 @@ def _nested_hole(span: Span) -> CompileError:
 
 
 def _stray(rest: str, span: Span) -> CompileError:
+    if possessive := _POSSESSIVE.match(rest):
+        span = span._replace(end_column=span.column + possessive.end())
+        hint = fixing("to say whose, write a dot, like `player.money`", ".")
+        return CompileError("syntax", span, "`'s` cannot be used here", hint)
     if rest[0] != '"':
         return stray_character(rest[0], span)
     # The pattern without its closing quote matches as far as the text is sound.

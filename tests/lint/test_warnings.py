@@ -43,7 +43,39 @@ def test_a_bundled_ruleset_is_clean(name):
     assert [str(each) for each in rulecore.lint(name)] == []
 
 
-@pytest.mark.parametrize("variants", [["kind-deck"], ["doubles", "course-of-life"]])
+RULE = "rule § before gain when event.player.seat == {}\n  event.amount {}"
+WIN = "replace function is_home(player) = previous(player) {} player.points == 7"
+TURN = "replace procedure take_turn(player)\n  {}"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "matters"),
+    [
+        ("set goal = previous + 1", "set goal = previous * 2", True),
+        ("set goal = previous + 1", "set goal = 3 + previous - 1", False),
+        ("set goal = previous + 1", "set goal = 30 - previous", True),
+        ("set goal = previous + 1", "requires first\nset goal = previous * 2", False),
+        (WIN.format("or"), WIN.format("and"), True),
+        (WIN.format("or"), WIN.format("or"), False),
+        (RULE.format(0, "+= 1"), RULE.format(0, "= event.amount * 2"), True),
+        (RULE.format(0, "+= 1"), RULE.format(1, "= event.amount * 2"), False),
+        (RULE.format(0, "+= 1"), RULE.format(0, "-= 2"), False),
+        (TURN.format("previous(player)"), TURN.format('log "x"\n  previous(player)'), False),
+        (TURN.format("previous(player)"), TURN.format("if goal > 5\n    previous(player)"), True),
+    ],
+)
+def test_variants_are_warned_only_if_their_order_changes_the_result(write, first, second, matters):
+    home = "function is_home(player) = player.points > 5\ndisplay home per player = is_home(player)"
+    write(f"extends race\n{home}\n", "base.rules")
+    paths = [
+        write(f"extends base\n{text}\n".replace("§", name), f"{name}.rules")
+        for name, text in (("first", first), ("second", second))
+    ]
+    for one, other in (paths, paths[::-1]):
+        assert [x.code for x in rulecore.lint(one, variants=[other])] == ["stack-order"] * matters
+
+
+@pytest.mark.parametrize("variants", [["kind-deck"], ["catch-up", "course-of-life"]])
 def test_a_variant_may_take_away_what_anothers_scenarios_use(variants):
     assert rulecore.lint("danger-game", variants=variants) == []
 

@@ -10,11 +10,10 @@ from typing import NamedTuple
 from rulecore.api.analysis.error_recovery import declaration_start
 from rulecore.api.analysis.workspace import Marker, Workspace, editor_offset, is_sheet, real
 from rulecore.api.linting import examine
-from rulecore.diagnostics import Diagnostic, Hint, Span, span_of
+from rulecore.diagnostics import OLD, Hint, Span, span_of
 from rulecore.link.standard import standard_file_with
 from rulecore.lint.reporter import allowed_codes
 from rulecore.syntax.decoding import normalise
-from rulecore.syntax.grammar import grammar
 
 _OPENING = re.compile(r"(?:extends|requires|include)\s")
 
@@ -53,8 +52,6 @@ def _candidates(marker: Marker, lines: list[str]) -> Iterator[Fix]:
     marked = line[span.column - 1 : span.end_column - 1 if span.end_line == span.line else None]
     if isinstance(found.hint, Hint):
         yield from _from_hint(found.hint, span, lines)
-    elif found.code == "syntax" and marked.isalpha():
-        yield from _keywords(found, marked)
     is_code = span.file.endswith(".rules")
     if found.code == "unknown-name" and is_code and (file := standard_file_with(marked)):
         yield _including(file, span, lines)
@@ -71,14 +68,8 @@ def _from_hint(hint: Hint, span: Span, lines: list[str]) -> Iterator[Fix]:
     # The span may hold more than the word, such as its quotes or the other items of a cell.
     if word := re.search(rf"(?<!\w){re.escape(old)}(?!\w)", marked):
         start = span.column + word.start()
-        yield _replacing(old, hint.new, span._replace(column=start, end_column=start + len(old)))
-
-
-def _keywords(found: Diagnostic, word: str) -> Iterator[Fix]:
-    """For a word that is not a keyword, each keyword that the hint quotes."""
-    for quoted in re.findall(r'`([a-z ]+?)(?: "\.\.\.")?`', found.hint or ""):
-        if f"`{word}`" in found.message and set(quoted.split()) <= grammar().terminals.keys():
-            yield _replacing(word, quoted, span_of(found))
+        new = hint.new.replace(OLD, old)
+        yield _replacing(old, new, span._replace(column=start, end_column=start + len(old)))
 
 
 def _replacing(old: str, new: str, span: Span) -> Fix:

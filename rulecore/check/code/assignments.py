@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rulecore import kinds as k
-from rulecore.check.code import calls, expressions, narrowing, operators
+from rulecore.check.code import calls, expressions, hints, narrowing, operators
 from rulecore.check.code.conversions import (
     fit,
     storable,
     unknown_value,
 )
 from rulecore.check.errors import FAILURES
-from rulecore.diagnostics import CompileError, Span
+from rulecore.diagnostics import CompileError, Span, fixing
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import types as t
@@ -124,6 +124,8 @@ def _target(code: RoutineChecker, node: n.Expr) -> _Target:
         case ir.Part(arguments=(owner,)) if owner.type.kind is k.RESULT:
             raise already_happened("changed", target.span)
     hint = _READ_ONLY_HINTS.get(target.operation) if isinstance(target, ir.Apply) else None
+    if isinstance(target, ir.Field) and hints.event_has(code, name := target.subject.name):
+        hint = fixing(f"to change it this once, write `event.{name}`", f"event.{name}")
     raise CompileError("read-only", target.span, "this cannot be changed", hint)
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulecore.check.code import builtins, names, table
-from rulecore.diagnostics import CompileError
+from rulecore.check.code import builtins, hints, names, table
+from rulecore.diagnostics import CompileError, fixing
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
@@ -17,6 +17,11 @@ from rulecore.wording import quoted
 
 if TYPE_CHECKING:
     from rulecore.check.code.checker import RoutineChecker
+
+_FOREIGN_FUNCTIONS = {
+    "range": "for the numbers from 1 to 3, write `1 to 3`",
+    **dict.fromkeys(["len", "length", "size"], fixing("write `count(...)`", "count")),
+}
 
 
 def is_callable(symbol: s.Symbol | None) -> bool:
@@ -112,6 +117,8 @@ def _unknown_callee(code: RoutineChecker, node: n.Call) -> Exception:
         hint = f"write `{name}` and a space, with no brackets"
     elif symbol := symbols.find(node.name):
         hint = f"`{name}` is declared at {symbol.span}, and cannot be called"
+    elif name in _FOREIGN_FUNCTIONS:
+        hint = _FOREIGN_FUNCTIONS[name]
     elif file := standard_file_with(name):
         hint = f'add the line `include "{file}"`'
     if hint:
@@ -140,7 +147,9 @@ def _bind(code: RoutineChecker, node: n.Call, parameters: list[s.Parameter]) -> 
         given[parameter.name] = code.value(argument.value, parameter.type)
     if missing := [p.name for p in parameters if p.name not in given and not p.default]:
         message = f"`{node.name.text}` also needs {quoted(missing)}"
-        raise CompileError("arguments", node.span, message, _usage(node, parameters))
+        lacking = next(each for each in parameters if each.name == missing[0])
+        hint = _usage(node, parameters) + hints.choices(lacking)
+        raise CompileError("arguments", node.span, message, hint)
     return tuple([given.get(p.name) or names.default(code, p, node.span) for p in parameters])
 
 

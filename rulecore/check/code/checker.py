@@ -94,8 +94,11 @@ class RoutineChecker:
             found = self.narrowed(expressions.check(self, node, wanted))
             if found.type.inner and found.type.parts > limits.PARTS:
                 raise too_many_parts(node.span, "parts")
+            if found.type is t.UNKNOWN:
+                self.context.ruleset.gaps.append(node.span)
             return fit(self, found, wanted) if wanted else found
         except FAILURES as failure:
+            self.context.ruleset.gaps.append(node.span)
             self.errors.add(failure)
             return unknown_value(node.span)
 
@@ -135,6 +138,7 @@ class RoutineChecker:
                     self.context.budget.spend(node.span, 1, len(self.scope.facts))
                     statements.check(self, node)
                 except FAILURES as failure:
+                    self.context.ruleset.gaps.append(node.span)
                     self.errors.add(failure)
                     if isinstance(node, n.Do | n.Return):
                         # It may have been meant to leave the block.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rulecore import kinds as k
+from rulecore.check.code import hints
 from rulecore.diagnostics import CompileError, Span
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
@@ -13,12 +14,6 @@ from rulecore.ir import types as t
 if TYPE_CHECKING:
     from rulecore.check.code.checker import RoutineChecker
 
-_TESTS: dict[k.Kind, str] = {
-    k.OPTIONAL: "... != none",
-    k.NUMBER: "... > 0",
-    k.LIST: "any(...)",
-    k.ZONE: "any(...)",
-}
 _UNCHOOSABLE_HINTS: dict[k.Kind, str] = {
     k.OPTIONAL: "leave out the missing ones with `where ... != none`",
     k.RECORD: "a record to choose may hold all of those but cards, and no lists or texts",
@@ -44,26 +39,7 @@ def fit(code: RoutineChecker, value: ir.Expr, wanted: t.Type) -> ir.Expr:
         return value
     if value.type.kind is k.OPTIONAL and t.fits(value.type.item, wanted):
         raise code.scope.unchecked(value)
-    raise mismatch(value, t.spoken(wanted), _conversion_hint(value, wanted))
-
-
-def _conversion_hint(value: ir.Expr, wanted: t.Type) -> str | None:
-    given, needed = value.type.kind, wanted.present.kind
-    if wanted is t.BOOL and given in _TESTS:
-        return f"write `{_TESTS[given]}`"
-    if needed is k.CARD and given is k.FACE:
-        return "a card's name is only its face; take a real card from a zone"
-    if needed is k.CARD and given in (k.ZONE, k.LIST):
-        return "take one card with `...[0]`, or each in turn with `for card in ...`"
-    if needed is k.FACE and given is k.CARD:
-        return "write `.face` after it"
-    if wanted.kind is k.LIST and t.fits(value.type, wanted.item):
-        return "for a list of one, write it in square brackets"
-    if wanted is t.TEXT and given in (k.NUMBER, k.PLAYER, k.ENTRY):
-        return 'put it in a text, like "{this}"'
-    if isinstance(value, ir.Const) and value.type is t.TEXT and wanted.kind is not k.LIST:
-        return "only text goes in double quotes"
-    return None
+    raise mismatch(value, t.spoken(wanted), hints.conversion(code, value, wanted))
 
 
 def as_list(code: RoutineChecker, value: ir.Expr) -> ir.Expr:

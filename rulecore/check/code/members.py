@@ -141,6 +141,8 @@ def _unknown(code: RoutineChecker, owner: t.Type, name: n.Name) -> Exception:
     hint = f"{who} has {quoted(known)}" if known else None
     if owner.kind in (k.LIST, k.ZONE) and name.text in ("count", "length", "size"):
         known, hint = [], "write `count(...)` round it"
+    elif owner.kind is k.LIST and name.text in _known(code, owner.item, name.span.file):
+        known, hint = [], f"for that of each, write `each.{name.text} for each in ...`"
     shared = code.symbols.find(name)
     if isinstance(shared, s.StateVariable | s.Zone) and is_value(shared):
         known, hint = [], f"there is one `{name.text}` for the whole game: write it alone"

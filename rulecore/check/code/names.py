@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from rulecore.check.code import table
+from rulecore.check.code import hints, table
 from rulecore.diagnostics import CompileError, Span
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
@@ -87,9 +87,11 @@ def default(code: RoutineChecker, parameter: s.Parameter, span: Span) -> ir.Expr
 
 def _not_a_value(code: RoutineChecker, node: n.Name, symbol: s.Symbol | None) -> Exception:
     name, span, is_broken = node.text, node.span, node.text in code.symbols.broken
+    if not is_broken and (hint := hints.part_of_event(code, name, symbol)):
+        return CompileError("unknown-name", span, f"`{name}` alone means nothing here", hint)
     if owner := owner_of(symbol):
-        message, hint = f"every {owner} has its own `{name}`", f"say whose, like `{owner}.{name}`"
-        return CompileError("unknown-name", span, message, hint)
+        message = f"every {owner} has its own `{name}`"
+        return CompileError("unknown-name", span, message, hints.whose(code, owner, name))
     if symbol and not is_broken:
         is_callable = isinstance(symbol, s.Routine | s.Record)
         usage = f"to run it, write `{name}(...)`" if is_callable else None
@@ -97,6 +99,8 @@ def _not_a_value(code: RoutineChecker, node: n.Name, symbol: s.Symbol | None) ->
     message = f"nothing is called `{name}`"
     if name in _OUT_OF_PLACE and not is_broken:
         return CompileError("unknown-name", span, f"{message} here", _OUT_OF_PLACE[name])
+    if hint := hints.missing_value(code, name):
+        return code.symbols.unknown(node, message, [], hint)
     if code.symbols.find(node, is_type=True):
         hint = f"that is a type; `every {name}` is the list of its entries"
         return code.symbols.unknown(node, message, [], hint)

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from rulecore import kinds as k
 from rulecore.check.budget import COMPOUND
-from rulecore.check.code import members, narrowing
+from rulecore.check.code import hints, members, narrowing
 from rulecore.check.code.conversions import (
     as_face,
     as_list,
@@ -36,9 +36,7 @@ def check(code: RoutineChecker, node: n.Operation, wanted: t.Type | None) -> ir.
         case ops.EQUAL | ops.UNEQUAL:
             return _equality(code, operation, *map(code.value, operands), span=span)
         case ops.AND | ops.OR:
-            first = code.value(operands[0], t.BOOL)
-            with code.scope.nested(narrowing.implied(first, operation is ops.AND)):
-                return code.apply(operation, t.BOOL, span, first, code.value(operands[1], t.BOOL))
+            return _connective(code, node, operation)
         case ops.ADD | ops.SUBTRACT:
             return add(code, operation, *map(code.value, operands), span=span)
         case ops.IF:
@@ -52,6 +50,17 @@ def check(code: RoutineChecker, node: n.Operation, wanted: t.Type | None) -> ir.
     types = [each for each in operation.parameters.values() if isinstance(each, t.Type)]
     assert isinstance(operation.result, t.Type)
     return code.apply(operation, operation.result, span, *map(code.value, operands, types))
+
+
+def _connective(code: RoutineChecker, node: n.Operation, operation: Operation) -> ir.Expr:
+    last = node.operands[1]
+    named = isinstance(last, n.Name) and not code.scope.get(last.text) and code.symbols.find(last)
+    if isinstance(named, s.Entry) or (isinstance(last, n.Literal) and type(last.value) is int):
+        message = f"each side of `{node.operator}` must be a whole test, and this is a value"
+        raise CompileError("type-mismatch", last.span, message, hints.half_a_test(node))
+    first = code.value(node.operands[0], t.BOOL)
+    with code.scope.nested(narrowing.implied(first, operation is ops.AND)):
+        return code.apply(operation, t.BOOL, node.span, first, code.value(last, t.BOOL))
 
 
 def is_test(code: RoutineChecker, node: n.IsTest) -> ir.Expr:
@@ -86,21 +95,9 @@ def _equality(
             "type-mismatch",
             span,
             f"{t.spoken(left.type)} can never be the same as {t.spoken(right.type)}",
-            _likely_test(code, left.type, right.type) or _likely_test(code, right.type, left.type),
+            hints.equality(code, left, right) or hints.equality(code, right, left),
         )
     return code.apply(operation, t.BOOL, span, left, right)
-
-
-def _likely_test(code: RoutineChecker, whole: t.Type, part: t.Type) -> str | None:
-    whole, part = whole.present, part.present
-    is_of_cards = whole.kind is k.ZONE or whole.item.kind is k.CARD
-    if (whole.kind is k.LIST and t.common(whole.item, part)) or (
-        is_of_cards and part.kind in (k.CARD, k.FACE)
-    ):
-        return "to test whether one is among several, write `... in ...`"
-    fields = code.context.ruleset.fields_of(whole) if whole.kind in (k.ENTRY, k.CARD) else {}
-    alike = [name for name, field in fields.items() if field.type.present == part]
-    return f"write `.{alike[0]}` after the {whole}" if len(alike) == 1 else None
 
 
 def otherwise(code: RoutineChecker, first: ir.Expr, node: n.Expr, span: Span) -> ir.Expr:

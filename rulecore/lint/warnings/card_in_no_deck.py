@@ -10,6 +10,8 @@ from rulecore.ir.callgraph import with_callers
 from rulecore.lint.reporter import Finding, Unused
 from rulecore.lint.subject import Subject
 
+NEEDS_WHOLE_GAME = True
+
 
 def check(subject: Subject) -> Iterator[Finding]:
     faces = subject.ruleset.faces

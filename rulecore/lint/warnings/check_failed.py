@@ -14,6 +14,8 @@ from rulecore.lint.reporter import Finding
 from rulecore.lint.subject import Subject
 from rulecore.wording import in_words
 
+NEEDS_WHOLE_GAME = True
+
 
 def check(subject: Subject) -> Iterator[Finding]:
     reporter = subject.reporter

@@ -13,6 +13,8 @@ from rulecore.lint.reporter import Finding
 from rulecore.lint.subject import Subject
 from rulecore.wording import quoted
 
+NEEDS_WHOLE_GAME = True
+
 
 def check(subject: Subject) -> Iterator[Finding]:
     reach = subject.reach

@@ -11,6 +11,8 @@ from rulecore.lint.reporter import Finding, Unused
 from rulecore.lint.subject import Subject
 from rulecore.lint.warnings import never_playable
 
+NEEDS_WHOLE_GAME = True
+
 
 def check(subject: Subject) -> Iterator[Finding]:
     ruleset, raised = subject.ruleset, subject.reach.events

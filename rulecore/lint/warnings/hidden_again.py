@@ -14,6 +14,8 @@ from rulecore.ir.signatures import (
 from rulecore.lint.reporter import Finding
 from rulecore.lint.subject import Subject
 
+NEEDS_WHOLE_GAME = True
+
 
 def check(subject: Subject) -> Iterator[Finding]:
     zones = (zone for program in subject.programs for zone in program.zones)

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.lint.reporter import Finding
 from rulecore.lint.subject import Subject
 
+NEEDS_WHOLE_GAME = True
+
 
 def check(subject: Subject) -> Iterable[Finding]:
-    return unplayable(subject).values()
+    yield from unplayable(subject).values()
+    for use in (x for flow in subject.flows.values() for x in flow.uses(ops.PLAY, ops.COPY)):
+        deck = use.arguments[1].type.deck
+        plays = [face.play for face in deck.entries if face.play] if deck else []
+        if deck and plays and not any(play.is_playable for play in plays):
+            message = f"every `{deck.name}` card is played in a window, so this is a fault"
+            yield Finding(use.span, message, "add `playable` to the cards that this may be given")
 
 
 def unplayable(subject: Subject) -> dict[s.Event, Finding]:

@@ -18,6 +18,8 @@ from rulecore.lint.reachability import Reachability
 from rulecore.lint.reporter import Finding
 from rulecore.lint.subject import Subject
 
+NEEDS_WHOLE_GAME = True
+
 # The statements followed for one rule, and the calls and events that they may be nested in.
 _STEPS = 400
 _DEPTH = 40

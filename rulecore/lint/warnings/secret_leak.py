@@ -22,6 +22,8 @@ from rulecore.lint.reporter import Finding
 from rulecore.lint.subject import Subject
 from rulecore.lint.taint import NOWHERE, Origin, Origins, Taint, of_result, union
 
+NEEDS_WHOLE_GAME = True
+
 
 class Leak(NamedTuple):
     span: Span

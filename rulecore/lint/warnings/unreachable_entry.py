@@ -17,6 +17,8 @@ from rulecore.lint.flow import Flow
 from rulecore.lint.reporter import Finding, Unused
 from rulecore.lint.subject import Subject
 
+NEEDS_WHOLE_GAME = True
+
 _LAYOUTS = ("track", "grid")
 
 
