@@ -19,6 +19,7 @@ from rulecore.limits import STEPS
 from rulecore.wording import in_words, player_name
 
 _MOST_UNATTENDED_DECISIONS = 20_000
+_MOST_LISTED = 12
 _RELATIONS = {
     "==": "",
     "!=": "anything but ",
@@ -52,7 +53,8 @@ class Runner:
         self._draws: list[str] = []
         self._random = Random(0)
         self._result: Any = None
-        self._sought: str | None = None
+        # What the latest `logged` or `offered` looked for and found, for a failure to tell.
+        self._looked: tuple[str, str] | None = None
         self._patience = _MOST_UNATTENDED_DECISIONS
 
     def with_names(self, text: str) -> str:
@@ -94,15 +96,20 @@ class Runner:
         self._draws += map(partial(true_id, self.state), typed[::2], typed[1::2])
 
     def pick(self, seat: int, value_type: RuntimeType, value: Any) -> None:
-        wanted = true_id(self.state, value_type, value)
+        wanted, passed = true_id(self.state, value_type, value), dict[str, None]()
         while True:
             question = self._question_for(seat)
             index = self._find(question, wanted, value_type, value) if question else None
             if question and index is not None and not (wanted == PASS and self._window()):
                 self._answer(question, index)
                 return
+            passed |= dict.fromkeys(self._options(question)[:-1] if question else ())
             if not self._pass_once():
-                raise UnmetError(f"{player_name(seat)} cannot pick `{wanted}`: {self._waiting()}")
+                who = player_name(seat)
+                message = f"{who} cannot pick {_spelt(wanted)}: {self._waiting()}"
+                if passed and not question:
+                    message += f". On the way, {who} was offered only {_listed([*passed], 'and')}"
+                raise UnmetError(message)
 
     def wait_for(self, kinds: frozenset[int], name: str) -> None:
         while not (self._window() and self.state.events[-1][KIND].number in kinds):
@@ -134,30 +141,40 @@ class Runner:
             self.settle()
         if self._window():
             found = legality.reactions(state, seat, len(state.events) - 1, state.events[-1][KIND])
-            return any(play.name == wanted for play, _, _ in found)
-        question = self._question_for(seat)
-        return question is not None and self._find(question, wanted, value_type, value) is not None
+            is_offered = any(play.name == wanted for play, _, _ in found)
+            listed = _listed([_spelt(play.name) for play, _, _ in found], "or") or "nothing"
+            seen = f"in the open window, {player_name(seat)} may play {listed}"
+        else:
+            asked, seen = self._question_for(seat), self._waiting()
+            is_offered = bool(asked and self._find(asked, wanted, value_type, value) is not None)
+        negation = "not " * is_offered
+        self._looked = f"{player_name(seat)} is {negation}offered {_spelt(wanted)}", seen
+        return is_offered
 
     def logged(self, text: str) -> bool:
-        self._sought = f'a line with "{text}"'
-        return any(self.with_names(text) in line for line in self.log())
+        sought = self.with_names(text)
+        found = next((line for line in self.log() if sought in line), None)
+        if found is None:
+            self._looked = f'a line of the log with "{sought}"', "no line has those words"
+        else:
+            self._looked = f'no line of the log with "{sought}"', f'"{found}"'
+        return found is not None
 
     def expect(self, holds: bool, compared: tuple[Any, ...]) -> None:
-        sought, self._sought = self._sought, None
+        looked, self._looked = self._looked, None
         if holds:
             return
         operator, *sides = compared
-        if not sides and sought:
-            raise UnmetError(
-                "the log is not as expected", f"a test of {sought} to hold", "it does not"
-            )
+        message = "this is not so"
+        if self.state.questions and not (looked and looked[1] == self._waiting()):
+            message += f" while {self._waiting()}"
         if not sides:
-            raise UnmetError("this is not so", "true", f"false; {self._waiting()}")
+            raise UnmetError(message, *(looked or ("true", "false")))
         actual, expected = (
             self._renderer.text_now(self.state, value_type, value)
             for value_type, value in (sides[:2], sides[2:])
         )
-        raise UnmetError("this is not so", _RELATIONS[operator] + expected, actual)
+        raise UnmetError(message, _RELATIONS[operator] + expected, actual)
 
     # ---- Driving the game
 
@@ -213,11 +230,25 @@ class Runner:
             return ids.index(self._draws.pop(0))
         return self._random.choices(range(len(ids)), question.weights)[0]
 
+    def _options(self, question: Question) -> list[str]:
+        return list(map(_spelt, options.identify(self.state, question)[0]))
+
     def _waiting(self) -> str:
         if not self.state.questions:
             return "the game is over" if self.state.ending else "nobody is being asked anything"
         question = self.state.questions[0]
-        ids = [f"`{option}`" for option in options.identify(self.state, question)[0]]
-        listed = in_words(ids, "or") if len(ids) <= 12 else f"{', '.join(ids[:12])}, ..."
+        listed = _listed(self._options(question), "or")
         prompt = self._renderer.sentence(question.prompt) if question.prompt else ""
         return f'{player_name(question.seat)} is asked "{prompt}" and may pick {listed}'
+
+
+def _spelt(option: str) -> str:
+    """An option as a scenario names it. A player's name is put in when the failure is told."""
+    seat = option.removeprefix("seat:")
+    return f"`{player_name(int(seat)) if seat != option and seat.isdigit() else option}`"
+
+
+def _listed(words: list[str], conjunction: str) -> str:
+    if len(words) > _MOST_LISTED:
+        return f"{', '.join(words[:_MOST_LISTED])}, ..."
+    return in_words(words, conjunction)

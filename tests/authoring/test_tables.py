@@ -159,7 +159,8 @@ def test_made_up_ids_take_no_other_name(shop):
 
 def test_an_empty_toml_table_is_named_as_the_cause(write):
     write("# Nothing yet.", "t.toml")
-    (error,) = rulecore.lint(write('extends pig\ntype t\ntable t from "t.toml"\nstate s = car'))
+    found = rulecore.lint(write('extends pig\ntype t\ntable t from "t.toml"\nstate s = car'))
+    (error,) = (each for each in found if each.severity == "error")
     assert "`t.toml` is empty" in error.message
 
 

@@ -147,7 +147,7 @@ def test_what_stops_an_event_is_named(stopper, fate, timing):
 def test_an_event_that_ends_the_game_is_counted_once():
     ender = 'rule x after step\n  tie("Early.")\nrule r after step\n  log "."'
     assert lines(ender, "step") == ["It was raised once.", "It happened once."]
-    assert lines(ender, "r")[1] == "That time it was first cut short by the end of the game."
+    assert lines(ender, "r")[1] == "That time the game ended before it got this far."
 
 
 def test_an_event_that_is_only_tried_is_not_counted_as_raised():

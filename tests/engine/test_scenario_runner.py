@@ -1,3 +1,4 @@
+import pytest
 from support import run
 
 HEAD = 'extends danger-game\nscenario "Trial" with anna, ben\n'
@@ -24,6 +25,22 @@ def test_a_pick_that_is_not_offered_says_what_is(write):
     result = outcome(write, "turn(anna)", "anna picks buy")
     assert "anna cannot pick `buy`" in result.output
     assert "may pick `roll`" in result.output
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("anna picks ben", "anna cannot pick `ben`: nobody is being asked anything. On the way, "),
+        ("anna picks laziness, anna", 'bothered?" and may pick `ben`'),
+        ('expect logged("wins")', 'expected: a line of the log with "wins"'),
+        ('expect not logged("anna is")', 'actual:   "anna is The Puzzler."'),
+        ("expect offered(anna, brazen)", "in the open window, anna may play `laziness`"),
+        ("expect now anna.points == 1", "this is not so while anna is asked"),
+    ],
+)
+def test_a_failure_is_told_in_the_scenarios_own_words(write, line, said):
+    opening = "fetch(laziness, anna.hand)", "between_turns(anna, ben)"
+    assert said in outcome(write, *opening, line).output
 
 
 def test_unused_and_impossible_dice_fail(write):

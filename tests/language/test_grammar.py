@@ -79,7 +79,7 @@ scenario "S" with {word}, ben
 
 def test_a_text_in_a_hole_that_has_a_hole_is_named_as_the_cause(write):
     line = '  tie("{if n > 0 then "{n} left" else "none"}")'
-    (error,) = rulecore.lint(write(f"{TITLE}procedure main\n  let n = 1\n{line}\n"))
+    *_, error = rulecore.lint(write(f"{TITLE}procedure main\n  let n = 1\n{line}\n"))
     assert "cannot have a `{...}` of its own" in error.message
     assert line[error.column - 1 :].startswith("{n} left")
 

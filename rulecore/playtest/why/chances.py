@@ -11,11 +11,15 @@ from rulecore.ir import symbols as s
 from rulecore.playtest.why.conditions import Condition
 from rulecore.playtest.why.funnel import Funnel, Gate, Verdict, step
 from rulecore.playtest.why.types import Step
-from rulecore.playtest.why.watcher import Event, Fate, Question, Watcher
+from rulecore.playtest.why.watcher import GAME_ENDED, UNFINISHED, Event, Fate, Question, Watcher
 from rulecore.wording import in_words
 
 _MOST_PLACES = 4
 _STOPPED = Gate(failed="it did not get this far")
+_TOO_SOON = {
+    GAME_ENDED: "the game ended before it got this far",
+    UNFINISHED: "it had not got this far when play stopped",
+}
 
 
 class Chances(Question):
@@ -69,7 +73,7 @@ class Chances(Question):
 
     def event_ended(self, state: GameState, event: Event, fate: Fate) -> None:
         if event[KIND].number in self.numbers and not fate.has_happened:
-            self.note(state, event, Verdict(0, f"it was first {fate.words}"))
+            self.note(state, event, Verdict(0, _TOO_SOON.get(fate, f"it was first {fate.words}")))
 
     def settle(self, in_progress: set[int]) -> None:
         for key in [key for key in self._open if key not in in_progress]:

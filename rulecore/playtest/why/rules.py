@@ -34,6 +34,8 @@ class DoesItFire(Chances):
         # How often its body changed nothing, and its condition held before the event's effect.
         self._idle = self._held_earlier = 0
         self._compared = 0
+        # By `id`, events whose effects are running, and for which the condition held as they began.
+        self._held_at_first: dict[int, Event] = {}
         # The rules never run that earlier test themselves, so nothing else bounds its cost.
         self._budget = SharedBudget("tests")
 
@@ -91,6 +93,8 @@ class DoesItFire(Chances):
             self.event_ended(state, event, fate)
 
     def event_ended(self, state: GameState, event: Event, fate: Fate) -> None:
+        if self._held_at_first.pop(id(event), None) and fate.has_happened:
+            self._held_earlier += 1
         # A play is tested against `forbids` rules before it is made, as another event.
         if not (self._rule.timing == "forbids" and event[KIND].is_play and event[AIMS] is not None):
             super().event_ended(state, event, fate)
@@ -99,7 +103,8 @@ class DoesItFire(Chances):
         is_mine = self._rule.timing == "after" and state.events[handle][KIND].number in self.numbers
         if is_mine:
             held = self.watcher.aside(state, self._budget.reading, self._holds, handle)
-            self._held_earlier += bool(held)
+            if held:
+                self._held_at_first[id(state.events[handle])] = state.events[handle]
 
     def _holds(self, state: GameState, handle: int) -> bool:
         test = self._rule.condition and self.watcher.code(self._rule.condition)
