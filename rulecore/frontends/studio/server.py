@@ -109,7 +109,7 @@ async def _worker(page: WebSocket) -> None:
             *command, stdin=PIPE, stdout=PIPE, limit=MOST_MESSAGE_BYTES, start_new_session=True
         )
         if "background" in page.query_params and hasattr(os, "setpriority"):
-            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+            os.setpriority(os.PRIO_PROCESS, process.pid, 5)
 
         async def relay_replies() -> None:
             assert process.stdout
