@@ -35,6 +35,7 @@ _SCENARIO_STATEMENTS = "expect set"
 _LASTING = "rule adjust action"
 _HEADER_CLAUSES = ("players", "text")
 _HAS_STATEMENTS = ("procedure", "function", "rule", "scenario")
+_MEMBER_SORTS = ("state", "zone", "deck", "value")
 _RELATION = re.compile(r"(?:extends|requires|excludes|overrides)\s+([\w-]*)")
 
 
@@ -159,7 +160,8 @@ class _Completer:
         tries = (self._offered(mended(self._lines, self._index, before, tail)) for tail in tails)
         offered = next((each for each in tries if each is not None), None)
         if before.endswith("."):
-            return offered or []
+            # A field may share its name with something else that is declared.
+            return [x if x.sort in _MEMBER_SORTS else Suggestion(x.name) for x in offered or []]
         if offered is None:
             return self._declared(s.Symbol)
         if not any(each.name == "player_count" for each in offered):

@@ -11,12 +11,14 @@ from rulecore.diagnostics import CompileError, Span
 from rulecore.errors import RulesetError
 from rulecore.link import translations
 from rulecore.link.layers import is_bundled
+from rulecore.translation.language import ORIGINAL
 
 
 class Cover(CatalogVariant):
     """The last layer's heading, and its game's."""
 
     game: Heading
+    languages: list[str]
 
 
 class LayerInfo(NamedTuple):
@@ -59,12 +61,16 @@ def own_files(built: Build) -> dict[str, str]:
     return {each: loader.shown_as(each) for each in loader.texts if not is_bundled(each)}
 
 
+def own_catalogs(built: Build) -> list[str]:
+    """The addresses of the `.po` files that lie beside the author's own rulesets."""
+    stack = built.linked.layers if built.linked else []
+    return translations.addresses_in(built.loader, [x for x in stack if not is_bundled(x.address)])
+
+
 def own_translations(built: Build) -> dict[str, str]:
-    """By address, the `.po` files of every language that lie beside the author's own rulesets."""
-    own = [layer for layer in built.sound().linked.layers if not is_bundled(layer.address)]
+    """Their texts, by address."""
     try:
-        addresses = translations.addresses_in(built.loader, own)
-        return {each: translations.read(built.loader, each).text for each in addresses}
+        return {each: translations.read(built.loader, each).text for each in own_catalogs(built)}
     except CompileError as error:
         raise RulesetError([error.diagnostic]) from None
 
@@ -74,8 +80,13 @@ def heading_of(built: Build) -> Cover | None:
     if built.linked is None:
         return None
     linked = built.linked
-    own, game = heading(linked.layers[-1]), heading(linked.game)
-    return {**own, "game": game, "players": list(linked.player_counts)}
+    language = built.language if built.stages else ORIGINAL
+    return {
+        **heading(linked.layers[-1], language),
+        "game": heading(linked.game, language),
+        "players": list(linked.player_counts),
+        "languages": translations.languages_of(built.loader, linked.layers),
+    }
 
 
 def has_setup(built: Build) -> bool:

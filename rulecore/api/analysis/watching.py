@@ -40,4 +40,4 @@ def _stamp(path: Path) -> tuple[int, ...]:
 
 
 def _matters(path: Path) -> bool:
-    return path.suffix in ("", ".rules") or is_table(path.name)
+    return path.suffix in ("", ".rules", ".po") or is_table(path.name)

@@ -10,11 +10,10 @@ from rulecore.api.analysis.completion import complete
 from rulecore.api.analysis.excerpts import decoded
 from rulecore.api.analysis.exporting import Sheet, exported_tables
 from rulecore.api.analysis.fixes import applied, fixes_for
-from rulecore.api.analysis.layers import blamed_line, heading_of, own_files
+from rulecore.api.analysis.layers import blamed_line, heading_of, own_catalogs, own_files
 from rulecore.api.analysis.meanings import meaning_at
 from rulecore.api.analysis.workspace import Marker, Workspace, editor_offset, is_sheet, real
 from rulecore.api.explanations import page
-from rulecore.api.loading import build
 from rulecore.diagnostics import Span, span_of
 from rulecore.frontends.rulebook.cards import card_sheets
 from rulecore.frontends.rulebook.page import rulebook
@@ -35,10 +34,11 @@ class EditorMethods:
         """`files` are those of the page's that the ruleset reads."""
         project = self._project
         built = project.build()
+        read = [*own_files(built).values(), *map(built.loader.shown_as, own_catalogs(built))]
         return {
             "is_sound": built.stages is not None,
             "problems": [problem(project, each) for each in built.report.diagnostics],
-            "files": [project.name(file) for file in own_files(built).values()],
+            "files": [*dict.fromkeys(map(project.name, read))],
             "heading": heading_of(built),
         }
 
@@ -91,10 +91,10 @@ class EditorMethods:
             return {}
 
     def handout(self) -> str:
-        return rulebook(build(self._project.entry))
+        return rulebook(self._project.as_played())
 
     def cards(self) -> Json:
-        return card_sheets(build(self._project.entry))._asdict()
+        return card_sheets(self._project.as_played())._asdict()
 
 
 def _marker(project: Project, found: Diagnostic) -> Marker:

@@ -83,6 +83,7 @@ class Folder:
             entries = [each for pattern in _ENTRIES for each in sorted(self.root.glob(pattern))]
             entries = [each for each in entries if self._is_editable(each)][:_MOST_ENTRIES]
             read = {path for each in entries for path in files_read(each, {})}
+            read.update(path for each in entries for path in each.parent.glob("*.po"))
             self._paths = sorted(filter(self._is_editable, {*entries, *read}))
             folders = {self.root, *(path.parent for path in self._paths)}
             self._watcher.watch([*self._paths, *folders], started)

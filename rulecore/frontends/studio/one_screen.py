@@ -123,7 +123,7 @@ class OneScreenTable(Table):
 
     def _look_as(self, seat: int | None) -> None:
         self.seat, self._streams = seat, [Stream(seat)]
-        self._streams[0].begin(self._rules)
+        self._streams[0].begin(self._opening)
 
     def _await(self, seat: int | None) -> None:
         if seat != self._awaited:

@@ -25,8 +25,12 @@ from rulecore.playtest.simulation.plans import Plan, plans_for
 from rulecore.playtest.simulation.results import comparison_json, results_of
 from rulecore.playtest.simulation.wording import headline
 from rulecore.playtest.why.explaining import variant_rules_in, why
+from rulecore.playtest.why.types import Explanation
 
 Json = dict[str, Any]
+
+# The trial games in each round of looking. Most rules are found in the first.
+_MOMENT_SEARCHES = (4, 16, 80)
 
 
 class PlaytestMethods:
@@ -50,29 +54,30 @@ class PlaytestMethods:
             "problems": [problem(project, each.diagnostic) for each, _ in played.findings],
         }
 
-    def why(self, name: str, games: int) -> Json:
-        """`moment` is a game to sit down at, just before the thing applies or comes nearest."""
-        explained = why(self._project.entry, name, games=games, moment=True)
-        moment: Json | None = None
-        if found := explained["moment"]:
-            game = rulecore.restore(found["save"])
-            moment = {
-                "applies": found["applies"],
-                "players": game.players,
-                "seed": str(game.seed),
-                "moves": moves_of(game),
-                "seat": found["seat"],
-                "option": found["option"],
-                "label": next(
-                    (
-                        each.describe(found["option"])["label"]
-                        for each in game.pending
-                        if found["option"] and each.seat == found["seat"]
-                    ),
-                    None,
-                ),
-            }
-        return {**explained, "moment": moment}
+    def why(self, name: str, games: int) -> Explanation:
+        return why(self._project.entry, name, games=games)
+
+    def moment(self, name: str) -> Json | None:
+        """A game to sit down at, just before the thing applies or else where it comes nearest."""
+        found, played = None, 0
+        for games in _MOMENT_SEARCHES:
+            latest = why(self._project.entry, name, games=games, seed=played, moment=True)["moment"]
+            found, played = latest or found, played + games
+            if found and found["applies"]:
+                break
+        if found is None:
+            return None
+        game, option = rulecore.restore(found["save"]), found["option"]
+        asked = next((each for each in game.pending if each.seat == found["seat"]), None)
+        return {
+            "applies": found["applies"],
+            "players": game.players,
+            "seed": str(game.seed),
+            "moves": moves_of(game),
+            "seat": found["seat"],
+            "option": option,
+            "label": asked.describe(option)["label"] if asked and option else None,
+        }
 
     def scenarios(self) -> list[Json]:
         """The page's own scenarios. A failure says what the variant's rules did in it."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from rulecore import UsageError
 from rulecore.api.analysis.workspace import Workspace, real
 from rulecore.api.arguments import shown
-from rulecore.api.loading import Build
+from rulecore.api.loading import Build, build
 from rulecore.resources import bundled_folder
 
 # The page's name for a bundled file starts with this.
@@ -60,6 +60,10 @@ class Project:
 
     def build(self) -> Build:
         return self.workspace.build(self.entry)
+
+    def as_played(self) -> Build:
+        """In the language chosen, and with no scenarios or warnings."""
+        return build(self.entry, language=self.language)
 
     def path(self, name: str) -> Path:
         prefix = BUNDLED if str(name).startswith(BUNDLED) else ""

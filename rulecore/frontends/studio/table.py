@@ -7,10 +7,9 @@ from typing import Any
 
 from attrs import field, frozen, validators
 
-import rulecore
-from rulecore import UsageError
+from rulecore import Game, Rules, UsageError
 from rulecore.api.analysis.layers import Cover, heading_of
-from rulecore.api.loading import build
+from rulecore.api.languages import language_of
 from rulecore.frontends.browser.actions import BEAT_RANGE, perform, structure
 from rulecore.frontends.browser.host import Host
 from rulecore.frontends.browser.record import Occupant, StoredTable
@@ -52,12 +51,12 @@ class TableMethods:
 
     def heading(self) -> Cover | None:
         """None unless the rules can be played."""
-        built = build(self._project.entry)
+        built = self._project.as_played()
         return built.stages and heading_of(built)
 
     def prepare(self) -> None:
         """Compiles the rules while people are still choosing their seats."""
-        rulecore.load(self._project.entry).describe()
+        Rules(self._project.as_played()).describe()
 
     def sit(self, sitting: object, stop_at: Sequence[Any] | None = None) -> Json:
         """Plays the moves again by the rules as they now are, as far as those allow them.
@@ -65,7 +64,7 @@ class TableMethods:
         `stop_at` is a seat and an option. The table then waits with that choice before that seat.
         """
         kept = structure(sitting, Sitting)
-        rules = rulecore.load(self._project.entry)
+        rules = Rules(self._project.as_played())
         counts = rules.describe()["players"]
         players = min(counts, key=lambda count: abs(count - len(kept.seats)))
         game = rules.new_game(players, seed=int(kept.seed), windows="everyone")
@@ -73,7 +72,7 @@ class TableMethods:
         if stop_at:
             made += pass_until(game, *stop_at)
         self.leave()
-        record = StoredTable("", _sitters(kept.seats, players), "", kept.beat, 0, "")
+        record = StoredTable("", _sitters(kept.seats, game), "", kept.beat, 0, "")
         host = Host(lambda message: self._notify("fault", message.partition(": ")[2]))
         self._table = OneScreenTable(record, game, host, self._notify)
         self._table.open(made, stop_at[0] if stop_at else None)
@@ -115,11 +114,11 @@ class TableMethods:
         return self._table
 
 
-def _sitters(guests: Sequence[Guest], players: int) -> tuple[Occupant, ...]:
-    seats = [*guests, *[Guest("", is_bot=True)] * players][:players]
+def _sitters(guests: Sequence[Guest], game: Game) -> tuple[Occupant, ...]:
+    seats = [*guests, *[Guest("", is_bot=True)] * game.players][: game.players]
     return tuple(
         Occupant(
-            sanitize(guest.name).strip()[:24] or f"Player {seat + 1}",
+            sanitize(guest.name).strip()[:24] or language_of(game.rules).player(seat),
             bot=DEFAULT_BOT if guest.is_bot else None,
             every_window=guest.every_window,
         )

@@ -43,7 +43,12 @@ export const svg = (tag, attributes = {}, ...children) =>
 /** @param {Element} parent @param {unknown[]} children */
 export const put = (parent, ...children) => parent.replaceChildren(...present(children));
 
-const drawn = new WeakMap();
+let drawn = new WeakMap();
+
+/** Has every region drawn afresh, as it must be when the rules are new. */
+export function forgetDrawn() {
+  drawn = new WeakMap();
+}
 
 /**
  * Leaves a region alone while what it shows is the same, which keeps focus, scroll and animation.

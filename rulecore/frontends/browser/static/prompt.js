@@ -122,7 +122,8 @@ export function drawPrompt(model) {
   redraw(byId("buttons"), [scene.ticket, scene.picks, Boolean(scene.clock), scene.is_holding, scene.is_timed, view.outcome && scene.seats], () => footer(model, only));
   // Enter takes only the obvious way on, so that drumming on it neither spends nor forgoes anything.
   const isAdrift = document.activeElement === panel || document.activeElement === document.body;
-  if (decision && hadFocus && isAdrift && canHover()) {
+  // In the studio's frame, the keys may be in use in the editor.
+  if (decision && hadFocus && isAdrift && canHover() && (parent === window || document.hasFocus())) {
     (/** @type {HTMLElement} */ (panel.querySelector("#buttons .primary[data-option]") ?? panel)).focus({ preventScroll: true });
   }
   return isCalled;

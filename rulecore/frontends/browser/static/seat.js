@@ -3,7 +3,7 @@
 import { offerBeats } from "./beats.js";
 import { Board } from "./board.js";
 import { drawShared, drawSpotlight } from "./common.js";
-import { byId, dialogById, html, inputById, put, redraw } from "./dom.js";
+import { byId, dialogById, forgetDrawn, html, inputById, put, redraw } from "./dom.js";
 import { linkOptions, watchKeys } from "./keys.js";
 import { Model, Rules } from "./model.js";
 import { person } from "./pieces.js";
@@ -106,6 +106,7 @@ function drawScene(scene) {
 /** @param {Description & {words: Words}} described */
 function drawRules(described) {
   useWords(described.words);
+  forgetDrawn();
   rules = new Rules(described);
   isArriving = true;
   /** @param {string} heading @param {string} text */

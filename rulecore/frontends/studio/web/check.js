@@ -19,8 +19,6 @@ export function mountCheck({ project, reveal, show }, editor, play) {
   let games = 0;
   /** The revision that the counts are for. */
   let tried = -1;
-  /** @type {Map<string, Promise<Explanation>>} */
-  const explanations = new Map();
   let asked = "";
 
   /** @param {Spot} spot */
@@ -31,21 +29,32 @@ export function mountCheck({ project, reveal, show }, editor, play) {
     html("h3", {}, prose(section.title), " ", lineLink(section)),
     html("ol", {}, section.steps.map(({ text, example }) => html("li", {}, prose(text), example && html("small", {}, prose(example))))));
 
-  /** @param {string} name */
-  function explain(name) {
-    if (!project.isSound) throw new Error("Mend the mistakes first.");
-    const explaining = explanations.get(name) ?? engine.ask("playtests.why", { name, games: WHY_GAMES });
-    explanations.set(name, explaining);
-    explaining.catch(() => explanations.delete(name));
-    return explaining;
+  function stop() {
+    engine.close();
+    runSoon();
+  }
+
+  /** @param {string} words */
+  const working = (words) => html("span", { class: "waiting" }, prose(words), " ", button("Stop", stop, { class: "small" }));
+
+  /** @param {string} method @param {object} params */
+  async function askOfSoundRules(method, params) {
+    await project.settled();
+    const { revision, isSound } = project;
+    if (!isSound) throw new Error("Mend the mistakes first.");
+    const answer = await engine.ask(`playtests.${method}`, params);
+    if (revision !== project.revision) throw new Error("The rules changed meanwhile. Ask again.");
+    return answer;
   }
 
   /** @param {string} name */
   async function sitBefore(name) {
-    const note = setTimeout(() => askWhy(name), 400);
-    const { moment } = await explain(name).finally(() => clearTimeout(note));
+    show("play");
+    play.say(working(`Looking for a game in which \`${name}\` applies…`), "notice");
+    /** @type {Moment | null} */
+    const moment = await askOfSoundRules("moment", { name }).finally(() => play.say());
     if (moment) await play.sitAt(name, moment);
-    else await askWhy(name);
+    else throw new Error(`In the trial games, \`${name}\` never came near to applying.`);
   }
 
   /** @param {string} name */
@@ -53,13 +62,16 @@ export function mountCheck({ project, reveal, show }, editor, play) {
     const answer = byId("why");
     asked = name;
     show("check");
-    put(answer, html("p", { class: "waiting" }, prose(`Watching \`${name}\` in ${WHY_GAMES} games…`), " ", button("Stop", () => engine.interrupt(), { class: "small" })));
+    put(answer, working(`Watching \`${name}\` in ${WHY_GAMES} games…`));
     answer.scrollIntoView({ block: "nearest" });
     try {
-      const { played, sections, notes, moment } = await explain(name);
+      /** @type {Explanation} */
+      const { played, sections, notes } = await askOfSoundRules("why", { name, games: WHY_GAMES });
       if (asked !== name) return;
+      const hasApplied = sections.some(({ successes }) => successes);
       put(answer, sections.map(story), html("p", { class: "muted" }, prose([`From ${played}.`, ...notes].join(" "))),
-        moment && button(moment.applies ? "▶ Play from just before it" : "▶ Play from where it came nearest", () => sitBefore(name), { class: "primary" }));
+        sections.some(({ steps }) => steps[0]?.count) &&
+          button(hasApplied ? "▶ Play from just before it" : "▶ Play from where it came nearest", () => sitBefore(name), { class: "primary" }));
       answer.scrollIntoView({ block: "nearest" });
     } catch (error) {
       if (asked === name) put(answer, html("p", { class: "refusal" }, prose(/** @type {Error} */ (error).message)));
@@ -137,21 +149,20 @@ export function mountCheck({ project, reveal, show }, editor, play) {
     }
   }
 
+  function runSoon() {
+    const { revision } = project;
+    /** @param {Error} error */
+    const failed = (error) => revision === project.revision && put(byId("scenarios"), html("li", { class: "refusal" }, prose(error.message)));
+    if (project.isSound) setTimeout(() => runAll(revision).catch(failed), TYPING_MILLISECONDS);
+  }
+
   project.on("open", () => {
     [counts, games, asked] = [[], 0, ""];
     for (const id of ["why", "scenarios"]) put(byId(id));
     drawCounts();
   });
-  project.on("edit", () => {
-    explanations.clear();
-    byId("studio").classList.add("untried");
-  });
-  project.on("checked", () => {
-    const { revision } = project;
-    /** @param {Error} error */
-    const failed = (error) => revision === project.revision && put(byId("scenarios"), html("li", { class: "refusal" }, prose(error.message)));
-    if (project.isSound) setTimeout(() => runAll(revision).catch(failed), TYPING_MILLISECONDS);
-  });
+  project.on("edit", () => byId("studio").classList.add("untried"));
+  project.on("checked", runSoon);
   editor.addEventListener("show", drawCounts);
   byId("why-form").addEventListener("submit", guarded((/** @type {Event} */ event) => {
     event.preventDefault();

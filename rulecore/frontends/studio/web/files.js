@@ -128,8 +128,8 @@ export class Files extends EventTarget {
     const found = await this.#host.scan(known);
     for (const [name, { version, text }] of Object.entries(found)) {
       const file = this.#files.get(name);
-      if (text === null) continue;
-      if (file?.version === version) file.saved ??= text;
+      if (file?.version === version) Object.assign(file, { saved: file.saved ?? text, theirs: undefined });
+      else if (text === null) continue;
       else if (file && file.text !== file.saved && file.text !== text) file.theirs = { text, version };
       else {
         this.#files.set(name, { text, saved: text, version });

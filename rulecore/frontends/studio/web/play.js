@@ -5,9 +5,10 @@ import { Engine } from "./engine.js";
 import { BUNDLED, baseName } from "./files.js";
 import { againstBots, seatingForm, usualCount } from "./seating.js";
 import { TableFrame } from "./table-frame.js";
-import { button, counted, guarded, openDialog, prose, select } from "./widgets.js";
+import { button, counted, guarded, openDialog, prose } from "./widgets.js";
 
 const TYPING_MILLISECONDS = 400;
+const HANDOVER_MILLISECONDS = 700;
 // A line of the author's this far up the chain of calls is still the reason for a log line.
 const NEAR_CALLS = 4;
 
@@ -41,7 +42,7 @@ export class Play {
     });
     project.on("open", () => {
       [this.#sitting, this.#uncut, this.#seated] = [project.host.storage.get(`game/${project.entry}`), null, -1];
-      this.#say();
+      this.say();
       this.#cover(html("p", { class: "waiting" }, "Setting the table…"));
     });
     project.on("checked", () => {
@@ -68,7 +69,7 @@ export class Play {
     const sitting = { seats: againstBots(players, seat ?? 0), seed, moves, beat: this.#sitting?.beat ?? 0.8 };
     if (!await this.#sit(sitting, option === null ? null : [seat, option])) return;
     const thing = applies ? `\`${name}\` applies` : `\`${name}\` comes nearest to applying`;
-    this.#say(prose(label === null ? `This is a game in which ${thing} before anyone has moved.` : `Choose “${label}”, and ${thing}.`), "notice");
+    this.say(prose(label === null ? `This is a game in which ${thing} before anyone has moved.` : `Choose “${label}”, and ${thing}.`), "notice");
     this.#frame.focus();
   }
 
@@ -78,17 +79,23 @@ export class Play {
     if (this.#isInStudio && !project.isSound) {
       if (!project.isCurrent) return;
       if (this.#seated < 0) this.#cover(html("p", {}, "The rules have a mistake. The game starts once it is mended."));
-      return this.#say(this.#seated >= 0 && "The table keeps the last rules that had no mistake.");
+      return this.say(this.#seated >= 0 && "The table keeps the last rules that had no mistake.");
+    }
+    if (!project.heading) {
+      // Rules from a link, or ones that have been edited, must be read before their title is known.
+      const heading = await this.#engine.ask("table.heading").catch(() => null);
+      if (heading) project.heading = heading;
+      return this.#studio.show(heading ? "table" : "studio");
     }
     const earlier = this.#uncut ?? this.#sitting;
-    if (!earlier) return this.#isInStudio ? this.#start(againstBots(usualCount(project.heading?.players ?? []))) : this.#welcome();
+    if (!earlier) return this.#isInStudio ? this.#start(againstBots(usualCount(project.heading.players))) : this.#welcome();
     const isEdit = this.#seated >= 0;
     const replayed = await this.#sit(earlier);
     if (!replayed) return;
     const { made, left } = replayed;
     this.#uncut = left ? earlier : null;
-    if (left) this.#say(`The first ${counted(made, "choice")} of ${made + left} could be made by these rules, so the game goes on from there.`, "notice");
-    else if (isEdit && made) this.#say(`The game was played again by the new rules: all ${counted(made, "choice")} still stand.`.replace("all 1 choice still stand", "its one choice still stands"));
+    if (left) this.say(`By these rules, the game could be played again for ${made} of its ${counted(made + left, "choice")}. It goes on from there.`, "notice");
+    else if (isEdit && made) this.say("The game so far has been played again by the new rules.");
   }
 
   /** @param {Sitting} sitting @param {unknown[] | null} [stop] @returns {Promise<{made: number, left: number} | null>} */
@@ -98,7 +105,7 @@ export class Play {
     try {
       const replayed = await this.#engine.ask("table.sit", { sitting, stop_at: stop });
       this.#cover();
-      this.#say(this.#isInStudio && "Click a line of the log to see the rule that wrote it.");
+      this.say(this.#isInStudio && "Click a line of the log to see the rule that wrote it.");
       return replayed;
     } catch (error) {
       this.#cover([html("h2", {}, "The game cannot start"), html("p", {}, prose(/** @type {Error} */ (error).message)),
@@ -114,34 +121,23 @@ export class Play {
   }
 
   /** What a published file shows first. It needs no Python, so it is there at once. */
-  async #welcome() {
+  #welcome() {
     const { project, show } = this.#studio;
-    // Rules from a link must be read before their title is known.
-    const heading = project.heading ?? await this.#engine.ask("table.heading").catch(() => null);
-    if (!heading) return show("studio");
-    project.heading = heading;
-    const { title, text, game, players, languages } = heading;
-    const form = seatingForm(players);
+    const heading = /** @type {Cover} */ (project.heading);
+    const { title, text, game } = heading;
+    const form = seatingForm(project, null);
     const isVariant = heading.name !== game.name;
     this.#cover(html("form", { class: "welcome", submit: (event) => (event.preventDefault(), this.#start(form.read())) },
       isVariant && html("p", { class: "label" }, `A house rule for ${game.title}`),
       html("h1", {}, title), text && html("p", { class: "lead" }, text), isVariant && html("p", { class: "muted" }, game.text),
-      form.controls, this.#languageChoice(languages),
+      form.controls,
       html("p", { class: "actions" }, button("✎ Edit the rules", () => show("studio")), html("button", { class: "primary" }, "Start the game"))));
     this.#engine.ask("table.prepare").catch(() => {});
   }
 
-  /** @param {[string, string][]} [languages] */
-  #languageChoice(languages = []) {
-    const { project } = this.#studio;
-    return languages.length > 0 && html("label", { class: "field" }, "Language",
-      select([["", "As written"], ...languages], project.language ?? "", { change: (event) => project.speak(event.target.value) }));
-  }
-
   #offerSeats() {
-    const { heading } = this.#studio.project;
-    const form = seatingForm(heading?.players ?? [this.#sitting?.seats.length ?? 2], this.#sitting?.seats);
-    openDialog("A new game", [form.controls, this.#languageChoice(heading?.languages)], { label: "Start", run: () => void this.#start(form.read()) });
+    const form = seatingForm(this.#studio.project, this.#sitting?.seats ?? null);
+    openDialog("A new game", form.controls, { label: "Start", run: () => void this.#start(form.read()) });
   }
 
   /** Goes back to the last real choice that a person made. */
@@ -149,13 +145,13 @@ export class Play {
     const sitting = this.#sitting;
     const last = sitting?.moves.findLastIndex(([seat, , isIdle]) => !isIdle && !sitting.seats[seat]?.is_bot) ?? -1;
     if (sitting && last >= 0 && this.#studio.project.isSound) await this.#sit({ ...sitting, moves: sitting.moves.slice(0, last) }, sitting.moves[last].slice(0, 2));
-    else this.#say("There is no move of yours to take back.");
+    else this.say("There is no move of yours to take back.");
   }
 
   /** @param {string} verb @param {object} body */
   async #perform(verb, body) {
     this.#uncut = null;
-    if (verb === "choose") this.#say(this.#isInStudio && "Click a line of the log to see the rule that wrote it.");
+    if (verb === "choose") this.say(this.#isInStudio && "Click a line of the log to see the rule that wrote it.");
     try {
       await this.#engine.ask("table.act", { verb, body });
     } catch (error) {
@@ -168,7 +164,7 @@ export class Play {
   /** @param {string} event @param {any} data */
   #hear(event, data) {
     if (event === "moved") this.#keep(data);
-    else if (event === "fault") this.#say(prose(`The rules went wrong. ${data}`), "error");
+    else if (event === "fault") this.say(prose(`The rules went wrong. ${data}`), "error");
     else if (event === "handover") this.#handOver(data);
     else this.#frame.tell(event, data);
   }
@@ -191,7 +187,13 @@ export class Play {
   #handOver(name) {
     const takeOver = name !== null && button(`I am ${name}`, () => this.#engine.ask("table.take_over").then(() => this.#frame.focus()), { class: "primary" });
     put(byId("handover"), takeOver && [html("span", {}, "Pass the screen to ", html("b", {}, name), "."), takeOver]);
-    if (takeOver && !this.#isInStudio) takeOver.focus();
+    if (!takeOver) return;
+    // The last player's second tap must not show them the next one's cards.
+    takeOver.disabled = true;
+    setTimeout(() => {
+      takeOver.disabled = false;
+      if (!this.#isInStudio) takeOver.focus();
+    }, HANDOVER_MILLISECONDS);
   }
 
   /** @param {number} index */
@@ -199,10 +201,10 @@ export class Play {
     const { reveal } = this.#studio;
     /** @type {(Spot & {name: string})[]} */
     const calls = (await this.#engine.ask("table.origin", { index })).slice(0, NEAR_CALLS);
-    if (!calls.length) return this.#say("That line is the engine's own.");
+    if (!calls.length) return this.say("That line is the engine's own.");
     const own = calls.findIndex(({ file }) => !file.startsWith(BUNDLED));
     const chain = calls.slice(0, own + 1 || 2).filter(({ name }, place) => name !== calls[place - 1]?.name);
-    this.#say(chain.map((call, place) => [place ? ", called by " : "Written by ", button(call.name, () => reveal(call), { class: "link", title: `${baseName(call.file)}, line ${call.line}` })]));
+    this.say(chain.map((call, place) => [place ? ", called by " : "Written by ", button(call.name, () => reveal(call), { class: "link", title: `${baseName(call.file)}, line ${call.line}` })]));
     await reveal(calls[Math.max(own, 0)], { isFocused: false });
   }
 
@@ -212,7 +214,7 @@ export class Play {
   }
 
   /** @param {unknown} [content] */
-  #say(content, kind = "") {
+  say(content, kind = "") {
     put(byId("table-note"), content);
     byId("table-note").className = kind;
   }

@@ -37,13 +37,14 @@ export class Project extends EventTarget {
 
   /** @returns {Snapshot} */
   snapshot() {
-    return { entry: this.entry, language: this.language, files: this.files.texts };
+    const isOffered = this.heading?.languages.includes(this.language ?? "") ?? true;
+    return { entry: this.entry, language: isOffered ? this.language : null, files: this.files.texts };
   }
 
-  /** @param {string} entry @param {Cover | null} [heading] */
-  open(entry, heading = null) {
+  /** @param {string} entry @param {Cover | null} heading @param {string | null} [language] Until another is chosen. */
+  open(entry, heading, language) {
     [this.entry, this.heading, this.report] = [entry, heading, null];
-    this.language = this.host.storage.get(`language/${entry}`) ?? heading?.language ?? null;
+    this.language = this.host.storage.get(`language/${entry}`) ?? language ?? null;
     this.#findings.clear();
     this.dispatchEvent(new Event("open"));
     this.#changed();

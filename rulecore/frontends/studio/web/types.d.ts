@@ -25,7 +25,7 @@ interface Host {
 // ---- What Python puts in the page
 
 interface LocalOpening { id: string; folder: string; cores: number; entry?: string; bundled?: string }
-interface Cover extends Heading { game: Heading; players: number[]; languages?: [string, string][]; language?: string | null }
+interface Cover extends Heading { game: Heading; players: number[]; languages: string[]; language?: string | null }
 interface Shared { entry: string; files: Record<string, string> }
 interface Published extends Shared { heading: Cover | null }
 interface GalleryEntry extends Heading { players: number[]; source?: string }
@@ -40,9 +40,9 @@ interface CheckReport { is_sound: boolean; problems: Finding[]; files: string[];
 interface Rewrite { file: string; text: string }
 interface Fix extends Rewrite { title: string; is_preferred: boolean }
 interface Count extends Spot { name: string; count: number }
-interface Section extends Spot { title: string; steps: { text: string; count: number | null; example: string | null }[] }
+interface Section extends Spot { title: string; successes: number; steps: { text: string; count: number | null; example: string | null }[] }
 interface Moment { applies: boolean; players: number; seed: string; moves: Sitting["moves"]; seat: number | null; option: string | null; label: string | null }
-interface Explanation { played: string; sections: Section[]; notes: string[]; moment: Moment | null }
+interface Explanation { played: string; sections: Section[]; notes: string[] }
 type ScenarioRun = import("../../../rpc.js").ScenarioResult & { rules: Section[] };
 type ComparisonResult = import("../../../rpc.js").Comparison & { changes: import("../../../rpc.js").Headline[] };
 
