@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from rulecore import kinds as k
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
+from rulecore.compile.faults import FAULTS
+from rulecore.engine import driver
 from rulecore.engine.event_stack import KIND
 from rulecore.engine.events import REACTION
 from rulecore.engine.state import GameState, Question
-from rulecore.errors import RuleError
 
 # Any-time cards get a look at least this often, in case the ruleset seldom says `stop`.
 _GLANCE_EVERY = 32
@@ -18,10 +19,13 @@ _GLANCE_EVERY = 32
 
 def resampled_state(game: Game, seat: int, seed: int) -> GameState:
     """The state of `game.resample`. If the rules fault, it is a blank one that asks nothing."""
+    state = game._state
     try:
-        return game.resample(seat, seed)._state
-    except RuleError:
-        return GameState(game._state.program, 0, False, False)
+        twin: GameState = driver.reading(state, driver.resample, seat, seed)
+    except FAULTS:
+        twin = GameState(state.program, 0, False, False)
+        twin.fuel = 0
+    return twin
 
 
 def numbers_offered(decision: Decision) -> Sequence[int | None] | None:
@@ -34,6 +38,28 @@ def numbers_offered(decision: Decision) -> Sequence[int | None] | None:
 def is_window(question: Question) -> bool:
     """In a window, the last option passes."""
     return question.point is REACTION
+
+
+def index_of_pass(decision: Decision) -> int | None:
+    """None unless the decision is a window."""
+    return len(decision.options) - 1 if is_window(decision._question) else None
+
+
+def cards_offered(decision: Decision) -> list[int]:
+    """The indexes of a window's options that spend a card, which could be kept for later."""
+    question = decision._question
+    plays = question.options[:-1] if is_window(question) else ()
+    return [i for i, (play, card, _) in enumerate(plays) if card is not None and not play.rows]
+
+
+def window_event(game: Game) -> str:
+    """The name of the event whose window is open."""
+    return game._state.events[-1][KIND].name  # type: ignore[no-any-return]
+
+
+def decisions_made(decision: Decision) -> int:
+    """By the deciding seat, before this one."""
+    return decision._number
 
 
 def worth_weighing(game: Game, decision: Decision) -> Sequence[int]:

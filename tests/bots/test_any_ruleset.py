@@ -231,6 +231,133 @@ def test_a_fault_that_cannot_be_avoided_comes_from_the_game_and_not_the_bot(name
         game.choose(1, option)
 
 
+UPKEEP = """
+    state fiddles = 0
+    procedure main
+      for player in players
+        while true
+          ask player "Your move?"
+            option fiddle
+              {}
+            option done
+              player.points -= 1
+              break
+      end_game(most(p in players by p.points), p.points for p in players, "Over.")
+"""
+
+
+@pytest.mark.parametrize("fiddle", ['log "Nothing happens."', "fiddles += 1"])
+def test_greedy_wastes_no_move_to_put_off_the_price_of_ending_its_turn(write, fiddle):
+    game = rulecore.load(write(SCORED + UPKEEP.format(fiddle))).new_game(2)
+    assert play(game, [rulecore.bot("greedy", seed=1)] * 2) == ["done", "done"]
+
+
+@thinkers
+def test_it_ends_a_turn_that_could_gain_for_ever(write, name):
+    game = rulecore.load(write(SCORED + UPKEEP.format("player.points += 1"))).new_game(2)
+    picks = play(game, [rulecore.bot(name, seed=seat, budget=1) for seat in range(2)], 1_000)
+    assert game.outcome and picks.count("fiddle") > 0
+
+
+def test_it_passes_in_the_end_where_an_answer_could_gain_for_ever(write):
+    main = """
+    action mint
+      answers market
+      effect
+        me.points += 1
+    event market
+      window anna
+    procedure main
+      market()
+      tie("Over.")
+    """
+    game = rulecore.load(write(SCORED + main)).new_game(2)
+    assert len(play(game, [rulecore.bot("greedy", seed=1)] * 2, 1_000)) > 100 and game.outcome
+
+
+@thinkers
+def test_those_who_share_a_score_play_for_it_together(write, name):
+    main = """
+    function score(player) = anna.points
+    procedure main
+      for n in 1 to 6
+        ask players[n mod 2] for change from [-1, 1, 0] "How much?"
+          anna.points += change
+      end_game(if anna.points == 6 then players else nobody, [0, 0], "Done.")
+    """
+    game = rulecore.load(write(TWO_SEATS + main)).new_game(2)
+    assert play(game, [rulecore.bot(name, seed=1, budget=300)] * 2) == ["1"] * 6
+
+
+@thinkers
+def test_it_takes_no_gain_that_loses_the_game_for_everyone(first_picks):
+    main = """
+    function score(player) = anna.points
+    procedure main
+      ask anna "Well?"
+        option grab
+          anna.points += 5
+          end_game(nobody, [0, 0], "All is lost.")
+        option wait
+          log "Nothing happens."
+      idle()
+    """
+    assert first_picks(TWO_SEATS + main, seeds=[1]) == {"wait"}
+
+
+@thinkers
+def test_a_partners_gain_counts_as_its_own(write, name):
+    text = """
+    game "Pairs"
+      players 4
+    state points per player = 0
+    function score(player) = player.points + left_of(left_of(player)).points
+    procedure main
+      ask players[0] for gainer from players "Who gains?"
+        gainer.points += [2, 5, 3, 5][gainer.seat]
+      ask players[1] "Well?"
+        option wait
+          tie("Over.")
+    """
+    game = rulecore.load(write(text)).new_game(4)
+    assert rulecore.bot(name, seed=1, budget=300).pick(game, game.pending[0]) == "seat:2"
+
+
+@thinkers
+@pytest.mark.parametrize("text", [TWO_SEATS, SCORED], ids=["playouts", "scored"])
+def test_its_work_is_bounded_however_slow_the_rules_are(write, name, text):
+    main = """
+    procedure main
+      while true
+        ask anna for n from 1 to 12 "Which?"
+        for i in 1 to 900
+          for j in 1 to 1_000
+            anna.points = j
+    """
+    game, player = rulecore.load(write(text + main)).new_game(2), rulecore.bot(name, budget=100)
+    assert player.pick(game, game.pending[0]) in game.pending[0].options
+    assert 30_000 < player.work < 45_000
+
+
+@pytest.mark.parametrize(("prize", "is_worth_it"), [(60, True), (1, False)])
+def test_greedy_takes_a_new_actions_long_shot_if_it_pays(write, prize, is_worth_it):
+    main = f"""
+    action wager
+      answers market when anna.points == 0
+      effect
+        let face = die(4)
+        me.points += if face == 4 then {prize} else -2
+    event market
+      window anna
+    procedure main
+      market()
+      idle()
+    """
+    game = rulecore.load(write(SCORED + main)).new_game(2)
+    picks = [rulecore.bot("greedy", seed=seed).pick(game, game.pending[0]) for seed in range(40)]
+    assert (picks.count("wager") >= 34) if is_worth_it else (picks.count("wager") <= 6)
+
+
 @thinkers
 def test_it_refuses_a_decision_that_is_over(name):
     game = bundled("tic-tac-toe").new_game(2)

@@ -103,7 +103,7 @@ def test_the_dice_to_come_make_no_difference(name, write):
 def test_the_forks_of_a_world_roll_the_same_dice(write):
     game = rulecore.load(write(CALLING)).new_game(1, seed=1)
     for seed in range(10):
-        world, winners = Determinization(game, 0, seed, Meter()), 0
+        world, winners = Determinization(game, 0, seed, Meter(1_000)), 0
         for call in range(6):
             fork = world.fork()
             fork.answer(fork.question, call)

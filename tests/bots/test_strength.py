@@ -67,3 +67,15 @@ def test_greedy_takes_every_character_in_every_seat():
     # 100 is a fair share, and 120 is more than three standard deviations above it.
     characters = Counter(character for _, character in taken.elements())
     assert max(characters.values()) <= 120
+
+
+def test_greedy_posts_the_letter_that_is_stamped_for_it():
+    game = bundled("night-mail").new_game(2, seed=1)
+    for option in "strike", "seat:1":
+        game.choose(0, option)
+    game.choose(0, game.pending[0].options[2])
+    game.choose(0, "post_it")
+    game.choose(1, "post")
+    decision = game.pending[0]
+    picks = {rulecore.bot("greedy", seed=seed).pick(game, decision) for seed in range(5)}
+    assert picks == {decision.options[2]}

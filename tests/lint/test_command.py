@@ -185,6 +185,23 @@ def test_play_covers_each_player_count(write):
     assert found["hint"].startswith("in 2 of 6 games, such as with 4 players, seed 3;")
 
 
+def test_a_few_games_are_played_well_enough_to_reach_a_fault_that_takes_skill(write):
+    path = write("""\
+        game "Climb"
+          players 1
+        state height = 0
+        function score(player) = height
+        procedure main
+          for n in 1 to 12
+            ask players[0] for climb from 0 to 3 "How far?"
+              height += climb
+          win(players, "{1 / (36 - height)}")
+        """)
+    assert found_in(path, "--play", 4) == []
+    (found,) = found_in(path, "--play", 5)
+    assert found["code"] == "play-fault" and replay(found).exit_code == 1
+
+
 def test_a_fault_is_still_reported_when_its_save_cannot_be_written(write):
     path = write("extends race\ninvariant never = false")
     found_in(path, "--play", 1)
@@ -238,10 +255,10 @@ def test_output_that_cannot_be_written_is_an_error_and_no_traceback():
 def test_interrupted_play_reports_the_games_so_far(write, monkeypatch):
     play = games._play
 
-    def impatient(built, firings, players, seed, unfinished):
+    def impatient(built, firings, players, seed, *rest):
         if seed == 3:
             raise KeyboardInterrupt
-        return play(built, firings, players, seed, unfinished)
+        return play(built, firings, players, seed, *rest)
 
     monkeypatch.setattr(games, "_play", impatient)
     result = run("lint", write("extends race\ninvariant never = false"), "--play", 50)

@@ -7,6 +7,8 @@ that a bot works out from one can depend on a secret.
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from itertools import chain, compress
+from operator import ne
 from random import Random
 
 from attrs import define, evolve
@@ -19,23 +21,35 @@ from rulecore.engine import driver
 from rulecore.engine.chance import SEED_MASK
 from rulecore.engine.event_stack import KIND, pending
 from rulecore.engine.plays import TURN
-from rulecore.engine.program import Program
-from rulecore.engine.state import Question
+from rulecore.engine.program import Code, Program
+from rulecore.engine.state import GameState, Question
 from rulecore.limits import STEPS
 
-__all__ = ["Determinization", "Meter", "Question", "is_window"]
+__all__ = ["Determinization", "Meter", "OverworkError", "Question", "is_window"]
 
 # One unit of work is a decision made, a position scored, or this many steps of the rules.
 _STEPS_PER_UNIT = 200
 _SAMPLING_WORK = 3
+# Copying this many values of a game's state is a unit too.
+_SLOTS_PER_UNIT = 2_000
 _LONGEST_DRIFT = 2_000
+
+
+class OverworkError(Exception):
+    """A pick has had all the work that it may, and must go by what it has found so far."""
 
 
 @define
 class Meter:
-    """Counts work, which unlike time is the same on every run."""
+    """Counts the work for one pick, which unlike time is the same on every run."""
 
+    most: int
     spent: int = 0
+
+    def charge(self, units: int) -> None:
+        self.spent += units
+        if self.spent > self.most:
+            raise OverworkError
 
 
 @define
@@ -56,12 +70,13 @@ class Determinization:
     def __init__(self, game: Game, seat: int, seed: int, meter: Meter) -> None:
         self.seat = seat
         self.meter = meter
-        meter.spent += _SAMPLING_WORK
+        meter.charge(_SAMPLING_WORK)
         state = resampled_state(game, seat, seed)
         # Whether the rules have faulted here. Nothing more can be done in such a world.
         self.is_broken = not state.questions
         state.manual = state.ask_everyone = False
         self._state = state
+        self._charge(len(state.faces) // 100)
         # Guessed choices have their own stream, so that an extra one does not shift the dice.
         self._luck = seed
         answerable = pending(state)
@@ -72,6 +87,7 @@ class Determinization:
         self._root = state.events[depth] if state.events else None
 
     def fork(self) -> Determinization:
+        self.meter.spent += len(self._state.slots) // _SLOTS_PER_UNIT
         twin = Determinization.__new__(Determinization)
         twin.seat, twin.meter, twin.is_broken = self.seat, self.meter, self.is_broken
         twin._start, twin._luck = self._start, self._luck
@@ -108,6 +124,17 @@ class Determinization:
         """Changes whenever chance or a guess has a say."""
         return self._state.rng, self._luck
 
+    def has_touched_secrets(self, origin: Determinization) -> bool:
+        """Whether play since an earlier world moved or showed a card that the bot had not seen.
+
+        Secret state cannot be followed like that, so it always counts as touched.
+        """
+        now, then, bit = self._state, origin._state, 1 << self.seat
+        moved = compress(then.seen, map(ne, now.moves, then.moves))
+        shown = compress(then.seen, map(ne, now.seen, then.seen)) if now.seen != then.seen else ()
+        is_hidden = any(not seen & bit for seen in chain(moved, shown))
+        return is_hidden or bool(now.program.secret_variables)
+
     @property
     def question(self) -> Question | None:
         """What to answer next: in a sealed choice, the bot's own part comes first."""
@@ -131,7 +158,7 @@ class Determinization:
         if estimate is None:
             return ()
         try:
-            scores = [driver.reading(state, estimate, seat) for seat in range(self.players)]
+            scores: list[int] = driver.reading(state, _every_score, estimate)
         except FAULTS:
             scores = []
         self._charge()
@@ -162,6 +189,12 @@ class Determinization:
 
     def worth_weighing(self, question: Question) -> Sequence[int]:
         return pressing_options(self._state, question)
+
+    def offers_unseen_cards(self, question: Question) -> bool:
+        offered, seen, bit = question.point.type, self._state.seen, 1 << question.seat
+        if offered is None or offered.kind is not k.CARD:
+            return False
+        return any(card is not None and not seen[card] & bit for card in question.options)
 
     def knowledge(self, question: Question) -> Hashable:
         """Equal for positions that the asked seat has no present means to tell apart."""
@@ -208,6 +241,12 @@ class Determinization:
             self._luck = _scrambled(self._luck)
             self.answer(question, (self._luck >> 32) % count, is_quiet=is_quiet)
 
+    def keeps_the_move(self) -> bool:
+        """Whether the bot is the next to make a move of its own, if everyone passes until then."""
+        while (question := self.question) and question.kind != "action":
+            self.guess(question)
+        return question is not None and question.seat == self.seat
+
     def drift(self) -> None:
         """Plays to the end at random, on the fast path. It gives up on a very long game."""
         state = self._state
@@ -215,16 +254,27 @@ class Determinization:
             return
         state.program = self._start.program
         self._luck = _scrambled(self._luck)
-        before = len(state.history)
+        fraction, charge = Random(self._luck).random, self._charge
+
+        def charging_first() -> float:
+            charge()
+            return fraction()
+
         try:
-            driver.play_out(state, Random(self._luck).random, _LONGEST_DRIFT)
+            driver.play_out(state, charging_first, _LONGEST_DRIFT)
         except FAULTS:
             self.is_broken = True
-        self.meter.spent += len(state.history) - before
         self._charge()
 
-    def _charge(self) -> None:
-        self.meter.spent += 1 + (STEPS - self._state.fuel) // _STEPS_PER_UNIT
+    def _charge(self, units: int = 1) -> None:
+        """Adds the steps that the rules have run since the last charge."""
+        state = self._state
+        steps, state.fuel = STEPS - state.fuel, STEPS
+        self.meter.charge(units + steps // _STEPS_PER_UNIT)
+
+
+def _every_score(state: GameState, estimate: Code) -> list[int]:
+    return [estimate(state, seat) for seat in range(state.program.players)]
 
 
 def _scrambled(luck: int) -> int:

@@ -7,7 +7,8 @@ by UCB at a node that stands for what that seat knows.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from itertools import cycle, islice
 from math import ceil, inf, log, log2, sqrt
 from random import Random
@@ -17,8 +18,14 @@ from attrs import Factory, define
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
 from rulecore.playtest.bots.base import ThinkingBot
-from rulecore.playtest.bots.determinization import Determinization, Meter, Question, is_window
-from rulecore.playtest.bots.judging import lead, results, standings
+from rulecore.playtest.bots.determinization import (
+    Determinization,
+    Meter,
+    OverworkError,
+    Question,
+    is_window,
+)
+from rulecore.playtest.bots.judging import Sides
 from rulecore.playtest.bots.shortlists import spread
 from rulecore.playtest.bots.solving import soundest
 
@@ -57,36 +64,43 @@ class _Edge:
 class SearchBot(ThinkingBot):
     _usual_budget = 2_000
 
-    def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int]) -> int:
-        seat = decision.seat
-        assert isinstance(seat, int)
+    def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int], meter: Meter) -> int:
+        totals = dict.fromkeys(indexes, 0.0)
+        with suppress(OverworkError):
+            budget, world = self._budget, self._world(game, decision, meter)
+            if sound := soundest(world, indexes, meter.spent + budget * _SOLVING_BUDGETS):
+                # All that is left to find is which gives the others most room to go wrong.
+                totals, budget = dict.fromkeys(sound, 0.0), budget // 10
+            for so_far in self._race(game, decision, list(totals), budget, meter):
+                totals = so_far
+        best = max(totals.values())
+        return self._break_tie(decision, [i for i, total in totals.items() if total == best])
 
-        def sample(meter: Meter) -> Determinization:
-            return Determinization(game, seat, self._random.getrandbits(64), meter)
-
-        budget = self._budget
-        if sound := soundest(sample(Meter()), indexes, budget * _SOLVING_BUDGETS):
-            # All that is left to find is which of them gives the others most room to go wrong.
-            indexes, budget = sound, budget // 10
+    def _race(
+        self, game: Game, decision: Decision, indexes: Sequence[int], budget: int, meter: Meter
+    ) -> Iterator[dict[int, float]]:
+        """Yields the surviving options' rewards after each world."""
         if len(indexes) == 1:
-            return indexes[0]
-        meter = Meter()
-        tree = _Tree(_Judge(sample(meter), indexes), self._random)
-        edges = {index: _Edge(seat) for index in indexes}
+            return
+        start, world = meter.spent, self._world(game, decision, meter)
+        tree = _Tree(_Judge(world, indexes), self._random)
+        edges = {index: _Edge(world.seat) for index in indexes}
         totals = dict.fromkeys(indexes, 0.0)
         rounds, weight = ceil(log2(len(indexes))), 0
         for number in range(1, rounds + 1):
             while True:
-                world = sample(meter)
+                world = self._world(game, decision, meter)
                 # Later lines count for more, since the tree has learnt what to follow up with.
                 weight += 1
-                for index in totals:
-                    totals[index] += weight * tree.explore(world.fork(), index, edges[index])
-                if meter.spent >= budget * number // rounds:
+                totals = {
+                    index: total + weight * tree.explore(world.fork(), index, edges[index])
+                    for index, total in totals.items()
+                }
+                yield totals
+                if meter.spent - start >= budget * number // rounds:
                     break
-            least = sorted(totals.values())[-1 if number == rounds else len(totals) // 2]
+            least = sorted(totals.values())[len(totals) // 2]
             totals = {index: total for index, total in totals.items() if total >= least}
-        return self._break_tie(decision, list(totals))
 
 
 class _Tree:
@@ -143,27 +157,33 @@ class _Judge:
 
     def __init__(self, world: Determinization, indexes: Sequence[int]) -> None:
         self._seats = range(world.players)
-        samples = []
+        self._sides, self._samples = Sides(world.players), []
         for index in islice(cycle(spread(indexes, _SCALE_LINES)), _SCALE_LINES):
             world = world.with_other_luck()
             line = world.fork()
             if question := line.question:
                 line.answer(question, index)
             self._run(line, 1)
-            scores = standings(line)
-            samples.append([lead(scores, seat) for seat in self._seats])
+            self._samples.append(self._sides.judge(line))
+        self._find_scale()
+
+    def _find_scale(self) -> None:
+        samples = [[self._sides.lead(each, seat) for seat in self._seats] for each in self._samples]
         self._usual = [sum(leads) / len(leads) for leads in zip(*samples, strict=True)]
         gaps = [abs(leads[seat] - self._usual[seat]) for leads in samples for seat in self._seats]
         self._scale = 4 * sum(gaps) / len(gaps) or 1
 
     def play_on(self, world: Determinization, made: int) -> Rewards:
         self._run(world, made)
-        scores = standings(world)
+        sides, known = self._sides, self._sides.count
+        found = sides.judge(world)
+        if sides.count > known:
+            self._find_scale()
         weight = _WEIGHT_IN_PLAY if world.question else _WEIGHT_AT_THE_END
-        gains = [lead(scores, seat) - self._usual[seat] for seat in self._seats]
+        gains = [sides.lead(found, seat) - self._usual[seat] for seat in self._seats]
         return [
-            result + weight * gain / (abs(gain) + self._scale)
-            for result, gain in zip(results(world), gains, strict=True)
+            sides.result(found, seat) + weight * gain / (abs(gain) + self._scale)
+            for seat, gain in enumerate(gains)
         ]
 
     def _run(self, world: Determinization, made: int) -> None:

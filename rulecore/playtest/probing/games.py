@@ -1,4 +1,8 @@
-"""Plays seeded games by random choices, and keeps the shortest that shows each mistake."""
+"""Plays seeded games, and keeps the shortest that shows each mistake.
+
+Most are played by random choices. A few are played by the default bot, which gets to positions that
+take some skill to reach.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +14,7 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from rulecore.api import observing
+from rulecore.api.decision import Decision
 from rulecore.api.game import Game
 from rulecore.api.inspection import as_diagnostic, flaws, readout_budget, steps_just_taken
 from rulecore.api.linting import subject_of
@@ -17,6 +22,7 @@ from rulecore.api.loading import Build
 from rulecore.api.types import Seat
 from rulecore.diagnostics import Diagnostic
 from rulecore.errors import RuleError
+from rulecore.playtest.bots import BOTS, DEFAULT_BOT
 from rulecore.playtest.probing.firings import Firings
 from rulecore.wording import quoted
 
@@ -26,6 +32,12 @@ GAME_STEPS, STEPS_PER_DECISION = 5_000_000, 3_000
 # After this many games that do not end, more would only waste time.
 _PATIENCE = 2
 _RECENT = 200
+# The bot plays these games, counting from 0. They are few, and late, since it is slow.
+_BOT_GAMES = (4, 9, 14)
+# In the bots' units, for one game. After that much thought, or a quarter of the decisions, the
+# rest is played at random, so that bots that stall are not taken for rules that never end.
+_BOT_WORK = 60_000
+_OPTIONS_TRIED = 4
 # Each gets a save, and a folder full of them would help nobody.
 _MOST_FINDINGS = 20
 
@@ -67,7 +79,8 @@ def probe(built: Build, seeds: Iterable[int]) -> Trial:
     was_interrupted = False
     try:
         for seed in seeds:
-            findings = _play(built, firings, counts[played % len(counts)], seed, unfinished)
+            players, has_bots = counts[played % len(counts)], played in _BOT_GAMES
+            findings = _play(built, firings, players, seed, has_bots, unfinished)
             played += 1
             for finding in findings:
                 found = finding.diagnostic
@@ -91,13 +104,14 @@ def probe(built: Build, seeds: Iterable[int]) -> Trial:
 
 
 def _play(
-    built: Build, firings: Firings, players: int, seed: int, unfinished: Diagnostic
+    built: Build, firings: Firings, players: int, seed: int, has_bots: bool, unfinished: Diagnostic
 ) -> list[Mishap]:
     try:
         game = observing.new_game(built, players, seed, firings)
     except RuleError as error:
         return [Mishap(as_diagnostic(error), players, seed, 0, None)]
     chooser = Random(seed)
+    bots = [BOTS[DEFAULT_BOT](seed * players + seat) for seat in range(players * has_bots)]
     recent: deque[str] = deque(maxlen=_RECENT)
     steps = 0
     for made in range(DECISIONS + 1):
@@ -113,13 +127,30 @@ def _play(
         if found or not game.pending:
             break
         decision = chooser.choice(game.pending)
-        choice = decision.seat, chooser.choice(decision.options)
+        if bots and made < DECISIONS // 4 and sum(each.work for each in bots) < _BOT_WORK:
+            assert isinstance(decision.seat, int)
+            pick = bots[decision.seat].pick(game, decision)
+            option = _faulty_option(game, decision, chooser) or pick
+        else:
+            option = chooser.choice(decision.options)
+        choice = decision.seat, option
         recent.append(choice[1])
         try:
             game.choose(*choice)
         except RuleError as error:
             return [Mishap(as_diagnostic(error), players, seed, made, game, steps, choice)]
     return [Mishap(each, players, seed, made, game, steps) for each in found]
+
+
+def _faulty_option(game: Game, decision: Decision, chooser: Random) -> str | None:
+    """A bot steers round the faults that it foresees, so a few options are tried on copies."""
+    options = decision.options
+    for option in chooser.sample(options, min(len(options), _OPTIONS_TRIED)):
+        try:
+            game.clone().choose(decision.seat, option)
+        except RuleError:
+            return option
+    return None
 
 
 def _habit(recent: Iterable[str]) -> str:
