@@ -12,7 +12,8 @@ from rulecore.link.conflicts import WHOLE, Edit, EditLog, inaccessible_name, rem
 from rulecore.link.layers import Layer
 from rulecore.link.names import Key, Names
 from rulecore.link.ordering import Order
-from rulecore.link.standard import GUIDE, standard_file_with
+from rulecore.link.stale import drop_stale
+from rulecore.link.standard import standard_file_with
 from rulecore.link.tables.replacing import Dropped
 from rulecore.spelling import did_you_mean
 from rulecore.syntax import nodes as n
@@ -60,22 +61,8 @@ class Merger:
         for layer in layers:
             self._apply(layer)
         if self.removed:
-            self._drop_stale_guides()
+            drop_stale(self.definitions, self.removed, self._names)
         self.definitions = {k: self.definitions[k] for k in self._order if k in self.definitions}
-
-    def _drop_stale_guides(self) -> None:
-        """A section of the guide goes with whatever it quotes, when another layer removes that."""
-        for key, node in list(self.definitions.items()):
-            if isinstance(node, n.Composite) and node.of and node.of.text == GUIDE:
-                owner = self._names.find(node.of, self.definitions, is_type=True)
-                is_standard = owner and owner.home and owner.home.is_standard
-                if is_standard and any(map(self._is_removed_by_another, _uses(node))):
-                    del self.definitions[key]
-
-    def _is_removed_by_another(self, name: n.Name) -> bool:
-        gone = None if self._find(name) else self._names.find(name, self.removed)
-        author = self._names.layer_of[name.span.file]
-        return gone is not None and not author.outranks(self.removed[gone].layer)
 
     def _apply(self, layer: Layer) -> None:
         declared = (node for node in layer.declarations if isinstance(node, n.Definition))
@@ -306,12 +293,6 @@ class Merger:
             f"there is no `{name.text}` to {verb}",
             hint or "`rulecore list GAME` shows what a game has",
         )
-
-
-def _uses(entry: n.Composite) -> list[n.Name]:
-    parts = [part for clause in entry.clauses if clause.value for part in n.walk(clause.value)]
-    fields = {id(part.name) for part in parts if isinstance(part, n.Member)}
-    return [part for part in parts if isinstance(part, n.Name) and id(part) not in fields]
 
 
 def _needed(node: n.Node) -> n.Name | None:

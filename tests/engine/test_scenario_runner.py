@@ -1,4 +1,3 @@
-import pytest
 from support import run
 
 HEAD = 'extends danger-game\nscenario "Trial" with anna, ben\n'
@@ -27,20 +26,20 @@ def test_a_pick_that_is_not_offered_says_what_is(write):
     assert "may pick `roll`" in result.output
 
 
-@pytest.mark.parametrize(
-    ("line", "said"),
-    [
-        ("anna picks ben", "anna cannot pick `ben`: nobody is being asked anything. On the way, "),
-        ("anna picks laziness, anna", 'bothered?" and may pick `ben`'),
-        ('expect logged("wins")', 'expected: a line of the log with "wins"'),
-        ('expect not logged("anna is")', 'actual:   "anna is The Puzzler."'),
-        ("expect offered(anna, brazen)", "in the open window, anna may play `laziness`"),
-        ("expect now anna.points == 1", "this is not so while anna is asked"),
-    ],
-)
-def test_a_failure_is_told_in_the_scenarios_own_words(write, line, said):
-    opening = "fetch(laziness, anna.hand)", "between_turns(anna, ben)"
-    assert said in outcome(write, *opening, line).output
+def test_a_failure_is_told_in_the_scenarios_own_words(write):
+    said = {
+        "anna picks ben": "anna cannot pick `ben`: nobody is being asked anything. On the way, ",
+        "anna picks laziness, anna": 'bothered?" and may pick `ben`',
+        'expect logged("wins")': 'expected: a line of the log with "wins"',
+        'expect not logged("anna is")': 'actual:   "anna is The Puzzler."',
+        "expect offered(anna, brazen)": "in the open window, anna may play `laziness`",
+        "expect now anna.points == 1": "this is not so while anna is asked",
+    }
+    opening = "with anna, ben\n  fetch(laziness, anna.hand)\n  between_turns(anna, ben)"
+    scenarios = "".join(f'scenario "{n}" {opening}\n  {line}\n' for n, line in enumerate(said))
+    failures = run("test", write(f"extends danger-game\n{scenarios}")).output.split("FAILED")[1:]
+    for words, failure in zip(said.values(), failures, strict=True):
+        assert words in failure
 
 
 def test_unused_and_impossible_dice_fail(write):

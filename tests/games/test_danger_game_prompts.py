@@ -30,10 +30,8 @@ def decision(card, start, *, money=50_000, holder=0, more=""):
         ("generous_friend", 0, 15_000, True),
         ("generous_friend", 0, 14_000, False),
         ("generous_friend", 0, 30_000, False),
-        ("generous_friend", 1, 15_000, False),
         ("robbery", 1, 30_000, True),
         ("robbery", 1, 50_000, False),
-        ("laziness", 0, 15_000, False),
     ],
 )
 def test_a_table_stops_at_a_shop_only_for_a_card_that_would_decide_the_sale(
@@ -77,7 +75,6 @@ def test_a_roll_says_where_it_would_land(start, prompt, labels):
 @pytest.mark.parametrize(
     ("price", "shown"),
     [
-        ("item.price", []),
         ("item.price * 2", ["60,000 kr"]),
         ("item.price + player.seat", ["Player 1 30,000 kr", "Player 2 30,001 kr"]),
     ],

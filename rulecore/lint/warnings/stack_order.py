@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from rulecore.diagnostics import Span
 from rulecore.link.conflicts import wraps
-from rulecore.link.layers import Layer
+from rulecore.link.layers import Layer, is_bundled
 from rulecore.lint.reporter import Finding
 from rulecore.lint.subject import Subject
 from rulecore.syntax import nodes as n
@@ -40,13 +40,18 @@ def check(subject: Subject) -> Iterator[Finding]:
             if earlier := next((x for x in changes[:place] if _order_matters(x, later)), None):
                 first, second = earlier.layer.name, later.layer.name
                 message = (
-                    f"`{second}` changes {what} after `{first}` does, at {earlier.span}; "
-                    "stacked the other way, they give another result"
+                    f"`{second}` changes {what} after `{first}` does, and the other order gives "
+                    f"another result: see {earlier.span} and {later.span}"
                 )
-                hint = f"if that is the order you mean, add `requires {first}` to `{second}`"
-                reporter = subject.reporter
-                span = later.span if reporter.is_named(later.span) else reporter.variant_line()
-                yield Finding(span, message, hint)
+                hint = "to fix the order, put a `requires` line in the one that should come second"
+                yield Finding(_place(subject, later, earlier), message, hint)
+
+
+def _place(subject: Subject, *changes: _Change) -> Span:
+    """A line in a variant that was asked about, and if possible in one of the author's own."""
+    named = [change for change in changes if subject.reporter.is_named(change.span)]
+    named.sort(key=lambda change: is_bundled(change.layer.address))
+    return named[0].span if named else subject.reporter.variant_line()
 
 
 def _order_matters(first: _Change, second: _Change) -> bool:

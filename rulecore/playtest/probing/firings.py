@@ -52,7 +52,7 @@ class Firings(Observer):
         """Leaves out whatever is already known, without playing, to be impossible."""
         reporter, possible = subject.reporter, subject.reach.events
         during = f"in {games:,} game{'s' * (games != 1)}"
-        hint = f"if it is just rare, play more games, or end its line with `# allow {CODE}`"
+        hint = f"`rulecore why` says what stops it; if it is just rare, write `# allow {CODE}`"
         for rule in subject.ruleset.all(s.Rule):
             if rule.id not in self._rules and rule.events & possible:
                 reporter.report(
