@@ -7,7 +7,7 @@ from support.menu_author import Author
 
 import rulecore
 from rulecore import UsageError
-from rulecore.api.analysis.menus import browsing, drafting, editing, forms
+from rulecore.api.analysis.menus import browsing, drafting, editing, forms, reopening
 
 START = "extends danger-game\n"
 GAMES = [game["name"] for game in rulecore.catalog()]
@@ -51,8 +51,8 @@ def test_whoever_rolls_a_seven_is_paid(tmp_path):
     draft["tests"] = [pick(menus, menus["tests"]["number"], *tests[0])]
     mine.do(drafting.add, draft)
     assert mine.text == START + (
-        '\nrule lucky_seven "Lucky seven: after a player rolls, if the total of the dice is 7, '
-        'the player receives 10,000 kr"\n'
+        '\nrule lucky_seven "Lucky seven: after a player rolls the dice, '
+        'if the total of the dice is 7, the player receives 10,000 kr"\n'
         "    after roll when sum(event.dice) == 7\n"
         '  log "House rule: Lucky seven."\n'
         "  earn(event.player, 10_000)\n"
@@ -107,7 +107,7 @@ def test_a_game_without_events_takes_rules_on_its_procedures(tmp_path):
     deed = ("add {1} to {0}'s points", "the player on turn", 3)
     mine.do(drafting.add, drafted(mine, {"trigger": "bank", "timing": "before"}, [], [deed]))
     [rule] = browsing.contents(mine.own)["sections"][-1]["things"]
-    assert editing.unwrap(mine.own, rule["id"], rule["place"]["line"])["text"] == "extends pig\n"
+    assert editing.unwrap(mine.own, rule["origin"])["text"] == "extends pig\n"
     passes(mine, "bank()", "expect anna.points == 3")
 
 
@@ -129,6 +129,24 @@ def test_any_name_will_do(tmp_path, name):
     fields = {x["name"]: x["value"] for x in forms.form(mine.own, "court")["fields"]}
     mine.do(drafting.add, {"owner": "court", "fields": fields | {"name": name}})
     assert rulecore.load(mine.path).describe()["decks"][0]["cards"][-1]["name"] == name
+
+
+def test_a_built_rule_is_changed_where_it_stands_unless_it_says_more(tmp_path):
+    mine = Author(tmp_path, "extends reversi\n")
+    draft = {"trigger": "place", "timing": "after"}
+    mine.do(drafting.add, drafted(mine, draft, [], [("{0} wins the game",)]))
+    mine.write(mine.text.replace("rule ", "# Ours.\nrule ", 1) + "\n# The end.\n")
+    origin = {"name": "win_after_place"}
+    mine.do(drafting.add, reopening.reopen(mine.own, origin) | {"timing": "forbids", "deeds": []})
+    assert mine.text == (
+        "extends reversi\n\n# Ours.\n"
+        'rule win_after_place "It never happens that a player places a cell" forbids place\n'
+        "\n# The end.\n"
+    )
+    for ending in ("  # for now", " when event.cell.row mod 2 == 0"):
+        other = Author(tmp_path, mine.text.replace("forbids place", f"forbids place{ending}"))
+        with pytest.raises(UsageError, match="says more than the menus can"):
+            reopening.reopen(other.own, origin)
 
 
 def test_a_rule_must_do_something_that_fits(tmp_path):
@@ -174,7 +192,9 @@ def random_draft(chance, own, forms_by_owner):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_whatever_the_menus_build_has_no_errors(tmp_path, game, drafts=20, seed=0):
+def test_whatever_the_menus_build_has_no_errors_and_can_be_reopened(
+    tmp_path, game, drafts=12, seed=0
+):
     mine, chance = Author(tmp_path, f"extends {game}\n"), random.Random(f"{game} {seed}")
     owners = [each["id"] for each in browsing.contents(mine.own)["sections"]]
     forms_by_owner = {owner: forms.form(mine.own, owner) for owner in owners}
@@ -185,3 +205,8 @@ def test_whatever_the_menus_build_has_no_errors(tmp_path, game, drafts=20, seed=
         sources.append(drafting.preview(mine.own, draft)["source"])
     mine.write("\n\n".join([mine.text, *sources]))
     assert [str(each) for each in rulecore.lint(mine.path) if each.severity == "error"] == []
+    things = [x for each in browsing.contents(mine.own)["sections"] for x in each["things"]]
+    added = [thing for thing in things if thing["name"].startswith("Draft")]
+    for thing in chance.sample(added, drafts // 4):
+        draft = reopening.reopen(mine.own, thing.get("origin", {"name": thing["id"]}))
+        assert drafting.preview(mine.own, draft)["source"] in sources

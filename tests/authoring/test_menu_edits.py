@@ -26,7 +26,19 @@ deck pack "Pack"
 card ace "Ace" in pack x2
   text "Reach {goal} points, or \\{not}."
 card king "King" in pack
+card jack "Jack" in pack
+  text "Gain 2 points, and a friend 10."
+  effect
+    # Both at once.
+    gain(me, 2)
+    gain(left_of(me), 10)
 rule no_aces forbids ace
+
+state points per player = 0
+event gain(player, amount: number)
+  says "{player} is about to gain {amount} point{plural(amount)}."
+  effect
+    player.points += amount
 
 procedure main
   tie("Over.")
@@ -146,6 +158,21 @@ def test_holes_survive_the_editing_of_their_text(author):
     described = rulecore.load(mine.path).describe()
     assert described["decks"][0]["cards"][0]["text"] == "Get 42, or {not}!"
     assert described["types"]["item"][0]["text"] == "Costs 5. Cheap."
+
+
+def test_a_number_in_an_effect_is_changed_with_the_text_that_states_it(author):
+    mine = author(ON_SMALL)
+    assert field_of(mine, "jack", "#0")["label"] == "You gain … points"
+    mine.do(editing.change, "jack", "#0", "1,000")
+    mine.do(editing.change, "jack", "#1", 3)
+    assert mine.text == ON_SMALL + (
+        '\nchange jack\n  text "Gain 1,000 points, and a friend 3."\n'
+        "  effect\n    # Both at once.\n    gain(me, 1_000)\n    gain(left_of(me), 3)\n"
+    )
+    assert field_of(mine, "jack", "#1")["was"] == "10"
+    mine.do(editing.put_back, "jack", "#0")
+    mine.do(editing.put_back, "jack", "#1")
+    assert mine.text == ON_SMALL
 
 
 def test_one_card_of_a_whole_pack_can_be_changed(author):

@@ -37,10 +37,10 @@ class Excerpts:
         missing = -min(accumulate(steps, initial=0))
         return "(" * missing + words + ")" * (missing + sum(steps))
 
-    def comment(self, span: Span) -> str:
-        """The comment that stands directly above a declaration."""
+    def comment(self, span: Span, depth: int = 0) -> str:
+        """The comment that stands directly above a declaration, or a line indented that far."""
         lines = self._lines.get(span.file, [])
-        above = (lines[place] for place in reversed(range(min(span.line - 1, len(lines)))))
+        above = (lines[place][depth:] for place in reversed(range(min(span.line - 1, len(lines)))))
         comments = takewhile(lambda line: line.startswith("#") and "---" not in line, above)
         return " ".join(line.lstrip("#").strip() for line in reversed(list(comments)))
 

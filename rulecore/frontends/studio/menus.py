@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from rulecore import RuleError, Rules
-from rulecore.api.analysis.menus import browsing, drafting, editing, forms
+from rulecore.api.analysis.menus import browsing, drafting, editing, forms, reopening
 from rulecore.api.analysis.menus.own_rules import OwnRules
-from rulecore.api.analysis.menus.shapes import Details, Draft, Form, Menus, Preview, Rewrite
+from rulecore.api.analysis.menus.shapes import Details, Draft, Form, Menus, Origin, Preview, Rewrite
 from rulecore.frontends.studio.project import Project
 
 
@@ -68,13 +68,16 @@ class MenuMethods:
     def remove(self, name: str) -> Rewrite:
         return self._named(editing.removal(self._own(), name)[0])
 
-    def unwrap(self, name: str, line: int) -> Rewrite:
-        return self._named(editing.unwrap(self._own(), name, line))
+    def unwrap(self, origin: Origin) -> Rewrite:
+        return self._named(editing.unwrap(self._own(), origin))
 
     # ---- Building
 
     def form(self, owner: str = "", after: str = "") -> Form:
         return forms.form(self._own(), owner, after)
+
+    def reopen(self, origin: Origin) -> Draft:
+        return reopening.reopen(self._own(), origin)
 
     def menus(self, draft: Draft) -> Menus:
         return forms.menus(self._own(), draft)

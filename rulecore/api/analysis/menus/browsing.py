@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulecore import kinds as k
-from rulecore.api.analysis.menus import verdicts
+from rulecore.api.analysis.menus import amounts, verdicts
 from rulecore.api.analysis.menus.fields import Cell, own_lines
 from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised, owner_of
 from rulecore.api.analysis.menus.shapes import Contents, Details, Field, Mark, Section, Thing
@@ -35,11 +35,13 @@ def details(own: OwnRules, name: str) -> Details:
     entry = own.find(name, s.Entry)
     node = own.nodes[entry]
     is_edited = any(line.is_edit for _, line in own_lines(own, entry))
+    fields = [Cell(own, entry, each).shown() for each in own.fields(owner_of(entry))]
     return {
-        "fields": [Cell(own, entry, each).shown() for each in own.fields(owner_of(entry))],
+        "fields": [*amounts.shown(own, name), *fields],
         "place": {"file": node.span.file, "line": node.span.line} if node else None,
         "can_put_back": is_edited or any(isinstance(x, n.Change) for x in own.editable(name)),
         "can_remove": not entry.factors,
+        "can_reopen": bool(own.clause(entry, "effect") and own.in_entry_file(name, n.Definition)),
     }
 
 
@@ -119,18 +121,21 @@ def _thing(rules: Reading, entry: s.Entry, mark: Mark) -> Thing:
 
 
 def _mark(own: OwnRules, entry: s.Entry, fields: list[str]) -> Mark:
-    """Values are compared too, so a card whose text quotes a changed setting is marked."""
+    """Values are compared too, since a line may change all of a type. Looks only follow them."""
     base, old = own.base, own.earlier(entry)
     if base is None:
         return ""
     if old is None:
         return "added"
-    shared = [name for name in base.fields(owner_of(old)) if name in fields]
+    shared = [
+        name for name in base.fields(owner_of(old)) if name in fields and name not in k.APPEARANCE
+    ]
 
     def row(rules: Reading, each: s.Entry) -> list[Any]:
         return [rules.look(each, name) for name in shared]
 
-    return "changed" if own.written(entry.name) or row(own, entry) != row(base, old) else ""
+    is_written = any(own_lines(own, entry)) if entry.factors else own.written(entry.name)
+    return "changed" if is_written or row(own, entry) != row(base, old) else ""
 
 
 def _rules(own: OwnRules) -> Section:
@@ -140,6 +145,8 @@ def _rules(own: OwnRules) -> Section:
         is_changed = own.base and own.written(rule.name)
         mark: Mark = ("changed" if own.earlier(rule) else "added") if is_changed else ""
         things.append(_rule(own, rule, mark))
+        if own.in_entry_file(rule.name, n.Rule):
+            things[-1]["origin"] = {"name": rule.name}
     if own.base:
         gone = (each for each in _rules_of(own.base) if _is_gone(own, each))
         things += [_rule(own.base, each, "removed") for each in gone]
@@ -181,14 +188,16 @@ def _wrappers(own: OwnRules) -> Iterator[Thing]:
     for node in own.layer.declarations:
         routine = node.definition if isinstance(node, n.Replace) else None
         if isinstance(routine, n.Routine) and node.span.file == own.layer.span.file:
-            usual = f"Your own version of “{humanised(routine.name.text)}”"
+            name = routine.name.text
+            usual = f"Your own version of “{humanised(name)}”"
+            same = own.in_entry_file(name, n.Replace)
             yield {
-                "id": routine.name.text,
+                "id": name,
                 "name": own.excerpts.comment(node.span).removesuffix(".") or usual,
                 "icon": "",
                 "tint": "",
                 "text": "",
                 "mark": "added",
                 "place": {"file": node.span.file, "line": node.span.line},
-                "is_wrapper": True,
+                "origin": {"name": name, "turn": [x.span for x in same].index(node.span)},
             }

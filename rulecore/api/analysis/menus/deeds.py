@@ -79,7 +79,7 @@ def _assignments(target: Phrase, usual: int | str | None) -> Iterator[Phrase]:
         slots = (*target.slots, Slot(kind, usual=usual))
         source = f"{target.source} {operator} {hole}"
         yield target._replace(source=source, words=words, type=t.VOID, slots=slots)
-    if target.type is t.NUMBER:
+    if target.type is t.NUMBER and not target.is_minor:
         for verb, sum_ in (("double", "* 2"), ("halve", "/ 2")):
             source = f"{target.source} = {target.source} {sum_}"
             yield target._replace(source=source, words=f"{verb} {place}", type=t.VOID)

@@ -38,8 +38,20 @@ def add(own: OwnRules, draft: Draft) -> Rewrite:
     writer = _Writer(own, draft)
     if not (draft.get("owner") or draft.get("deeds") or draft.get("timing") == "forbids"):
         raise UsageError("Choose what the rule does.")
-    source = own.source()
-    return verdicts.accepted(own, source.file, source.with_declaration(writer.preview()["source"]))
+    source, written = own.source(), writer.preview()["source"]
+    if origin := draft.get("origin"):
+        text = source.with_another(own.declaration(origin), written)
+    else:
+        text = source.with_declaration(written)
+    return verdicts.accepted(own, source.file, text)
+
+
+def announcement(name: str) -> str:
+    return _sentence(f"House rule: {name}")
+
+
+def _sentence(words: str) -> str:
+    return words if words.endswith((".", "!", "?")) else f"{words}."
 
 
 class _Writer:
@@ -61,6 +73,13 @@ class _Writer:
             self._entry(self._own.find(owner, s.EntryType), words) if owner else self._rule(words)
         )
         return {"source": "\n".join(lines), "words": words}
+
+    def _name(self, words: str, fallback: str) -> str:
+        """One that is being changed keeps its name, which the rest of the text may use."""
+        origin = self._draft.get("origin")
+        if origin and "turn" not in origin:
+            return self._own.find(origin["name"], s.Symbol).name
+        return values.new_name(self._own, words, fallback)
 
     # ---- Phrases
 
@@ -142,9 +161,9 @@ class _Writer:
         assert symbol is not None
         name = values.one_line(str(self._fields.get("name", ""))).strip()
         text = values.one_line(str(self._fields.get("text", ""))).strip() or words
-        label = f"{name}: {text[:1].lower()}{text[1:]}" if name else text
-        news = name or text
-        news = values.text(f"House rule: {news}{'.' * (news[-1] not in '.!?')}")
+        clause = text[:1].lower() + text[1:]
+        label = f"{name}: {clause}" if name else text
+        news = values.text(announcement(name or clause))
         body = [*f"log {values.wrapped(news, len('    log '))}".split("\n")]
         body += self._body(has_targets=False)
         if isinstance(symbol, s.Routine):
@@ -152,7 +171,7 @@ class _Writer:
         deed = re.findall(r"[^\W\d]\w*", " ".join(each.phrase.source for each in self._deeds[:1]))
         verb = "".join([each for each in deed if each != "event"][:1])
         usual = f"no {symbol.name}" if timing == "forbids" else f"{verb} {timing} {symbol.name}"
-        start = f"rule {values.new_name(self._own, name or usual, 'rule')} {values.text(label)}"
+        start = f"rule {self._name(name or usual, 'rule')} {values.text(label)}"
         tests = self._condition()
         moment = f"{timing} {symbol.name}{' when' * bool(tests)}"
         heading = [" ".join([start, moment, *tests])]
@@ -167,8 +186,7 @@ class _Writer:
         heading = self._own.excerpts.words(node.span).removeprefix("replace").lstrip()
         earlier = [f"previous({', '.join(each.name for each in routine.parameters)})"]
         block = earlier + body if self._situation.timing == "after" else body + earlier
-        comment = f"# {label}{'.' * (label[-1] not in '.!?')}"
-        return [comment, f"replace {heading}", *_indented(block)]
+        return [f"# {_sentence(label)}", f"replace {heading}", *_indented(block)]
 
     # ---- Cards and entries
 
@@ -197,7 +215,7 @@ class _Writer:
         usual = f"new {next(picked, owner.name)}"
         is_deck = isinstance(owner, s.Deck)
         usual = f"new {owner.name} card" if is_deck else usual
-        name = values.new_name(own, str(self._fields.get("name", usual)), owner.name)
+        name = self._name(str(self._fields.get("name", usual)), owner.name)
         title = [written.pop("name")] if "name" in written else []
         if is_deck:
             copies = values.number(written.pop("copies", 1))

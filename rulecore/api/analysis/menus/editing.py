@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from rulecore.api.analysis.menus import values, verdicts
+from attrs import evolve
+
+from rulecore.api.analysis.menus import amounts, values, verdicts
 from rulecore.api.analysis.menus.fields import Cell, Line, own_lines, singling_out
 from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised
-from rulecore.api.analysis.menus.shapes import Rewrite
+from rulecore.api.analysis.menus.shapes import Origin, Rewrite
 from rulecore.api.analysis.menus.source import INDENT, Source
 from rulecore.errors import UsageError
 from rulecore.ir import symbols as s
@@ -45,6 +47,8 @@ def describe(own: OwnRules, field: str, value: str) -> Rewrite:
 
 def change(own: OwnRules, name: str, field: str, value: object) -> Rewrite:
     """With no `field`, the name is a setting's."""
+    if field.startswith(amounts.SIGN):
+        return _change_amount(own, own.find(name, s.Entry), field, values.number(value))
     cell = _cell(own, name, field)
     readings = filter(None, (cell.read(each) for each in (own, own.base) if each))
     written = values.as_source(cell.control, value, [x for each in readings for x in each.holes])
@@ -62,6 +66,33 @@ def change(own: OwnRules, name: str, field: str, value: object) -> Rewrite:
             return {"file": source.file, "text": text}
     text = _rewritten(source, cell, line, written) if line else _added(own, source, cell, written)
     return verdicts.accepted(own, source.file, text)
+
+
+def _change_amount(own: OwnRules, entry: s.Entry, field: str, value: int) -> Rewrite:
+    """The game's effect is copied into a `change`. A text that states the number follows it."""
+    now, effect = amounts.amounts(own, entry.name), own.clause(entry, "effect")
+    if field not in now or effect is None:
+        raise UsageError("The text has changed, and this is no longer there.")
+    cell = Cell(own, entry, "text")
+    holder, copy = _holder(own, cell), amounts.with_number(own, effect, now[field], value)
+    is_copied = own.is_own(effect.span.file)
+    source = own.source(effect.span.file if is_copied else _holder_file(own, cell))
+    usual = own.base.clause(own.earlier(entry), "effect") if own.base else None
+    if now[field].value == value:
+        return {"file": source.file, "text": source.text}
+    if not is_copied:
+        text = _with_clause(own, source, cell, copy)
+    elif own.base and usual and holder and copy == own.base.excerpts.clause(usual.span):
+        last = max(each.span for each in n.walk(effect) if isinstance(each, n.Statement))
+        whole = evolve(effect, span=effect.span.to(last))
+        text = _without(source, Line(holder, whole, now[field].literal))
+    else:
+        text = source.with_token(now[field].literal.span, f"{value:_}")
+    rewrite, words = verdicts.accepted(own, source.file, text), cell.read(own)
+    if words and (requoted := amounts.requoted(words.value, now[field].value, value)):
+        both = change(own.supposing(source.file, text), entry.name, "text", requoted)
+        return both if both["file"] == source.file else rewrite
+    return rewrite
 
 
 def _cell(own: OwnRules, name: str, field: str) -> Cell:
@@ -95,13 +126,17 @@ def _rewritten(source: Source, cell: Cell, line: Line, written: str) -> str:
 def _added(own: OwnRules, source: Source, cell: Cell, written: str) -> str:
     if not cell.field:
         return source.with_declaration(f"set {cell.symbol.name} = {written}")
-    entry, holder = cell.entry, _holder(own, cell)
+    entry = cell.entry
     clause = values.field_line(
         cell.field, singling_out(entry, written) if entry.factors else written
     )
-    if holder:
+    return _with_clause(own, source, cell, clause)
+
+
+def _with_clause(own: OwnRules, source: Source, cell: Cell, clause: str) -> str:
+    if holder := _holder(own, cell):
         return source.with_clause(holder, clause)
-    return source.with_declaration(f"change {own.family(entry)}\n{_indented(clause)}")
+    return source.with_declaration(f"change {own.family(cell.entry)}\n{_indented(clause)}")
 
 
 def _indented(lines: str) -> str:
@@ -121,6 +156,8 @@ def put_back(own: OwnRules, name: str, field: str = "") -> Rewrite:
     symbol = own.values.get(str(name))
     if symbol is None:
         return _restore(own, str(name))
+    if amount := amounts.usual(own, name).get(field):
+        return change(own, name, field, amount.value)
     if field or isinstance(symbol, s.Setting):
         lines = [line] if (line := _cell(own, name, field).line()) else []
     elif isinstance(symbol, s.Entry) and symbol.factors:
@@ -209,12 +246,8 @@ def _without_names(own: OwnRules, names: list[str]) -> Source:
     return source
 
 
-def unwrap(own: OwnRules, name: str, line: int) -> Rewrite:
-    """Deletes the `replace` of a routine on that line, with the comment that says what it does."""
+def unwrap(own: OwnRules, origin: Origin) -> Rewrite:
+    """Deletes the `replace` of a routine, with the comment that says what it does."""
     source = own.source()
-    for node in source.declarations:
-        is_it = isinstance(node, n.Replace) and node.definition.name.text == name
-        if is_it and node.span.line == line:
-            text = source.without_declaration(node, with_comment=True)
-            return verdicts.accepted(own, source.file, text)
-    raise UsageError("The text has changed, and this is no longer there.")
+    text = source.without_declaration(own.declaration(origin), with_comment=True)
+    return verdicts.accepted(own, source.file, text)

@@ -15,8 +15,6 @@ from rulecore.ir import symbols as s
 from rulecore.syntax import nodes as n
 from rulecore.wording import humanised
 
-_LABELS = {"tint": "Colour"}
-
 
 class Line(NamedTuple):
     """`holder` is the declaration that it is in, and `whole` the `set` or clause itself."""
@@ -46,6 +44,7 @@ class Cell:
         found = declared or own.fields(owner_of(self.entry)).get(field)
         if found is None:
             raise UsageError(f"There is no {shown(field)} to change.")
+        self._declared = found
         self.control: Control = values.control(own, found.type)
         if not declared and field in self.entry.factors:
             self.control = {"kind": "fixed", "is_optional": False}
@@ -104,8 +103,11 @@ class Cell:
             note = "The game fills in what stands between { and }."
         elif values.varies(now):
             note = f"Now {values.in_words(now)}."
-        elif isinstance(symbol, s.Setting):
-            note = own.comment(symbol)
+        elif self.field == "text" and own.clause(symbol, "effect"):
+            note = "These are only words. Changing them does not change what it does."
+        else:
+            note = own.comment(self._declared)
+        is_echo = self.field in k.APPEARANCE or was == values.in_words(now)
         is_fixed = self.control["kind"] == "fixed"
         return {
             "name": self.field or symbol.name,
@@ -113,7 +115,7 @@ class Cell:
             "control": self.control,
             "value": values.in_words(now) if is_fixed else found.value,
             "note": note,
-            "was": was if can_put_back or was != values.in_words(now) else None,
+            "was": was if can_put_back or not is_echo else None,
             "can_put_back": can_put_back,
         }
 
@@ -131,7 +133,7 @@ class Cell:
 
 
 def label(field: str) -> str:
-    return _LABELS.get(field) or capitalised(humanised(field))
+    return capitalised(humanised(field))
 
 
 def own_lines(own: OwnRules, entry: s.Entry) -> Iterator[tuple[str, Line]]:

@@ -61,6 +61,7 @@ def _field(own: OwnRules, owner: s.EntryType, field: s.Field, model: s.Entry | N
     return {
         **plain_field(name, label(name)),
         "control": {**values.control(own, field.type), "is_optional": not is_needed},
+        "note": own.comment(field),
         "value": 1 if name == "copies" and not declared else value,
     }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 
 from rulecore import kinds as k
 from rulecore.api.analysis.excerpts import Excerpts
+from rulecore.api.analysis.menus.shapes import Origin
 from rulecore.api.analysis.menus.source import Source
 from rulecore.api.analysis.workspace import Workspace, real
 from rulecore.api.arguments import shown
@@ -107,8 +109,10 @@ class Reading:
         return self.renderer.json(*self.constant(self.renderer, entry, field))
 
     def comment(self, symbol: s.Symbol) -> str:
-        words = self.excerpts.comment(symbol.span).replace("`", "")
-        return capitalised(words)
+        """Without the sentences that quote code, which are for those who write it."""
+        depth = symbol.span.column - 1 if isinstance(symbol, s.Field) else 0
+        sentences = re.split(r"(?<=\.) ", self.excerpts.comment(symbol.span, depth))
+        return capitalised(" ".join(each for each in sentences if "`" not in each))
 
 
 class OwnRules(Reading):
@@ -157,6 +161,22 @@ class OwnRules(Reading):
             is_listed = isinstance(inner, n.Composite) and inner.span == inner.name.span
             if self.is_own(node.span.file) and not is_listed:
                 yield inner
+
+    def in_entry_file(self, name: str, sort: type[n.Node]) -> list[n.Node]:
+        """Its own declarations of that name and sort."""
+        nodes = (node for node in self.written(name) if isinstance(node, sort))
+        return [node for node in nodes if node.span.file == self.layer.span.file]
+
+    def declaration(self, origin: Origin) -> n.Node:
+        found = self.in_entry_file(origin["name"], n.Replace if "turn" in origin else n.Definition)
+        for node in found[origin.get("turn", 0) :]:
+            return node
+        raise UsageError("The text has changed, and this is no longer there.")
+
+    def supposing(self, file: str, text: str) -> OwnRules:
+        workspace = Workspace()
+        workspace.texts = self.workspace.texts | {real(file): text}
+        return OwnRules(workspace, self.entry)
 
     def is_own(self, file: str) -> bool:
         return file in self.layer.files and file.endswith(".rules")

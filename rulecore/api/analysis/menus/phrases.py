@@ -49,6 +49,8 @@ class Phrase(NamedTuple):
     is_constant: bool = False
     # Whether it is a fixed field, and so as constant as its owner.
     is_field: bool = False
+    # Whether it is state that no table shows by name.
+    is_minor: bool = False
 
     @property
     def id(self) -> str:

@@ -13,6 +13,14 @@ class Place(TypedDict):
     line: int
 
 
+class Origin(TypedDict):
+    """A declaration of the entry file. A procedure may be replaced several times: see `turn`."""
+
+    name: str
+    # Which `replace` of that name it is, counting from 0.
+    turn: NotRequired[int]
+
+
 class Rewrite(TypedDict):
     """The whole new text of one file."""
 
@@ -58,9 +66,9 @@ class Thing(Looks):
     mark: Mark
     copies: NotRequired[int]
     value: NotRequired[int]
-    # For a rule: where it is written, and whether it is a `replace` of a procedure.
+    # For a rule: where it is written, and which declaration it is if it is the entry file's.
     place: NotRequired[Place]
-    is_wrapper: NotRequired[bool]
+    origin: NotRequired[Origin]
 
 
 class Section(TypedDict):
@@ -90,6 +98,8 @@ class Details(TypedDict):
     place: Place | None
     can_put_back: bool
     can_remove: bool
+    # Whether the entry file declares it, with an effect.
+    can_reopen: bool
 
 
 # ---- Building
@@ -163,6 +173,8 @@ class Form(TypedDict):
 class Draft(TypedDict, total=False):
     """A new rule, or with an `owner` a new card of that deck or entry of that type."""
 
+    # The declaration that it takes the place of.
+    origin: Origin
     owner: str
     after: str
     # A rule's are `name` and `text`. Whatever is left out or empty keeps the game's default.

@@ -40,6 +40,18 @@ class Source:
         written = self._line_end.join(lines).lstrip()
         return self.text[:start] + written + self.text[closers.end() if closers else end :]
 
+    def with_token(self, span: Span, token: str) -> str:
+        start = self._offset(span.line, span.column)
+        return self.text[:start] + token + self.text[self._offset(span.line, span.end_column) :]
+
+    def with_another(self, node: n.Node, declaration: str) -> str:
+        """In that one's place. If the new one starts with a comment, so did the old."""
+        first = self._first_line(node) if declaration.startswith("#") else node.span.line
+        margin = self._indent(node.span.line)
+        lines = self._laid_out(declaration.split("\n"), margin, self._unit())
+        before, after = self._starts[first - 1], self._end(self._last_line(node))
+        return self.text[:before] + self._line_end.join(lines) + self.text[after:]
+
     def with_clause(self, node: n.Node, clause: str) -> str:
         """Adds a line under a declaration, after its other values and before any code."""
         clauses: Sequence[n.Clause] = getattr(node, "clauses", ())
@@ -86,9 +98,7 @@ class Source:
         return self._deleted(span.line, span.end_line)
 
     def without_declaration(self, node: n.Node, *, with_comment: bool = False) -> str:
-        first = node.span.line
-        while with_comment and first > 1 and self._lines[first - 2].lstrip().startswith("#"):
-            first -= 1
+        first = self._first_line(node) if with_comment else node.span.line
         return self._deleted(first, self._last_line(node))
 
     def without_removal(self, node: n.Remove) -> str:
@@ -134,7 +144,14 @@ class Source:
     def _laid_out(self, lines: list[str], indent: str, unit: str) -> list[str]:
         depths = ((len(line) - len(line.lstrip(" "))) // len(INDENT) for line in lines)
         pairs = zip(depths, lines, strict=True)
-        return [indent + unit * depth + line.lstrip(" ") for depth, line in pairs]
+        return [line and indent + unit * depth + line.lstrip(" ") for depth, line in pairs]
+
+    def _first_line(self, node: n.Node) -> int:
+        """That of the comment above it, if there is one."""
+        first, comment = node.span.line, f"{self._indent(node.span.line)}#"
+        while first > 1 and self._lines[first - 2].startswith(comment):
+            first -= 1
+        return first
 
     def _last_line(self, node: n.Node) -> int:
         """Indented comments count as the declaration's, and those on the margin do not."""

@@ -57,7 +57,8 @@ def terms(rules: Reading, situation: Situation, usage: Usage) -> Iterator[Phrase
     for source, each in situation.fields().items():
         yield from _with_totals(Phrase(source, f"the {noun(each)}", each.type, (), _HAPPENING))
     held = [*states(rules, usage), *zones(rules)]
-    yield from (each for each in held if each.type is t.PLAYER and not each.slots)
+    if not situation.actor():
+        yield from (each for each in held if each.type is t.PLAYER and not each.slots)
     yield from _late(rules, situation)
     for phrase in sorted(held, key=lambda each: [_PLAYERS, _GAME, each.group].index(each.group)):
         yield from _with_totals(phrase)
@@ -141,7 +142,8 @@ def states(rules: Reading, usage: Usage) -> Iterator[Phrase]:
         group = _PLAYERS if about is t.PLAYER else "Things" if keys else _GAME
         if len(keys) < 3:
             slots = tuple(map(Slot, keys))
-            yield Phrase(source, words, state.type, slots, group, rules.comment(state))
+            phrase = Phrase(source, words, state.type, slots, group, rules.comment(state))
+            yield phrase._replace(is_minor=not state.label)
 
 
 def _shared_in_words(state: s.StateVariable) -> str:

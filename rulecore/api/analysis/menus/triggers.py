@@ -22,6 +22,7 @@ from rulecore.syntax import nodes as n
 from rulecore.wording import humanised, with_article
 
 TIMINGS: dict[Timing, str] = {"after": "After", "before": "Just before", "forbids": "Never:"}
+_THINGS = (k.ENTRY, k.CARD, k.LIST)
 _IRREGULAR = {"be": "is", "have": "has"}
 
 
@@ -86,7 +87,11 @@ def sentence(rules: Reading, symbol: s.Event | s.Routine) -> str:
         return f"“{humanised(symbol.name)}” happens for {{{first.name}}}"
     if first and first.type is t.PLAYER:
         rest = re.sub(r"^and (\w+)", lambda found: f"and {third_person(found[1])}", rest)
-        return f"{{{first.name}}} {third_person(verb)} {rest}".strip()
+        things = [
+            x.name for x in symbol.parameters[1:2] if x.type.kind in _THINGS and not x.default
+        ]
+        parts = [f"{{{first.name}}}", third_person(verb), rest, *(f"{{{x}}}" for x in things)]
+        return " ".join(filter(None, parts))
     return f"“{humanised(symbol.name)}” happens"
 
 

@@ -30,6 +30,7 @@ class Vocabulary:
         self._simple += [x for x in self._usable(found) if x.slots]
         self._starters.clear()
         self.terms = _by_id(self._usable(found))
+        self._options: dict[t.Type, list[Phrase]] = {}
         self.deeds = _by_id(self._usable(actions))
         subjects = list(filter(self._is_subject, self.terms.values()))
         kinds = list(dict.fromkeys(each.type for each in subjects))
@@ -37,20 +38,26 @@ class Vocabulary:
         self._subjects = [each for each in subjects if self._tests[each.type]]
         self.tests = _by_id(each for ways in self._tests.values() for each in ways)
 
-    def _fitting(self, wanted: t.Type) -> list[Phrase]:
+    def fitting(self, wanted: t.Type) -> list[Phrase]:
+        if wanted not in self._options:
+            self._options[wanted] = _those_fitting(self.terms.values(), wanted)
+        return self._options[wanted]
+
+    def _starting(self, wanted: t.Type) -> list[Phrase]:
         if wanted not in self._starters:
             self._starters[wanted] = _those_fitting(self._simple, wanted)
         return self._starters[wanted]
 
     def _usable(self, phrases: Iterable[Phrase]) -> list[Phrase]:
         def can_fill(slot: Slot) -> bool:
-            return any(not each.opener for each in self._fitting(slot.type))
+            return any(not each.opener for each in self._starting(slot.type))
 
         return [each for each in phrases if all(map(can_fill, each.slots))]
 
     def _is_subject(self, phrase: Phrase) -> bool:
         if phrase.is_field:
-            return not all(x.is_constant or x.opener for x in self._fitting(phrase.slots[0].type))
+            owners = self._starting(phrase.slots[0].type)
+            return not all(each.is_constant or each.is_field or each.opener for each in owners)
         return not (phrase.is_constant or phrase.opener)
 
     def _first(self, slot: Slot, holder: Phrase, used: list[str]) -> Node:
@@ -67,15 +74,15 @@ class Vocabulary:
                 phrase.id in used,
                 phrase.id != slot.usual,
                 bool(phrase.opener) and slot.type is not t.PLAYER,
-                holder.is_field and phrase.is_constant,
+                holder.is_field and (phrase.is_constant or phrase.is_field),
             )
 
         is_deed = holder.type is t.VOID
-        best = min((x for x in self._fitting(slot.type) if is_deed or not x.opener), key=rank)
+        best = min((x for x in self._starting(slot.type) if is_deed or not x.opener), key=rank)
         return {"id": best.id, "parts": [self._plainest(each) for each in best.slots]}
 
     def _plainest(self, slot: Slot) -> Node:
-        best = next(each for each in self._fitting(slot.type) if not (each.slots or each.opener))
+        best = next(each for each in self._starting(slot.type) if not (each.slots or each.opener))
         node: Node = {"id": best.id, "parts": []}
         return {**node, "typed": "1"} if best in (terms.NUMBER, terms.TEXT) else node
 
@@ -102,10 +109,7 @@ class Vocabulary:
         wanted = dict.fromkeys(slot.type for each in phrases.values() for slot in each.slots)
         return {
             "phrases": {name: self._wording(each) for name, each in phrases.items()},
-            "options": {
-                str(kind): [each.id for each in _those_fitting(self.terms.values(), kind)]
-                for kind in wanted
-            },
+            "options": {str(kind): [each.id for each in self.fitting(kind)] for kind in wanted},
             "subjects": [each.id for each in self._subjects],
             "tests": {str(kind): [x.id for x in ways] for kind, ways in self._tests.items()},
             "deeds": list(self.deeds),

@@ -35,8 +35,10 @@ export class Browser {
     this.warnings = html("div", { class: "cautions" });
     this.nav = html("nav", { "aria-label": "Parts of the game" });
     this.about = html("p", { class: "muted about" });
-    this.board = html("div", { class: "board" });
-    this.drawBoard = boardIn(this.board, (id) => this.openSquare(id));
+    // A Board shows its own element whenever it draws, so that lies inside the one that is hidden.
+    const drawing = html("div", { class: "board" });
+    this.board = html("div", {}, drawing);
+    this.drawBoard = boardIn(drawing, (id) => tab.openThing(id));
     /** @type {MenuContents | null} */
     this.boardOf = null;
     this.things = html("div", { class: "shelves" });
@@ -67,14 +69,6 @@ export class Browser {
     const choices = decks.map(({ id, title, about }) => ({ id, words: title, hint: about }));
     const id = decks.length > 1 ? await pick(anchor, "In which deck?", choices) : decks[0].id;
     if (id) await this.tab.build(decks.find((each) => each.id === id));
-  }
-
-  /** @param {string} id */
-  openSquare(id) {
-    for (const section of this.contents?.sections ?? []) {
-      const thing = section.things.find((each) => each.id === id);
-      if (thing) this.tab.openThing(section, thing);
-    }
   }
 
   /** @param {string} id */
@@ -117,7 +111,8 @@ export class Browser {
     if (!layout || this.contents !== contents || this.shown !== section.id || this.search.value.trim()) return;
     this.boardOf = layout.displays.length ? contents : null;
     keepingFocus(this.board, () => this.drawBoard(layout, section.things));
-    if (!layout.displays.length) redraw(this.things, section, () => this.shelf(section, true));
+    this.board.hidden = !layout.displays.length;
+    if (this.board.hidden) redraw(this.things, section, () => this.shelf(section, true));
   }
 
   /** @param {ReturnType<typeof partsOf>} parts @param {string | null} shown */
@@ -143,7 +138,7 @@ export class Browser {
       type: "button", class: "maker", "data-key": `new ${section.id}`, click: () => this.tab.build(isRules ? undefined : section),
     }, html("b", { "aria-hidden": "true" }, "+"), `New ${section.noun}`));
     return html("section", {}, !isWhole && html("h3", {}, section.title),
-      html("ul", { class: isRules ? "rule-list" : "cards" }, maker, section.things.map((thing) => (isRules ? this.rule(thing) : this.piece(section, thing)))));
+      html("ul", { class: isRules ? "rule-list" : "cards" }, maker, section.things.map((thing) => (isRules ? this.rule(thing) : this.piece(thing)))));
   }
 
   /** @param {MenuThing} thing */
@@ -151,21 +146,22 @@ export class Browser {
     return button("↩ Put back", () => this.tab.studio.rewrite("put_back", { name: thing.id }), { class: "small", "data-key": thing.id, "aria-label": `Put back: ${thing.name}` });
   }
 
-  /** @param {MenuSection} section @param {MenuThing} thing */
-  piece(section, thing) {
+  /** @param {MenuThing} thing */
+  piece(thing) {
     if (thing.mark === "removed") return html("li", { class: "gone" }, face(thing), this.putBack(thing));
-    return html("li", {}, html("button", { type: "button", class: "piece", "data-key": thing.id, click: () => this.tab.openThing(section, thing) }, face(thing)));
+    return html("li", {}, html("button", { type: "button", class: "piece", "data-key": thing.id, click: () => this.tab.openThing(thing.id) }, face(thing)));
   }
 
   /** @param {MenuThing} thing */
   rule(thing) {
     const { studio } = this.tab;
-    const { place, mark } = thing;
+    const { place, mark, origin } = thing;
     const notice = html("div", { class: "notice", role: "alert" });
     return html("li", { class: mark },
       html("div", {}, html("b", {}, thing.name), " ", badge(mark), thing.text && html("p", { class: "muted" }, thing.text)),
       html("span", { class: "together" }, mark === "removed" ? this.putBack(thing) : [
         place && button("See its text", () => studio.reveal(place), { class: "link" }),
+        origin && button("Change", () => this.tab.reopen(origin, place), { class: "small", "data-key": `change ${thing.id}`, "aria-label": `Change: ${thing.name}` }),
         button("Remove", () => remove(studio, thing, notice), { class: "small", "data-key": thing.id, "aria-label": `Remove: ${thing.name}` }),
       ]), notice);
   }
@@ -188,7 +184,7 @@ function partsOf({ sections, settings, is_variant: isVariant }) {
 /** @param {MenuSection} [section] */
 function aboutOf(section) {
   if (!section || section.sort === "rules") return "";
-  if (section.is_board) return `Pick ${aNoun(section)} to change it, remove it or add one after it.`;
+  if (section.is_board) return `Pick ${aNoun(section)} to change it, or to add one after it.`;
   const count = section.things.reduce((sum, each) => sum + (each.mark === "removed" ? 0 : each.copies ?? 0), 0);
   return `${section.sort === "deck" ? `${count.toLocaleString("en")} in the deck. ` : ""}Pick ${aNoun(section)} to change it.`;
 }

@@ -7,7 +7,7 @@ import { keepingFocus } from "./focus.js";
 import { inputFor } from "./inputs.js";
 import { pick } from "./picker.js";
 import { Sentences } from "./sentences.js";
-import { pageHeading, playFirst } from "./sheet.js";
+import { LOOKS, pageHeading, playFirst } from "./sheet.js";
 import { face } from "./things.js";
 
 const PREVIEW_PAUSE_MILLISECONDS = 150;
@@ -16,13 +16,17 @@ const TIMINGS = { after: "After it happens", before: "Just before it happens", f
 
 /** @implements {MenuPage} */
 export class Builder {
-  /** @param {MenuTab} tab @param {MenuForm} form @param {MenuSection} [section] @param {MenuThing} [after] */
-  constructor(tab, form, section, after) {
+  /**
+   * With no section it builds a rule. `earlier` is one that is being changed.
+   * @param {MenuTab} tab @param {MenuForm} form @param {MenuSection | undefined} section @param {{after?: MenuThing, earlier?: MenuDraft}} start
+   */
+  constructor(tab, form, section, { after, earlier }) {
+    const noun = section?.noun ?? "rule";
     this.tab = tab;
     this.form = form;
     this.section = section;
     /** @type {MenuDraft} */
-    this.draft = { owner: section?.id ?? "", after: after?.id ?? "", fields: {}, way: form.ways[0]?.id ?? "", trigger: "", timing: "after", needs_all: true, tests: [], deeds: [] };
+    this.draft = { owner: section?.id ?? "", after: after?.id ?? "", fields: {}, way: form.ways[0]?.id ?? "", trigger: "", timing: "after", needs_all: true, tests: [], deeds: [], ...earlier };
     /** @type {Sentences | null} */
     this.sentences = null;
     // Each answer is used only if nothing has been asked since.
@@ -31,24 +35,35 @@ export class Builder {
     this.words = "";
     this.inputs = new Map(form.fields.map(({ name, label, control, value }) => {
       const input = inputFor(control, { name, label, done: () => this.changed() });
-      input.set(value);
+      input.set(earlier?.fields[name] ?? value);
       return [name, input];
     }));
     this.steps = html("div", { class: "steps" });
     this.picture = html("div", { class: "picture" });
     this.source = html("pre", { "aria-label": "The text that will be written", tabindex: 0 });
     this.refusal = html("p", { class: "refusal", role: "alert" });
-    this.adder = button(`Add this ${section?.noun ?? "rule"}`, () => this.add(), { class: "primary" });
-    const fields = (section?.sort === "type" && !form.ways.length ? playFirst(form.fields) : form.fields).map((field) =>
-      html("div", { class: `setting ${field.control.kind}`, "data-field": field.name }, html("span", { class: "setting-name" }, field.label), this.inputs.get(field.name)?.element));
-    const sheet = html("div", { class: "form", input: () => this.changed() }, fields);
-    const title = section ? `A new ${section.noun}${after ? `, after ${after.name}` : section.sort === "deck" ? ` for ${section.title}` : ""}` : "A new rule";
-    this.inputs.get("name")?.element.setAttribute("placeholder", section?.sort === "deck" ? "What is it called?" : "If you want to give it one");
-    this.element = html("div", { class: "page builder" }, pageHeading(tab, title),
+    this.adder = button(earlier ? "Keep these changes" : `Add this ${noun}`, () => this.add(), { class: "primary" });
+    const sheet = this.sheet();
+    const where = after ? `, after ${after.name}` : section?.sort === "deck" ? ` for ${section.title}` : "";
+    this.element = html("div", { class: "page builder" }, pageHeading(tab, earlier ? `Change the ${noun}` : `A new ${noun}${where}`),
       section ? [html("div", { class: "beside" }, html("aside", {}, this.picture), sheet), this.steps] : [this.steps, step("Call it", sheet)],
       html("div", { class: "written" }, html("span", { class: "label" }, "The text that will be written"), this.source),
       html("footer", {}, this.refusal, button("Cancel", () => tab.close()), this.adder));
     this.drawSteps();
+  }
+
+  /** Values that have a default are tucked away where an effect is what matters. */
+  sheet() {
+    const { section, form } = this;
+    const hasEffect = !section || form.ways.length > 0;
+    const fields = hasEffect ? form.fields : playFirst(form.fields);
+    const tucked = fields.filter(({ name, control }) => hasEffect && control.is_optional && ![...LOOKS, "copies"].includes(name));
+    /** @param {MenuField} field */
+    const row = ({ name, label, control, note }) => html("div", { class: `setting ${control.kind}`, "data-field": name },
+      html("span", { class: "setting-name" }, label), this.inputs.get(name)?.element, note && html("p", { class: "notes muted" }, note));
+    this.inputs.get("name")?.element.setAttribute("placeholder", section?.is_board || !section ? "If you want to give it one" : "What is it called?");
+    return html("div", { class: "form", input: () => this.changed() }, fields.filter((each) => !tucked.includes(each)).map(row),
+      tucked.length > 0 && html("details", {}, html("summary", {}, `More: ${tucked.map((each) => each.label.toLowerCase()).join(", ")}`), html("div", { class: "form" }, tucked.map(row))));
   }
 
   get keepsWork() {
@@ -153,8 +168,8 @@ export class Builder {
     const isForbidding = !section && draft.timing === "forbids";
     keepingFocus(this.steps, () => put(this.steps,
       (this.needsTrigger || this.form.ways.length > 1) && step("When", this.when()),
-      sentences && step("Only if", this.tests(sentences)),
-      sentences && !isForbidding && step("Then", this.deeds(sentences))));
+      sentences ? step("Only if", this.tests(sentences)) : this.needsTrigger && step("Only if", waiting("…these things are so,")),
+      !isForbidding && (sentences ? step("Then", this.deeds(sentences)) : this.needsTrigger && step("Then", waiting("…this happens.")))));
     this.element.classList.toggle("unready", this.needsTrigger && !this.trigger);
     if (!focus) return;
     // After a choice, the cursor goes to whatever is still to be typed.
@@ -235,6 +250,9 @@ export class Builder {
     ];
   }
 }
+
+/** @param {string} words */
+const waiting = (words) => html("p", { class: "muted later" }, words);
 
 /** @param {string} title @param {unknown} content */
 const step = (title, content) => html("section", { class: "step", "aria-label": title }, html("h3", {}, title), html("div", {}, content));

@@ -31,7 +31,7 @@ class FieldRow {
     this.element.classList.toggle("changed", field.was !== null || field.can_put_back);
     redraw(this.notes, [field.was, field.note, field.can_put_back], () => [
       (field.was !== null || field.can_put_back) && html("p", { class: "was" },
-        field.was !== null && html("span", {}, `Was ${field.was || "empty"}`),
+        field.was !== null && html("span", {}, !field.was ? "Was empty" : field.control.kind === "text" ? `Was “${field.was}”` : `Was ${field.was}`),
         field.can_put_back && html("button", { type: "button", class: "link", "aria-label": `Put back: ${field.label}`, click: () => this.putBack() }, "↩ Put back")),
       field.note && html("p", { class: "muted" }, field.note),
     ]);

@@ -42,8 +42,9 @@ class Tab {
       this.isStale = false;
       try {
         await this.take(await this.studio.ask("contents"));
-      } catch {
-        // The text changed under the question, and its check will ask again.
+      } catch (error) {
+        // A question that newer text has overtaken is asked again, so its failure is no news.
+        if (!this.isStale) this.studio.notify(messageOf(error));
       }
     }
     this.isRefreshing = false;
@@ -76,7 +77,7 @@ class Tab {
     this.browser.element.hidden = true;
     this.body.append(page.element);
     this.element.scrollTop = 0;
-    page.element.querySelector("h2")?.focus({ preventScroll: true });
+    /** @type {HTMLElement | null} */ (page.element.querySelector("[data-key=trigger].empty") ?? page.element.querySelector("h2"))?.focus({ preventScroll: true });
     try {
       if (this.contents) await page.update(this.contents);
     } catch (error) {
@@ -84,17 +85,31 @@ class Tab {
     }
   }
 
-  /** @param {MenuSection} section @param {MenuThing} thing */
-  openThing(section, thing) {
-    this.open(sheet(this, section, thing));
+  /** @param {string} id */
+  openThing(id) {
+    for (const section of this.contents?.sections ?? []) {
+      const thing = section.sort !== "rules" && section.things.find((each) => each.id === id);
+      if (thing) this.open(sheet(this, section, thing));
+    }
   }
 
   /** @param {MenuSection} [section] @param {MenuThing} [after] */
   async build(section, after) {
     try {
-      await this.open(new Builder(this, await this.studio.ask("form", { owner: section?.id, after: after?.id }), section, after));
+      await this.open(new Builder(this, await this.studio.ask("form", { owner: section?.id, after: after?.id }), section, { after }));
     } catch (error) {
       this.studio.notify(messageOf(error));
+    }
+  }
+
+  /** @param {MenuOrigin} origin @param {Spot | null} [place] @param {MenuSection} [section] */
+  async reopen(origin, place, section) {
+    try {
+      const earlier = await this.studio.ask("reopen", { origin });
+      await this.open(new Builder(this, await this.studio.ask("form", { owner: section?.id }), section, { earlier }));
+    } catch (error) {
+      this.studio.notify(messageOf(error));
+      if (place) await this.studio.reveal(place);
     }
   }
 

@@ -1,6 +1,6 @@
 // A list to choose from, with a search box, that opens by the control that asked.
 
-import { capitalised, html, put, targetOf } from "../../../browser/static/dom.js";
+import { canHover, capitalised, html, put, targetOf } from "../../../browser/static/dom.js";
 
 const FEWEST_TO_SEARCH = 9;
 const MARGIN = 8;
@@ -19,10 +19,11 @@ export const matches = (query, text) => folded(query).split(/\s+/).every((word) 
 export function pick(anchor, title, choices, { current, isGrid = false } = {}) {
   const list = html("div", { class: isGrid ? "choices grid" : "choices" });
   const search = html("input", { type: "text", placeholder: "Search…", "aria-label": `Search: ${title}`, autocomplete: "off", input: draw });
-  const isSearched = !isGrid && choices.length >= FEWEST_TO_SEARCH;
+  // A short list shows its search box only once someone types.
+  search.hidden = isGrid || choices.length < FEWEST_TO_SEARCH;
   /** @type {HTMLDialogElement} */
   const dialog = html("dialog", { class: "picker", "aria-label": title, keydown: press, click: (event) => event.target === dialog && dialog.close() },
-    html("div", {}, html("h3", {}, title), isSearched && search, list));
+    html("div", {}, html("h3", {}, title), search, list));
   /** @type {string | null} */
   let chosen = null;
 
@@ -54,12 +55,12 @@ export function pick(anchor, title, choices, { current, isGrid = false } = {}) {
     const place = buttons.findIndex((each) => each === event.target);
     const step = { ArrowDown: 1, ArrowUp: -1, ...(isGrid && { ArrowRight: 1, ArrowLeft: -1 }) }[event.key];
     if (event.key === "Escape") event.stopPropagation();
-    if (step) (buttons[place + step] ?? (isSearched ? search : targetOf(event))).focus();
+    if (step) (buttons[place + step] ?? (search.hidden ? targetOf(event) : search)).focus();
     else if (event.key === "Enter" && event.target === search) buttons[0]?.click();
-    else {
-      if (isSearched && /^\S$/.test(event.key)) search.focus();
-      return;
-    }
+    else if (!isGrid && /^\S$/.test(event.key)) {
+      search.hidden = false;
+      return search.focus();
+    } else return;
     event.preventDefault();
   }
 
@@ -68,7 +69,7 @@ export function pick(anchor, title, choices, { current, isGrid = false } = {}) {
   dialog.showModal();
   place(dialog, anchor.getBoundingClientRect());
   // A phone's keyboard would cover the list.
-  const isTyping = isSearched && matchMedia("(hover: hover)").matches;
+  const isTyping = !search.hidden && canHover();
   const first = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]") ?? list.querySelector("button"));
   (isTyping ? search : first)?.focus();
   return new Promise((resolve) => dialog.addEventListener("close", () => {

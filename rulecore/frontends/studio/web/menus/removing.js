@@ -11,14 +11,15 @@ const MOST_NAMED = 5;
  */
 export async function remove(studio, thing, notice, after) {
   const refuse = (/** @type {unknown} */ error) => put(notice, html("p", { class: "refusal" }, messageOf(error)));
+  const isWrapper = thing.origin?.turn !== undefined;
   const go = async () => {
-    await (thing.is_wrapper ? studio.rewrite("unwrap", { name: thing.id, line: thing.place?.line }) : studio.rewrite("remove", { name: thing.id }));
+    await (isWrapper ? studio.rewrite("unwrap", { origin: thing.origin }) : studio.rewrite("remove", { name: thing.id }));
     put(notice);
     after?.();
   };
   try {
     /** @type {string[]} */
-    const others = thing.is_wrapper ? [] : await studio.ask("removed_with", { name: thing.id });
+    const others = isWrapper ? [] : await studio.ask("removed_with", { name: thing.id });
     if (!others.length) return await go();
     const named = [...new Set(others)];
     if (named.length > MOST_NAMED + 1) named.splice(MOST_NAMED, Infinity, `${named.length - MOST_NAMED} more`);

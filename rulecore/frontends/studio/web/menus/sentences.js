@@ -126,7 +126,7 @@ export class Sentences {
     const part = (place, words) => this.value(node.parts[place], slots[place], `${key} ${place}`, { isEarly, words, click: place ? undefined : first });
     return [
       pieces.map((piece) => (piece.place >= 0 ? part(piece.place, piece.words) : html("button", {
-        type: "button", class: "words", "aria-haspopup": "dialog", click, "data-key": piece === main && key, tabindex: piece !== main && -1,
+        type: "button", class: first && piece === main ? "pill relation" : "words", "aria-haspopup": "dialog", click, "data-key": piece === main && key, tabindex: piece !== main && -1,
       }, piece.words.replace(/^: /, "").trim()))),
       slots.map(({ label }, place) => label && html("span", { class: "extra" }, html("span", { class: "muted" }, `${label}:`), part(place))),
     ];

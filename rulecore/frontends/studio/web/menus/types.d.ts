@@ -3,13 +3,14 @@
 type MenuMark = "" | "added" | "changed" | "removed";
 type MenuTiming = "after" | "before" | "forbids";
 
+interface MenuOrigin { name: string; turn?: number }
 interface MenuLooks { id: string; name: string; icon: string; tint: string }
 interface MenuControl { kind: "number" | "text" | "bool" | "choice" | "list" | "fixed"; is_optional: boolean; choices?: MenuLooks[]; item?: MenuControl }
 interface MenuField { name: string; label: string; control: MenuControl; value: any; note: string; was: string | null; can_put_back: boolean }
-interface MenuThing extends MenuLooks { text: string; mark: MenuMark; copies?: number; value?: number; place?: Spot; is_wrapper?: boolean }
+interface MenuThing extends MenuLooks { text: string; mark: MenuMark; copies?: number; value?: number; place?: Spot; origin?: MenuOrigin }
 interface MenuSection { id: string; sort: "deck" | "type" | "rules"; title: string; noun: string; about: string; is_minor: boolean; is_board: boolean; things: MenuThing[] }
 interface MenuContents { game: string; is_variant: boolean; heading: MenuField[]; settings: MenuField[]; sections: MenuSection[]; warnings: string[] }
-interface MenuDetails { fields: MenuField[]; place: Spot | null; can_put_back: boolean; can_remove: boolean }
+interface MenuDetails { fields: MenuField[]; place: Spot | null; can_put_back: boolean; can_remove: boolean; can_reopen: boolean }
 
 interface MenuTrigger { id: string; words: string; hint: string; group: string; timings: MenuTiming[] }
 interface MenuForm { fields: MenuField[]; ways: { id: string; words: string }[]; triggers: MenuTrigger[] }
@@ -18,6 +19,7 @@ interface MenuSlot { type: string; label: string; first: MenuNode }
 interface MenuWording { words: string; yours: string; hint: string; icon: string; group: string; type: string; slots: MenuSlot[]; is_late: boolean }
 interface MenuPhrases { phrases: Record<string, MenuWording>; options: Record<string, string[]>; subjects: string[]; tests: Record<string, string[]>; deeds: string[] }
 interface MenuDraft {
+  origin?: MenuOrigin;
   owner: string;
   after: string;
   fields: Record<string, any>;
@@ -42,9 +44,12 @@ interface MenuPage { element: HTMLElement; update(contents: MenuContents): unkno
 
 interface MenuTab {
   studio: MenuHost;
-  openThing(section: MenuSection, thing: MenuThing): void;
+  /** Opens a card or an entry, by its id. */
+  openThing(id: string): void;
   /** With no section, it builds a rule. */
   build(section?: MenuSection, after?: MenuThing): Promise<void>;
+  /** Opens what was built before. If the menus cannot say it, its `place` in the text is shown. */
+  reopen(origin: MenuOrigin, place?: Spot | null, section?: MenuSection): Promise<void>;
   /** Goes back to browsing, and to that section if one is named. */
   close(section?: string): void;
 }
