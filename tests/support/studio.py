@@ -4,15 +4,41 @@ import re
 import subprocess
 import sys
 
-LUCKY = """\
-extends pig
+# A whole game, small enough to check and play in no time.
+RACE = """\
+game "Race"
+  players 2 to 3
 
-variant "Lucky sixes"
-  text "A six is worth a cheer."
+setting goal = 30 from 1 to 1_000
+state points "Points" per player = 0
 
-event cheer(player)
+event step(player, size: number)
   effect
-    log "The table cheers {player}."
+    player.points += size
+    log "{player} steps {size}."
+
+procedure main
+  while true
+    for player in players
+      ask player "Which way?"
+        option walk "Walk"
+          step(player, 1)
+        option leap "Leap"
+          let size = die(6)
+          step(player, size)
+      if player.points >= goal
+        win([player], "Home.")
+
+function score(player) = player.points
+"""
+
+CHEER = """\
+extends race
+
+variant "Cheer"
+
+rule cheer after step when event.size == 6
+  log "A cheer!"
 """
 
 
@@ -55,3 +81,22 @@ def rewrite(page, text):
     page.locator(".cm-content").focus()
     page.keyboard.press("Control+a")
     page.keyboard.insert_text(text)
+
+
+def table_of(page):
+    return page.frame_locator("iframe")
+
+
+def choose(page, option):
+    table_of(page).locator(f'#action [data-option="{option}"]').click()
+
+
+def start_game(page, *names):
+    """With the seating form in sight. A seat is a person's name, or None for a bot."""
+    if (count := page.locator("form .stacked", has_text="Players").locator("select")).count():
+        count.select_option(str(len(names)))
+    for seat, name in enumerate(names, 1):
+        page.get_by_label(f"Who plays seat {seat}").select_option("person" if name else "bot")
+        if name:
+            page.get_by_label(f"Name of player {seat}").fill(name)
+    page.get_by_role("button", name="Start").click()

@@ -38,6 +38,13 @@ def rulesets_under(folder: Path) -> list[Path]:
     return list(found.values())
 
 
+def bundled_files(name: str) -> list[Path]:
+    """A bundled ruleset's own files, with its entry file first."""
+    loader = DiskLoader()
+    (layer,) = LayerStack(loader, Report(), scenarios=False).gather([loader.bundled()[name]])
+    return [Path(file) for file in layer.files]
+
+
 def home_of(path: Path) -> tuple[Path, Path]:
     """For any file of a ruleset, the folder that holds all its own files, and its entry file."""
     path = (path / ENTRY_FILE if path.is_dir() else path).resolve()

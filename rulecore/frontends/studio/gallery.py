@@ -5,20 +5,18 @@ from __future__ import annotations
 from typing import Any
 
 import rulecore
-from rulecore.api.analysis.excerpts import source_lines
-from rulecore.api.analysis.layers import layers
-from rulecore.api.loading import build
+from rulecore.api.analysis.discovery import bundled_files
 
 _ICONS_SHOWN = 4
 
 
 def gallery() -> list[dict[str, Any]]:
-    """Games with more to change come first. A variant has its text, to be copied."""
+    """Games with more to change come first. A variant has its texts, to be copied."""
     games = [
         {
             **game,
             "icons": _icons(game["name"]),
-            "variants": [{**each, "source": _source(each["name"])} for each in game["variants"]],
+            "variants": [{**each, **_texts(each["name"])} for each in game["variants"]],
         }
         for game in rulecore.catalog()
     ]
@@ -33,5 +31,10 @@ def _icons(game: str) -> list[str]:
     return [*dict.fromkeys(filter(None, cards + entries))][:_ICONS_SHOWN] or [rules["title"][0]]
 
 
-def _source(variant: str) -> str:
-    return "\n".join(source_lines(layers(build(variant))[-1].file))
+def _texts(variant: str) -> dict[str, Any]:
+    """`beside` has its other files, such as tables, by the names that it gives them."""
+    entry, *others = bundled_files(variant)
+    return {
+        "source": entry.read_text(encoding="utf-8"),
+        "beside": {x.relative_to(entry.parent).as_posix(): x.read_text("utf-8") for x in others},
+    }

@@ -102,7 +102,7 @@ export function mountCheck({ project, reveal, show }, editor, play) {
     const item = ({ failure, rules, ...result }) => html("li", { class: failure ? "error" : "sound" },
       button(result.title, () => reveal(result), { class: "link name" }),
       failure && html("div", { class: "failure" },
-        html("p", {}, prose(failure.message), " ", lineLink(failure)),
+        html("p", {}, lineLink(failure), ": ", prose(failure.message)),
         failure.expected !== null && html("dl", {}, html("dt", {}, "Expected"), html("dd", {}, failure.expected), html("dt", {}, "Found"), html("dd", {}, failure.actual)),
         rules.filter(({ steps }) => steps[0].count).map(story),
         failure.log.length > 0 && html("details", {}, html("summary", {}, "What happened"), failure.log.map((line) => html("p", {}, line)))));
@@ -112,9 +112,9 @@ export function mountCheck({ project, reveal, show }, editor, play) {
     project.note("scenarios", failed.flatMap(({ failure, ...result }) => {
       if (!failure) return [];
       const { file, line } = failure.file.startsWith(BUNDLED) ? result : failure;
-      const hint = failure.expected === null ? null : `expected ${failure.expected}, and found ${failure.actual}`;
+      const hint = failure.expected === null ? failure.message : `expected ${failure.expected}, and found ${failure.actual}`;
       const place = { file, line, offset: file === failure.file ? failure.column - 1 : 0, end_line: line, end_offset: Infinity };
-      return [{ ...place, severity: "warning", message: `the scenario “${result.title}” fails: ${failure.message}`, hint }];
+      return [{ ...place, severity: "warning", message: `the scenario “${result.title}” fails here`, hint }];
     }));
   }
 

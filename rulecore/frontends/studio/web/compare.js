@@ -33,8 +33,8 @@ export function mountCompare({ project }) {
     put(byId("charts"), headlines.map((each) => html("figure", { class: each.verdict },
       html("figcaption", {}, html("span", {}, each.label), html("b", { class: "verdict" }, VERDICTS[each.verdict])),
       html("p", {}, html("span", { class: "muted" }, each.base, " → "), html("b", {}, each.variant)),
-      funnel(histories.get(`${each.group} ${each.figure}`) ?? [], wanted, `The difference is ${each.difference}, within ${each.interval}`),
-      html("small", {}, `${each.difference} `, html("span", { class: "muted" }, each.interval && `(${each.interval})`)))));
+      funnel(histories.get(`${each.group} ${each.figure}`) ?? [], wanted, `The difference is ${each.difference}, ${each.interval}`),
+      html("small", {}, `${each.difference} `, html("span", { class: "muted" }, each.interval)))));
     byId("changes").hidden = !changes.length;
     byId("chart-key").hidden = false;
     put(byId("changes-count"), `All ${counted(changes.length, "figure")} that changed`);

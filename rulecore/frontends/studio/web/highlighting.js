@@ -58,6 +58,8 @@ function decorate(grammar, view) {
   for (let number = doc.lineAt(view.viewport.from).number; number <= doc.lineAt(view.viewport.to).number; number++) {
     const { from, text } = doc.line(number);
     const scopes = scopesOf(grammar, text);
+    // A line that wraps goes on further in than it began, so that the blocks can still be seen.
+    marks.add(from, from, Decoration.line({ attributes: { style: `--hang: ${Math.min(text.length - text.trimStart().length, 16) + 4}ch` } }));
     for (let start = 0, end = 1; start < scopes.length; end++) {
       if (scopes[end] === scopes[start]) continue;
       if (scopes[start]) marks.add(from + start, from + end, Decoration.mark({ class: scopes[start].split(".").slice(0, 3).map((part) => `is-${part}`).join(" ") }));

@@ -24,13 +24,19 @@ export function mountHome({ project, open }) {
   }
 
   /** @param {GalleryEntry} from A game to build on, or a variant to copy. */
-  function begin({ name, title, source }) {
+  function begin({ name, title, source, beside = {} }) {
     const wanted = html("input", { type: "text", value: source ? title : "My house rule", required: true, maxlength: 80 });
     openDialog(source ? `Copy “${title}”` : `A house rule for ${title}`, [field("What is it called?", wanted), source && html("pre", {}, source)], {
       label: source ? "Make my copy" : "Start",
       run() {
         const [file, heading] = [fileFor(wanted.value), `variant ${asSource(wanted.value.trim())}`];
-        files.set(file, source?.replace(TITLE, () => heading) ?? `extends ${name}\n\n${heading}\n`);
+        let rules = source?.replace(TITLE, () => heading) ?? `extends ${name}\n\n${heading}\n`;
+        for (const [part, text] of Object.entries(beside)) {
+          const own = files.freeName(part);
+          files.set(own, text);
+          rules = rules.replaceAll(`"${part}"`, `"${own}"`);
+        }
+        files.set(file, rules);
         open(file, "change");
       },
     });

@@ -28,7 +28,7 @@ interface LocalOpening { id: string; folder: string; cores: number; entry?: stri
 interface Cover extends Heading { game: Heading; players: number[]; languages: string[]; language?: string | null }
 interface Shared { entry: string; files: Record<string, string> }
 interface Published extends Shared { heading: Cover | null }
-interface GalleryEntry extends Heading { players: number[]; source?: string }
+interface GalleryEntry extends Heading { players: number[]; source?: string; beside?: Record<string, string> }
 interface GalleryGame extends GalleryEntry { icons: string[]; variants: GalleryEntry[] }
 
 // ---- What workers answer

@@ -60,7 +60,7 @@ export function openDialog(title, content, submit) {
     html("h2", { id: "dialog-title" }, title), content, refusal,
     html("p", { class: "actions" }, button(submit ? "Cancel" : "Close", () => dialog.close()), submit && html("button", { class: "primary" }, submit.label))));
   if (!dialog.open) dialog.showModal();
-  dialog.querySelector("input")?.select();
+  if (submit) /** @type {HTMLInputElement | null} */ (dialog.querySelector("input:focus"))?.select();
 }
 
 /** @param {string} label @param {HTMLElement} control */
