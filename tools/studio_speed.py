@@ -146,7 +146,7 @@ def main():
         (folder / "pyodide").symlink_to(ROOT / "node_modules/pyodide")
         for arguments in (
             ["publish", "mine.rules", "--output", "mine.html"],
-            ["rpc", "--web", "."],
+            ["rpc", "--web=."],
         ):
             subprocess.run([*COMMAND, *arguments], cwd=folder, check=True, capture_output=True)
         handler = functools.partial(Quiet, directory=folder)

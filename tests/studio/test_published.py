@@ -127,7 +127,7 @@ def test_what_the_command_line_adds_is_published_as_a_variant(write, monkeypatch
     alone = project_of("race/variants/cheer.rules", [], {})
     assert alone["entry"] == "race/variants/cheer.rules"
     assert sorted(alone["files"]) == ["race/game.rules", "race/variants/cheer.rules"]
-    write("extends danger-game\nset hand_limit = 3\n", "few.rules")
+    write("extends danger-game\nset policies = 3\n", "few.rules")
     stacked = project_of("danger-game", ["quick-game", "few.rules"], {"starting_money": "9"})
     assert stacked["files"][stacked["entry"]] == (
         "extends danger-game\nrequires quick-game\nrequires few\n\nset starting_money = 9\n"
