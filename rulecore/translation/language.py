@@ -58,7 +58,8 @@ class Language:
             if len(pieces) == 1
         }
         # A name that is typed in this language to begin with declines as a translated one does.
-        return {forms[""]: forms for forms in found.values() if len(forms) > 1} | found
+        typed = {forms[""]: forms for forms in found.values() if len(forms) > 1}
+        return typed | {text: forms for text, forms in found.items() if forms != {"": text}}
 
     # ---- What the rules and the engine say
 
@@ -66,6 +67,9 @@ class Language:
         """A name, a label or any other text with no holes."""
         forms = original.forms if type(original) is Translated else self._forms.get(original)
         return forms.get(form, forms[""]) if forms else original
+
+    def knows(self, pieces: Pieces) -> bool:
+        return pieces in self.texts or (len(pieces) == 1 and pieces[0] in self._forms)
 
     def parts(self, pieces: Pieces, values: Sequence[object], form: str = "") -> list[str | Hole]:
         """How the text with these pieces is put together, with those values for its holes."""

@@ -168,3 +168,17 @@ def test_a_bundled_games_translation_is_written_here_and_named_by_its_file(folde
     po.save()
     assert rulecore.load("pig", language="de.po").describe()["title"] == "Böse Eins"
     assert "write `de.po`" in run("list", "pig", "--language", "de").stderr
+
+
+@pytest.mark.parametrize("expansion", ["course-of-life", "game-over", "points-by-players"])
+def test_danger_game_and_its_expansions_are_wholly_in_icelandic(folder, expansion):
+    """After editing a text: rulecore translate rulesets/danger-game --language is"""
+    result = run("translate", "danger-game", "--with", expansion, "--language", "is")
+    assert [entry.msgid for file in folder.glob("*.po") for entry in polib.pofile(file)] == []
+    assert "Every text already has a translation" in result.stdout
+
+
+def test_a_settings_source_stays_in_the_original(folder):
+    (folder / "garage.rules").write_text(GAME + 'setting motto = "Car"\n', encoding="utf-8")
+    (folder / "is.po").write_text(catalog(), encoding="utf-8")
+    assert 'motto = "Car"' in run("list", "garage.rules", "--language", "is").stdout

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 from support import bundled, play_randomly, run
-from support.translation import GAME, catalog, garage, played, story
+from support.translation import GAME, WORDS, catalog, garage, played, story
 
 import rulecore
 from rulecore.translation.plurals import read_rule
@@ -40,7 +40,8 @@ def test_what_the_catalog_lacks_stays_in_the_original():
 
 
 def test_a_name_typed_in_the_language_declines_as_the_translated_one_does():
-    game = played(garage(game=GAME.replace('item car "Car"', 'item car "Bíll"')))
+    po = catalog({**WORDS, "Bíll": "Bíll"})
+    game = played(garage(po, game=GAME.replace('item car "Car"', 'item car "Bíll"')))
     assert "Án bílsins fer Leikmaður 1." in story(game)
 
 

@@ -146,7 +146,7 @@ def _translations(entry: polib.POEntry) -> list[str]:
 def _is_translated(entry: polib.POEntry, language: Language) -> bool:
     if entry.msgctxt == INTERFACE:
         return english_of(entry) in language.interface
-    return _key(entry)[1] in language.texts
+    return language.knows(_key(entry)[1])
 
 
 def _rules_entries(built: Build, places: _Places) -> Iterator[polib.POEntry]:

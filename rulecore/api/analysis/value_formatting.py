@@ -39,9 +39,13 @@ def settings_in_words(built: Build, *, as_source: bool) -> dict[str, str]:
 def settings_for(programs: Mapping[int, Program], *, as_source: bool) -> dict[str, str]:
     texts: dict[str, dict[int, str]] = {}
     for players, program in programs.items():
-        renderer = ValueRenderer(program, None)
-        write = renderer.source if as_source else renderer.text
+        # Source may be written into a variant, which must not depend on the language.
+        source, words = (
+            ValueRenderer.untranslated(program).source,
+            ValueRenderer(program, None).text,
+        )
+        write = source if as_source else words
         for setting in program.settings:
             texts.setdefault(setting.name, {})[players] = write(setting.type, setting.value)
-    language = next(iter(programs.values())).language or ORIGINAL
+    language = (not as_source and next(iter(programs.values())).language) or ORIGINAL
     return {name: by_players(each, language) for name, each in texts.items()}

@@ -23,7 +23,10 @@ const isAlert = (display) => !display.per && display.label === alertLabel();
  * @param {Entry[]} entries
  */
 function colourInitials(entries) {
-  const colours = entries.filter(({ tint, icon, name }) => tint && !icon && /^\p{L}+$/u.test(name));
+  const plain = entries.filter(({ tint, icon }) => tint && !icon);
+  // A type that has longer names too is not one of colours, as a board's tracks are not.
+  const wordy = new Set(plain.filter(({ name }) => !/^\p{L}+$/u.test(name)).map(({ type }) => type));
+  const colours = plain.filter(({ type }) => !wordy.has(type));
   const names = new Map(colours.reverse().map(({ tint, name }) => [tint, [...name]]));
   /** @param {number} length */
   const cut = (length) => new Map([...names].map(([tint, name]) => [tint, capitalised(name.slice(0, length).join(""))]));

@@ -3,7 +3,7 @@
 import { capitalised, html, inWords, svg, tinted } from "./dom.js";
 import { itemType } from "./model.js";
 import { withTip } from "./tip.js";
-import { say } from "./words.js";
+import { playerName, say } from "./words.js";
 
 /** @typedef {"full" | "tile" | "strip" | "mini"} Size */
 
@@ -16,8 +16,8 @@ export const seatTint = (seat) => ({ "--seat": SEAT_TINTS[seat % SEAT_TINTS.leng
 export const token = (seat) => html("span", { class: "token", "aria-hidden": "true", ...seatTint(seat) }, seat + 1);
 
 /** @param {Model} model @param {number} seat */
-export const person = (model, seat) =>
-  html("span", { class: "person", ...seatTint(seat) }, token(seat), html("bdi", {}, model.name(seat)));
+export const person = (model, seat, name = model.name(seat)) =>
+  html("span", { class: "person", ...seatTint(seat) }, token(seat), html("bdi", {}, name));
 
 /** @param {Model} model @param {number[]} seats */
 export const people = (model, seats) => inWords(seats.map((seat) => person(model, seat)));
@@ -131,7 +131,7 @@ export function looksOf(model, target) {
  */
 export function sentence(model, parts, tabindex = 0) {
   return parts.map(({ text, refers_to: target }, index) => {
-    if (target?.kind === "player") return person(model, target.seat);
+    if (target?.kind === "player") return person(model, target.seat, model.name(target.seat) === playerName(target.seat) ? text : undefined);
     const looks = looksOf(model, target);
     if (looks) return withTip(html("b", { tabindex }, icon(looks), text), (now) => now.describe(looks));
     return model.named(index ? text : capitalised(text));

@@ -1,13 +1,13 @@
 // The start page: picks a game, its variants and settings, and who sits where.
 
 import { offerBeats } from "./beats.js";
-import { byId, capitalised, html, inputById, redraw } from "./dom.js";
+import { byId, html, inputById, redraw } from "./dom.js";
 import { drawEarlier, drawLinks } from "./links.js";
 import { rememberTable } from "./memory.js";
 import { token } from "./pieces.js";
 import { SettingsForm } from "./settings.js";
 import { asRefusal, request } from "./transport.js";
-import { language, playerName, say, sayCounted, useWords } from "./words.js";
+import { language, languageName, playerName, say, sayCounted, useWords } from "./words.js";
 
 const BOT_NAMES = ["Ada", "Bruno", "Cleo", "Dex", "Edda", "Finn", "Greta", "Hugo", "Ida", "Jonas", "Kira"];
 // While a file has a mistake in it, it is read again this often.
@@ -58,20 +58,10 @@ async function pickLanguage(code) {
   await drawEarlier(origin());
 }
 
-/** A language is named in itself, where the browser knows how. @param {string} code */
-function nameOf(code) {
-  const tag = code.replace("_", "-");
-  try {
-    return capitalised(new Intl.DisplayNames([tag], { type: "language" }).of(tag) ?? code);
-  } catch {
-    return code;
-  }
-}
-
 function drawLanguages() {
   byId("language-field").hidden = languages().length < 2;
   redraw(byId("language"), [languages(), choice.language], () =>
-    languages().map((code) => html("option", { value: code, selected: code === choice.language }, nameOf(code))));
+    languages().map((code) => html("option", { value: code, selected: code === choice.language }, languageName(code))));
 }
 
 function drawWords() {

@@ -1,6 +1,8 @@
 // The pages' own words, in the table's language. What the language lacks stays in English.
 
 const ATTRIBUTES = ["aria-label", "title"];
+// Chromium has no data for these languages, and would name them in English.
+const OWN_NAMES = new Map([["is", "Íslenska"]]);
 
 /** @type {Words} */
 let words = { language: "en", messages: {}, plurals: [], separator: ",", and: "and", players: ["Player {}"], alert: "Alert" };
@@ -25,6 +27,17 @@ export function useWords(given) {
 export const language = () => words.language;
 export const conjunction = () => words.and;
 export const alertLabel = () => words.alert;
+
+/** What a language calls itself. @param {string} code */
+export function languageName(code) {
+  const tag = code.replace("_", "-");
+  try {
+    const name = OWN_NAMES.get(tag) ?? new Intl.DisplayNames([tag], { type: "language" }).of(tag) ?? code;
+    return name.charAt(0).toUpperCase() + name.slice(1);
+  } catch {
+    return code;
+  }
+}
 
 /** @param {number} value */
 export const number = (value) => value.toLocaleString("en").replaceAll(",", () => words.separator);
@@ -66,5 +79,9 @@ export function withNames(text, names) {
   const escaped = words.players.filter((each) => /\p{L}/u.test(each) && each.split("{}").length === 2)
     .map((each) => each.split("{}").map((side) => side.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("\\d+"));
   if (!escaped.length) return text;
-  return text.replace(new RegExp(`(?<![\\p{L}\\d])(?:${escaped.join("|")})(?![\\p{L}\\d])`, "gu"), (whole) => names[Number(/\d+/.exec(whole)) - 1] ?? whole);
+  return text.replace(new RegExp(`(?<![\\p{L}\\d])(?:${escaped.join("|")})(?![\\p{L}\\d])`, "gu"), (whole) => {
+    const seat = Number(/\d+/.exec(whole)) - 1;
+    // Someone who goes by their number keeps the form that the sentence gave it.
+    return names[seat] === undefined || names[seat] === playerName(seat) ? whole : names[seat];
+  });
 }

@@ -1,7 +1,8 @@
 // The form that starts a game: how many play, and which of them are people.
 
-import { capitalised, html, put } from "../../browser/static/dom.js";
+import { html, put } from "../../browser/static/dom.js";
 import { token } from "../../browser/static/pieces.js";
+import { languageName } from "../../browser/static/words.js";
 import { field, select } from "./widgets.js";
 
 const USUAL_PLAYERS = 3;
@@ -15,16 +16,6 @@ export const againstBots = (players, own = 0) => Array.from({ length: players },
 
 /** @param {number[]} counts */
 export const usualCount = (counts) => counts.find((count) => count >= USUAL_PLAYERS) ?? counts.at(-1) ?? 2;
-
-/** A language's own name for itself. @param {string} code */
-function languageName(code) {
-  const tag = code.replaceAll("_", "-");
-  try {
-    return capitalised(new Intl.DisplayNames(tag, { type: "language" }).of(tag) ?? code);
-  } catch {
-    return code;
-  }
-}
 
 /** Gives the controls, and a way to read them. @param {import("./project.js").Project} project @param {Guest[] | null} earlier */
 export function seatingForm(project, earlier) {
