@@ -170,10 +170,12 @@ def test_a_bundled_games_translation_is_written_here_and_named_by_its_file(folde
     assert "write `de.po`" in run("list", "pig", "--language", "de").stderr
 
 
-@pytest.mark.parametrize("expansion", ["course-of-life", "game-over", "points-by-players"])
-def test_danger_game_and_its_expansions_are_wholly_in_icelandic(folder, expansion):
+@pytest.mark.parametrize(
+    "more", ["", "--with course-of-life --with game-over --with points-by-players"]
+)
+def test_danger_game_and_its_expansions_are_wholly_in_icelandic(folder, more):
     """After editing a text: rulecore translate rulesets/danger-game --language is"""
-    result = run("translate", "danger-game", "--with", expansion, "--language", "is")
+    result = run("translate", "danger-game", *more.split(), "--language", "is")
     assert [entry.msgid for file in folder.glob("*.po") for entry in polib.pofile(file)] == []
     assert "Every text already has a translation" in result.stdout
 

@@ -20,9 +20,10 @@ SAYING = {"say", ".say", "._say", "say_counted", ".say_counted", ".sentence"}
 NOTICES = re.compile(rf"(?:StaleError\(|_FAILED = |MOVED_ON = |trouble: |Refusal\()({STRING})")
 
 
-def nodes(folder):
+def nodes(folder, mentioning):
     for file in folder.rglob("*.py"):
-        yield from ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if re.search(mentioning, text := file.read_text(encoding="utf-8")):
+            yield from ast.walk(ast.parse(text))
 
 
 def called(node):
@@ -51,7 +52,7 @@ class Page(HTMLParser):
 
 def interface_words():
     """Each text, or its singular and plural."""
-    for node in nodes(SOURCE):
+    for node in nodes(SOURCE, r"say\w*\(|sentence\(\s*\""):
         if called(node) in SAYING and node.args and isinstance(node.args[0], ast.Constant):
             yield tuple(argument.value for argument in node.args)
     for file in [*BROWSER.glob("static/*.js"), *SOURCE.glob("frontends/rulebook/*/*.html")]:
@@ -72,7 +73,9 @@ def test_the_catalog_has_just_the_words_that_the_tables_and_the_rulebook_say():
 
 def test_the_catalog_has_the_engines_sentences():
     catalog = read_catalog(PoFile("is.po", CATALOG.read_text(encoding="utf-8")))
-    templates = [node.args[0] for node in nodes(SOURCE / "engine") if called(node) == "Template"]
+    templates = [
+        node.args[0] for node in nodes(SOURCE / "engine", "Template") if called(node) == "Template"
+    ]
     fixed = [x for x in templates if all(isinstance(piece, ast.Constant) for piece in x.elts)]
     sentences = {x for x in map(ast.literal_eval, fixed) if re.search("[a-z]", "".join(x))}
     assert len(sentences) > 4

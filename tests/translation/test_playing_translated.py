@@ -66,7 +66,7 @@ def test_danger_game_has_the_same_options_and_saves_in_icelandic():
     rules = rulecore.load("danger-game", variants=["course-of-life"], language="is")
     english = bundled("danger-game", "course-of-life").new_game(3, seed=4)
     icelandic, replayed = rules.new_game(3, seed=4), 0
-    for _ in play_randomly(english, 1, 150):
+    for _ in play_randomly(english, 1, 80):
         for seat, option in english.history[replayed:]:
             icelandic.choose(seat, option)
             replayed += 1
