@@ -149,6 +149,8 @@ def build_from(
         )
         built.report = Report(result.diagnostics)
     built.linked, built.checked, built.stages, _ = result
+    if language and built.report.failed:
+        built.report = Report(translations.with_original_names(built.report.diagnostics, language))
     if built.stages:
         # Saves hold the settings as they are now, whatever the caller does to its lists later.
         built.settings = json.loads(_spelt(built.settings))

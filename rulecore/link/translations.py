@@ -7,18 +7,20 @@ none of them.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from rulecore import limits
-from rulecore.diagnostics import CompileError, Span
+from rulecore.diagnostics import CompileError, Diagnostic, Span
 from rulecore.errors import UsageError
 from rulecore.link.layers import Layer, is_bundled
 from rulecore.link.loaders import DiskLoader, SourceLoader, folder_of
 from rulecore.translation import catalogs
 from rulecore.translation.catalogs import PoFile
-from rulecore.translation.language import ORIGINAL
+from rulecore.translation.language import ORIGINAL, Language
 from rulecore.wording import quoted
 
 SUFFIX = ".po"
@@ -130,6 +132,19 @@ def require_known(loader: DiskLoader, layers: Sequence[Layer], chosen: Translati
     if loader.can_admit(f"{code}{SUFFIX}"):
         hint = f"for the file in this folder, write `{code}{SUFFIX}`"
     raise UsageError(f"these rules have no translation into `{code}`; {hint}")
+
+
+def with_original_names(found: Iterable[Diagnostic], language: Language) -> Iterator[Diagnostic]:
+    """Tells someone who has named a thing by its translation what to write instead."""
+    originals = language.originals()
+    for each in found:
+        named = (
+            re.search(r"called `([^`]+)`", each.message) if each.code == "unknown-name" else None
+        )
+        if original := named and originals.get(named[1].casefold()):
+            hint = f"rules and tables use the original names, and this one's is `{original[:100]}`"
+            each = evolve(each, hint=hint)
+        yield each
 
 
 def _general_first(code: str) -> list[str]:

@@ -6,6 +6,7 @@ All that is found is a warning, since the rules load and play without them.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from rulecore import limits
 from rulecore.diagnostics import CompileError, Report, span_of
@@ -14,7 +15,7 @@ from rulecore.link.layers import Layer
 from rulecore.link.loaders import SourceLoader
 from rulecore.link.translations import Translation
 from rulecore.spelling import did_you_mean
-from rulecore.translation.catalogs import Flaw, holes_left_out, read_catalog
+from rulecore.translation.catalogs import Flaw, PoFile, holes_left_out, read_catalog
 from rulecore.translation.language import Language
 from rulecore.translation.messages import Message
 from rulecore.wording import quoted
@@ -31,25 +32,29 @@ def check_translations(
     named = [layer for layer in layers if layer.address in addresses]
     names = {loader.shown_as(each) for each in translations.addresses_in(loader, named)}
     names.update(file.name for file in (chosen.files if chosen else ()))
-    languages = {code: Translation(code) for code in translations.languages_of(loader, named)}
-    languages |= {chosen.code: chosen} if chosen else {}
-    for translation in list(languages.values())[: limits.LINTED_LANGUAGES]:
+    languages = {chosen.code: chosen} if chosen else {}
+    for code in translations.languages_of(loader, named):
+        languages.setdefault(code, Translation(code))
+    room = limits.LINTED_CATALOG_BYTES
+    for translation in islice(languages.values(), limits.LINTED_LANGUAGES):
         try:
-            flaws = list(_flaws(loader, layers, translation, names))
+            own = translations.with_own_files(loader, layers, translation).files
+            room -= sum(len(file.text) for file in own)
+            files = [*translations.bundled_files(layers, translation.code), *own]
+            flaws = list(islice(_flaws(translation.code, files, names), limits.ERRORS))
         except CompileError as error:
             found = error.diagnostic
             flaws = [Flaw(span_of(found), found.message, found.hint)]
-        for flaw in flaws[: limits.ERRORS]:
+        for flaw in flaws:
             report.warning("bad-translation", *flaw)
+        if room < 0:
+            break
 
 
-def _flaws(
-    loader: SourceLoader, layers: Sequence[Layer], translation: Translation, names: set[str]
-) -> Iterator[Flaw]:
-    own = translations.with_own_files(loader, layers, translation).files
-    files = [*translations.bundled_files(layers, translation.code), *own]
+def _flaws(code: str, files: Sequence[PoFile], names: set[str]) -> Iterator[Flaw]:
+    """Of the files with those names. The others say which forms there are."""
     catalogs = [*map(read_catalog, files)]
-    language = Language(translation.code, catalogs)
+    language = Language(code, catalogs)
     forms = dict.fromkeys(form for text in language.texts.values() for form in text.plurals[0])
     for file, catalog in zip(files, catalogs, strict=True):
         if file.name in names:
@@ -69,7 +74,7 @@ def _doubt(message: Message, plurals: int, forms: dict[str, None]) -> tuple[str,
         return f"this gives {wrong[0]} plural forms, but the language has {plurals}", None
     for hole in message.holes():
         if hole.form not in forms and hole.form:
-            hint = did_you_mean(hole.form, list(forms)[:100])
+            hint = did_you_mean(hole.form[:30], list(islice(forms, 100)))
             example = f'a name gives it like "Name |{hole.form[:30]}: other name"'
             return f"no translation has a form `{hole.form[:30]}`", hint or example
     return None

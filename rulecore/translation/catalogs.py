@@ -25,8 +25,7 @@ if TYPE_CHECKING:
 
 # The contexts of rulecore's own words. The rules' words have none.
 ENGINE, INTERFACE = "engine", "interface"
-
-_STRING_LINE = re.compile(r'\s*(?:#.*|[^"]*".*"\s*)?')
+_MOST_LINES_RUNNING = 1_000
 
 
 class PoFile(NamedTuple):
@@ -61,9 +60,16 @@ def parse(file: PoFile) -> polib.POFile:
     if len(lines) > limits.CATALOG_LINES:
         message = f"a translation has up to {limits.CATALOG_LINES:,} lines"
         raise CompileError("limit", Span(file.name), message)
-    for number, line in enumerate(lines, 1):
+    latest_keyword = 0
+    for number, line in enumerate(map(str.strip, lines), 1):
+        # polib takes quadratic time over the lines of one text or comment.
+        if line.startswith(("msg", "#~ msg")):
+            latest_keyword = number
+        elif number - latest_keyword > _MOST_LINES_RUNNING:
+            message = f"a text or a comment runs over up to {_MOST_LINES_RUNNING:,} lines"
+            raise CompileError("limit", Span(file.name, number, 1, number, 2), message)
         # polib would take the last letter of an unclosed string for its quote.
-        if not _STRING_LINE.fullmatch(line):
+        if line and line[0] != "#" and not (line[-1] == '"' and line.count('"') > 1):
             hint = 'each line is a comment, or has its text between straight quotes: msgstr "..."'
             raise _unreadable(file, number, "this line has no closed string", hint)
     try:
@@ -92,7 +98,7 @@ def read_catalog(file: PoFile) -> Catalog:
     entries, catalog, lines = parse(file), Catalog(), file.text.splitlines()
 
     def line_with(start: str, first: int) -> Span:
-        later = (n for n in range(max(first, 1), len(lines) + 1) if start in lines[n - 1][:20])
+        later = (n for n in range(max(first, 1), len(lines) + 1) if start in lines[n - 1])
         line = next(later, 1)
         return Span(file.name, line, 1, line, len(lines[line - 1]) + 1)
 

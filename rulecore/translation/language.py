@@ -68,6 +68,14 @@ class Language:
         forms = original.forms if type(original) is Translated else self._forms.get(original)
         return forms.get(form, forms[""]) if forms else original
 
+    def originals(self) -> dict[str, str]:
+        """By each translated name, in lower case."""
+        return {
+            forms[""].casefold(): original
+            for original, forms in self._forms.items()
+            if original != forms[""]
+        }
+
     def knows(self, pieces: Pieces) -> bool:
         return pieces in self.texts or (len(pieces) == 1 and pieces[0] in self._forms)
 

@@ -143,7 +143,7 @@ def _hole(written: str, places: dict[str, list[int]], used: Counter[str]) -> Hol
     if name not in places:
         known = f"its holes are {quoted(places)}" if places else "it has no holes"
         message = f"the original has no hole `{{{name[:60]}}}`"
-        raise MessageError(message, did_you_mean(name, places) or known)
+        raise MessageError(message, did_you_mean(name[:60], list(places)[:20]) or known)
     # The second `{x}` stands for the original's second, since a text that shares the original's
     # pieces may have different values there.
     place = places[name][min(used[name], len(places[name]) - 1)]

@@ -184,3 +184,10 @@ def test_a_settings_source_stays_in_the_original(folder):
     (folder / "garage.rules").write_text(GAME + 'setting motto = "Car"\n', encoding="utf-8")
     (folder / "is.po").write_text(catalog(), encoding="utf-8")
     assert 'motto = "Car"' in run("list", "garage.rules", "--language", "is").stdout
+
+
+def test_a_cell_with_a_translated_name_is_told_the_original():
+    game = GAME + 'type spot\n  item: item\ntable spot from "spots.csv"\n'
+    files = {"game.rules": game, "spots.csv": "name,item\nA,bíll\n", "is.po": catalog()}
+    (found,) = rulecore.lint("game.rules", files=files, language="is")
+    assert (found.code, found.hint[-5:]) == ("unknown-name", "`Car`")

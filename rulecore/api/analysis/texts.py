@@ -84,9 +84,8 @@ class _Finder:
         marks = [x for x in ruleset.all(s.StateVariable) if x.keys and x.keys[0].deck]
         for shown in (*ruleset.all(s.Setting), *ruleset.all(s.StateVariable), *displays):
             assert isinstance(shown, s.Setting | s.StateVariable | s.Readout)
-            # Tables show no label for most roles, nor any for state that is not displayed.
+            # Tables show state by its display, if it has one, and only marks by their own label.
             is_unseen = isinstance(shown, s.StateVariable) and shown not in marks
-            is_unseen |= getattr(shown, "role", None) not in (None, "score", "goal", "mark", "row")
             is_unseen |= shown.name.startswith("_") and not isinstance(shown, s.Readout)
             made_up = "" if is_unseen else shown.name.replace("_", " ").capitalize()
             yield _plain(shown.label or made_up, shown.span)
