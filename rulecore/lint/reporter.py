@@ -13,7 +13,8 @@ from rulecore.link.linker import Linked
 from rulecore.link.loaders import SourceLoader
 from rulecore.spelling import nearest
 from rulecore.syntax import nodes as n
-from rulecore.syntax.scanner import split_declarations
+from rulecore.syntax.scanner import Line, split_declarations
+from rulecore.syntax.syntax_errors import DECLARING
 from rulecore.syntax.tokens import WORD
 
 _TEXT = r'"(?:[^"\\]|\\.)*"'
@@ -108,10 +109,20 @@ def _declarations_at(spans: list[Span], texts: dict[str, str]) -> dict[tuple[str
         errors[span.file].add(span.line)
     faulty = {(file, number): "" for file, numbers in errors.items() for number in numbers}
     for file, numbers in errors.items():
-        for lines in split_declarations(texts.get(file, "")):
+        for lines in _with_strays(texts.get(file, "")):
             if any(number in numbers for number, _ in lines):
                 faulty |= {(file, number): line for number, line in lines}
     return faulty
+
+
+def _with_strays(text: str) -> list[list[Line]]:
+    """Each declaration, with what follows it under no keyword and so may have come adrift."""
+    groups: list[list[Line]] = []
+    for lines in split_declarations(text):
+        if not groups or lines[0][1].split()[0] in DECLARING:
+            groups.append([])
+        groups[-1] += lines
+    return groups
 
 
 def allowed_codes(line: str, *, is_toml: bool = False) -> list[str]:

@@ -27,6 +27,11 @@ class ParseError(Exception):
         self.index = index
         self.acceptable = acceptable
 
+    @property
+    def is_in_hole(self) -> bool:
+        """Whether the tokens are those between a text's `{` and `}`, and no declaration."""
+        return self.tokens[-1].value == "}"
+
 
 def parse_declaration(tokens: list[Token]) -> tuple[list[n.Node], int]:
     """The nodes of one declaration, and how many tokens it has, those in its texts included."""

@@ -60,7 +60,8 @@ def hint_for(stuck: ParseError) -> str | None:
             return fixing(f"write `{meant}`{why}", meant, span=first.span.to(second.span))
         if pair in _FOREIGN_PAIRS:
             return _FOREIGN_PAIRS[pair]
-    if hint := line_hint(_stuck_line(stuck, start)) or _test_hint(tokens, index, acceptable):
+    shaped = None if stuck.is_in_hole else line_hint(_stuck_line(stuck, start))
+    if hint := shaped or _test_hint(tokens, index, acceptable):
         return hint
     if token.value == "==" and (opening is not token and opening.value not in ("if", "while")):
         return fixing("to store a value write a single `=`; `==` compares two values", "=")

@@ -54,11 +54,13 @@ _MOST_TOKENS_TO_RETRY = 2_000
 def explain(stuck: ParseError) -> tuple[CompileError, list[n.Node] | None]:
     """The mistake, and the declaration as it was meant, if one slip of a keyword explains all."""
     tokens, index = stuck.tokens, stuck.index
+    if stuck.is_in_hole:
+        return _unexpected(stuck), None
     first = line_start(tokens, index)
     if hint := _FOREIGN_WORDS.get(tokens[first].value) or _FOREIGN_WORDS.get(tokens[0].value):
         word = tokens[first if tokens[first].value in _FOREIGN_WORDS else 0]
         return CompileError("syntax", word.span, f"`{word.value}` is not a keyword", hint), None
-    if tokens[0].value.lower() in RULE_OPENERS and tokens[-1].value != "}":
+    if tokens[0].value.lower() in RULE_OPENERS:
         return not_a_rule(tokens[0].value, tokens[0].span), None
     if len(tokens) <= _MOST_TOKENS_TO_RETRY:
         for place, keyword in _likely_slips(stuck):

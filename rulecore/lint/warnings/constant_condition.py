@@ -8,10 +8,12 @@ from __future__ import annotations
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from functools import cache, partial
 from typing import Any
 
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
+from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.ir.flow import access_path
 from rulecore.lint.reporter import Finding
@@ -31,13 +33,14 @@ _MOST_TESTS = 20
 
 
 def check(subject: Subject) -> Iterator[Finding]:
+    names_of = cache(partial(_names_of, subject))
     for flow in subject.flows.values():
         inner: set[ir.Expr] = set()
         for chain in flow.uses(ops.AND, ops.OR):
             if chain not in inner:
                 yield from _check_chain(chain, inner)
         for test in flow.uses(*ops.COMPARISONS):
-            if verdict := _verdict(subject, test):
+            if verdict := _verdict(test, names_of):
                 outcome, why = verdict
                 yield Finding(test.span, f"this is {_always(outcome)}: {why}")
         for test in flow.uses(ops.IS_EVENT):
@@ -51,7 +54,9 @@ def _always(outcome: bool) -> str:
     return "always true" if outcome else "never true"
 
 
-def _verdict(subject: Subject, test: ir.Applied) -> tuple[bool, str] | None:
+def _verdict(
+    test: ir.Applied, names_of: Callable[[s.EntryType | None], set[str]]
+) -> tuple[bool, str] | None:
     left, right = test.arguments
     holds = _RELATIONS[test.operation.name]
     if t.UNKNOWN in (left.type, right.type):
@@ -67,21 +72,19 @@ def _verdict(subject: Subject, test: ir.Applied) -> tuple[bool, str] | None:
     if is_count and isinstance(value, int):
         outcomes = {_RELATIONS[relation](max(each, 0), value) for each in (0, value, value + 1)}
         return (outcomes.pop(), "a count is never below 0") if len(outcomes) == 1 else None
-    if isinstance(value, str) and (names := _names_of(subject, tested)) and value not in names:
-        alike = [name for name in names if name.lower() == value.lower()]
-        though = f', though one is called "{alike[0]}"' if alike else ""
-        return relation == "!=", f'none is called "{value}"{though}'
+    if isinstance(value, str) and isinstance(tested, ir.Field) and tested.subject.name == "name":
+        names = names_of(tested.arguments[0].type.table)
+        if names and value not in names:
+            alike = min(names & {value.capitalize(), value.lower()}, default=None)
+            though = f', though one is called "{alike}"' if alike else ""
+            return relation == "!=", f'none is called "{value}"{though}'
     return None
 
 
-def _names_of(subject: Subject, tested: ir.Expr) -> list[str]:
-    """If it is the `name` of some entry, all that it could be."""
-    if not (isinstance(tested, ir.Field) and tested.subject.name == "name"):
-        return []
-    owner = tested.arguments[0].type.table
+def _names_of(subject: Subject, owner: s.EntryType | None) -> set[str]:
     tables = (table for program in subject.programs for table in program.tables)
-    alike = (table for table in tables if owner and table.name == owner.id)
-    return [name for table in alike for name in table.columns["name"].values]
+    own = (table for table in tables if owner and table.name == owner.id)
+    return {name for table in own for name in table.columns["name"].values}
 
 
 def _bound(test: ir.Expr) -> tuple[ir.Expr, str, ir.Constant] | None:

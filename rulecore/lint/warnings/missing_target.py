@@ -6,6 +6,7 @@ A procedure that makes such a change to a play that it is given leaves the test 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 from rulecore.ir import flow
 from rulecore.ir import nodes as ir
@@ -32,6 +33,11 @@ def check(subject: Subject) -> Iterator[Finding]:
     yield from walker.findings
 
 
+def _fields_read(function: s.Routine) -> Names:
+    """A function that reads a target is taken to test for it."""
+    return frozenset(x.subject for x in ir.walk(*function.body) if isinstance(x, ir.EventField))
+
+
 class _Walker:
     """`known` is the targets that have been tested for on the way to a statement."""
 
@@ -41,6 +47,7 @@ class _Walker:
         self.needs: dict[object, set[tuple[int, str]]] = {}
         self.routine: s.Routine | None = None
         self._aliases: dict[ir.Variable, str] = {}
+        self._fields_read = cache(_fields_read)
 
     def block(self, block: ir.Block, known: Names) -> None:
         for statement in block:
@@ -88,8 +95,7 @@ class _Walker:
             fields = (frozenset(x.name for x in event.parameters) for event in test.subject)
             return frozenset.intersection(*fields)
         if isinstance(test, ir.Call):
-            read = ir.walk(*test.subject.body)
-            return frozenset(x.subject for x in read if isinstance(x, ir.EventField))
+            return self._fields_read(test.subject)
         if operation in (ops.EQUAL, ops.UNEQUAL, ops.IN):
             is_with_none = any(part.type is t.NONE for part in parts)
             if (outcome == (operation is not ops.UNEQUAL)) != is_with_none:

@@ -57,9 +57,11 @@ def _fields_used(subject: Subject) -> Iterator[tuple[str, object]]:
 
 def _kept_beside(edit: Edit, edits: list[Edit]) -> list[str]:
     """If the clause is new, the declaration's own of that sort that the variant says nothing of."""
+    if edit.part[0] not in ("answers", "target"):
+        return []
     first = edits[0].node
     own = [clause.key for clause in first.clauses] if isinstance(first, n.Composite) else []
-    if edit.part in own or edit.part[0] not in ("answers", "target"):
+    if edit.part in own:
         return []
     restated = {each.part for each in edits if each.layer is edit.layer}
     return [name for word, name in own if word == edit.part[0] and (word, name) not in restated]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
 
 from rulecore.ir import nodes as ir
@@ -20,13 +20,13 @@ _MOST_STEPS_BACK = 12
 def check(subject: Subject) -> Iterator[Finding]:
     lengths = _Lengths(subject)
     for rule in subject.ruleset.all(s.Rule):
-        first = _first_test(rule)
+        first = set(ir.walk(_first_test(rule)))
         for code in filter(None, (rule.condition, rule.body)):
             for index in subject.flows[code].uses(ops.INDEX):
                 match index.arguments:
                     case (ir.EventField() as items, ir.Const(value=int(place))):
-                        known = lengths.of(items, code, _MOST_STEPS_BACK)
-                        is_untested = index in ir.walk(first)
+                        known = lengths.of(items, _MOST_STEPS_BACK)
+                        is_untested = index in first
                         if known and place >= (min(known) if is_untested else max(known)):
                             yield _finding(index, items.subject, place, known)
 
@@ -70,41 +70,40 @@ class _Lengths:
         self._subject = subject
         self.of = cache(self._of)
 
-    def _of(self, value: ir.Expr, routine: s.Routine, steps: int) -> Lengths:
+    def _of(self, value: ir.Expr, steps: int) -> Lengths:
         match value:
             case ir.Const(value=tuple(items)) | ir.Op(operation=ops.TUPLE, arguments=items):
                 return frozenset([len(items)])
             case ir.Call(subject=called) if self._is_dice(called):
                 return _numbers(value.arguments[0])
-        return _together([self.of(*x, steps - 1) for x in self._sources(value, routine) if steps])
+        return _together([self.of(x, steps - 1) for x in self._sources(value)] if steps else [])
 
     def _is_dice(self, routine: s.Routine) -> bool:
         layer = self._subject.linked.names.layer_of.get(routine.span.file)
         return routine.name == "roll_dice" and layer is not None and layer.is_standard
 
-    def _sources(self, value: ir.Expr, routine: s.Routine) -> Iterator[tuple[ir.Expr, s.Routine]]:
+    def _sources(self, value: ir.Expr) -> list[ir.Expr]:
         match value:
-            case ir.Local(variable=variable) if variable not in routine.variables:
-                for node in ir.walk(*routine.body):
-                    match node:
-                        case ir.Assign(target=ir.Local(variable=kept)) if kept is variable:
-                            yield node.value, routine
-                        case ir.Run(result=kept) if kept is variable:
-                            yield node.action, routine
-            case ir.Call(subject=called):
-                returns = (x.value for x in ir.walk(*called.body) if isinstance(x, ir.Return))
-                yield from ((each, called) for each in returns if each)
+            case ir.Local(variable=holder) | ir.Call(subject=holder):
+                return self._given.get(holder, [])
             case ir.EventField(arguments=(handle,), subject=name):
-                for event in handle.type.events:
-                    yield from self._given.get((event, name), ())
+                return [x for each in handle.type.events for x in self._given.get((each, name), [])]
+        return []
 
     @cached_property
-    def _given(self) -> dict[tuple[s.Event, str], list[tuple[ir.Expr, s.Routine]]]:
-        """By event and field, each value that it is raised with."""
-        found = defaultdict(list)
-        for raiser, flow in self._subject.flows.items():
-            for made in flow.uses(ops.RAISE, ops.NEW_EVENT):
-                assert isinstance(made, ir.NewEvent)
-                for field, value in zip(made.subject.parameters, made.arguments, strict=False):
-                    found[made.subject, field.name].append((value, raiser))
+    def _given(self) -> dict[Hashable, list[ir.Expr]]:
+        """The values that each variable, result of a routine and field of an event is given."""
+        found: dict[Hashable, list[ir.Expr]] = defaultdict(list)
+        for routine in self._subject.flows:
+            for node in ir.walk(*routine.body):
+                match node:
+                    case ir.Assign(target=ir.Local(variable=kept)) if kept.is_from_let:
+                        found[kept].append(node.value)
+                    case ir.Run(result=ir.Variable() as kept):
+                        found[kept].append(node.action)
+                    case ir.Return(value=value) if value:
+                        found[routine].append(value)
+                    case ir.NewEvent(subject=event):
+                        for field, value in zip(event.parameters, node.arguments, strict=False):
+                            found[event, field.name].append(value)
         return found

@@ -28,14 +28,15 @@ _MOST_MOVES = 20
 def check(subject: Subject) -> Iterator[Finding]:
     if len(subject.ruleset.all(s.Deck)) > 1:
         tracer = _Tracer(subject)
-        # The first pass finds what state may hold.
-        tracer.trace_all()
-        yield from tracer.trace_all()
+        found = tracer.trace_all()
+        # Code that reads state may have been traced before the code that fills it.
+        yield from tracer.trace_all() if tracer.has_filled_state else found
 
 
 class _Tracer:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
+        self.has_filled_state = False
         self._conditions = {rule.body: rule.condition for rule in subject.ruleset.all(s.Rule)}
         # The origins of what variables and state hold, and of what routines give.
         self._held: dict[Hashable, Origins] = defaultdict(frozenset)
@@ -73,6 +74,7 @@ class _Tracer:
         origins = self._of(value)
         if isinstance(holder, s.StateVariable):
             origins = frozenset(each for each in origins if isinstance(each, s.Deck))
+            self.has_filled_state |= bool(origins)
         self._held[holder] |= origins
 
     def _move(
