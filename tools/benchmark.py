@@ -1,173 +1,101 @@
-"""Measures rulecore beside OpenSpiel, as ratios within one run.
+"""Measures rulecore beside an earlier commit and beside OpenSpiel, as ratios within one run.
 
-Run it in the environment that tools/test makes: .venv/bin/python tools/benchmark.py
+Run it in the environment that tools/test makes: .venv/bin/python tools/benchmark.py [ROW ...]
 """
 
 from __future__ import annotations
 
 import argparse
-import random
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
-import open_spiel.python.games  # noqa: F401 - registers the games that are written in Python
-import pyspiel
+from revisions import ROOT, export
 
-import rulecore
+FIRST_RELEASE = "c8a85bd"
+# Each of rulecore's workloads, with the one of OpenSpiel's that it is compared with, if any.
+ROWS = {
+    "tic-tac-toe": "python_tic_tac_toe",
+    "kuhn-poker": "python_kuhn_poker",
+    "pig": "C++ pig",
+    "reversi": "C++ othello",
+    "hearts": "C++ hearts",
+    "danger-game": None,
+    "danger-turn": "python_tic_tac_toe move",
+    "greedy": None,
+    "view": None,
+    "early-clone": "python_tic_tac_toe clone",
+    "late-clone": "python_tic_tac_toe clone",
+}
+# The rows that need a game which the first release did not have.
+LATER_GAMES = ("reversi", "hearts")
 
-# Does a batch of work, and gives how many units (games, moves, turns or clones) it did.
-Work = Callable[[], int]
-
-
-def spiel_games(name: str, games: int, *, count_moves: bool = False) -> Work:
-    game, chooser = pyspiel.load_game(name), random.Random(0)
-
-    def work() -> int:
-        moves = 0
-        for _ in range(games):
-            state = game.new_initial_state()
-            while not state.is_terminal():
-                if state.is_chance_node():
-                    # Every chance node in these games is uniform.
-                    state.apply_action(chooser.choice(state.chance_outcomes())[0])
-                else:
-                    state.apply_action(chooser.choice(state.legal_actions()))
-                moves += 1
-            state.returns()
-        return moves if count_moves else games
-
-    return work
+# Does one batch of the named work, and gives the CPU seconds for each unit of it.
+Timer = Callable[[str], float]
 
 
-def chosen_games(name: str, games: int) -> Work:
-    rules, chooser = rulecore.load(name), random.Random(0)
+@contextmanager
+def timer(tree: Path) -> Iterator[Timer]:
+    """A process of its own, which imports rulecore from that folder."""
+    command = [sys.executable, str(ROOT / "tools" / "workloads.py")]
+    environment = {**os.environ, "PYTHONPATH": str(tree)}
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, text=True) as process:
 
-    def work() -> int:
-        for seed in range(games):
-            game = rules.new_game(2, seed=seed)
-            while game.outcome is None:
-                decision = game.pending[0]
-                game.choose(decision.seat, chooser.choice(decision.options))
-            _ = game.outcome.scores
-        return games
+        def seconds(name: str) -> float:
+            assert process.stdin and process.stdout
+            print(name, file=process.stdin, flush=True)
+            return float(process.stdout.readline() or sys.exit(f"{name} failed in {tree}"))
 
-    return work
-
-
-def played_out(name: str, players: int, games: int, units: int | None = None) -> Work:
-    rules = rulecore.load(name)
-
-    def work() -> int:
-        for seed in range(games):
-            rules.new_game(players, seed=seed).play_out(seed)
-        return units or games
-
-    return work
+        yield seconds
 
 
-def danger_turns(games: int) -> Work:
-    rules, turns = rulecore.load("danger-game"), 0
-    for seed in range(games):
-        game = rules.new_game(4, seed=seed)
-        game.play_out(seed)
-        turns += game.view(None)["state"]["turns_taken"]
-    return played_out("danger-game", 4, games, turns)
-
-
-def clones(position: Any, count: int = 5000) -> Work:
-    def work() -> int:
-        for _ in range(count):
-            position.clone()
-        return count
-
-    return work
-
-
-def danger_position(decisions: int) -> rulecore.Game:
-    rules = rulecore.load("danger-game", settings={"target_points": 1000})
-    games = (rules.new_game(4, seed=seed) for seed in range(100))
-    return next(game for game in games if game.play_out(1, limit=decisions) is None)
-
-
-def spiel_position() -> Any:
-    state = pyspiel.load_game("python_tic_tac_toe").new_initial_state()
-    for cell in (4, 0, 8, 2):
-        state.apply_action(cell)
-    return state
-
-
-def seconds_each(work: Work) -> float:
-    started = time.process_time()
-    units = work()
-    return (time.process_time() - started) / units
-
-
-def compare(label: str, ours: Work, theirs: Work, target: str, rounds: int) -> None:
-    """The two take turns, so that both meet the same machine; the medians are compared."""
-    timings = [(seconds_each(ours), seconds_each(theirs)) for _ in range(rounds)]
-    own, other = (statistics.median(column) for column in zip(*timings, strict=True))
-    ratio = f"{other / own:.2f}x the speed" if "speed" in target else f"{own / other:.2f}x the time"
-    print(
-        f"{label:<34}{own * 1e6:>9.1f} µs{other * 1e6:>9.1f} µs   {ratio:<18} {target}", flush=True
-    )
+def measure(sides: list[tuple[Timer, str] | None], rounds: int) -> Iterator[str]:
+    """The sides take turns, so that all meet the same machine. The first is today's rulecore."""
+    timings = [[side[0](side[1]) if side else 0 for side in sides] for _ in range(rounds)]
+    own, *others = map(statistics.fmean, zip(*timings, strict=True))
+    yield f"{own * 1e6:>11,.1f} µs"
+    for other in others:
+        yield f"{other * 1e6:>13,.1f} µs{other / own:>7.2f}" if other else " " * 23
 
 
 def simulation_seconds(games: int, jobs: int) -> float:
     command = [sys.executable, "-m", "rulecore", "simulate", "danger-game", "--players", "4"]
     command += ["--bots", "random", "--seed", "1", "--games", str(games), "--jobs", str(jobs)]
     started = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(command, check=True, capture_output=True, cwd=ROOT)
     return time.perf_counter() - started
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("rows", nargs="*", help=f"of {', '.join(ROWS)} and simulate; else all")
+    parser.add_argument("--against", default=FIRST_RELEASE, metavar="REVISION")
     parser.add_argument("--rounds", type=int, default=15, help="batches of each kind of work")
     parser.add_argument("--games", type=int, default=2000, help="games to simulate; 0 to skip")
     options = parser.parse_args()
-    spiel_move = spiel_games("python_tic_tac_toe", 300, count_moves=True)
-    rows = [
-        (
-            "tic-tac-toe, a game",
-            chosen_games("tic-tac-toe", 1000),
-            spiel_games("python_tic_tac_toe", 300),
-            "at least 3x the speed",
-        ),
-        (
-            "kuhn-poker, a game",
-            chosen_games("kuhn-poker", 2000),
-            spiel_games("python_kuhn_poker", 2000),
-            "at least 1x the speed",
-        ),
-        (
-            "pig, a game",
-            played_out("pig", 2, 300),
-            spiel_games("pig", 300),
-            "at least 0.5x the speed",
-        ),
-        ("danger-game, a turn (to a move)", danger_turns(20), spiel_move, "at most 2x the time"),
-        *(
-            (
-                f"clone after {decisions:,} decisions",
-                clones(danger_position(decisions)),
-                clones(spiel_position()),
-                "at most 3x the time",
-            )
-            for decisions in (150, 2000)
-        ),
-    ]
-    print(f"{'':<34}{'rulecore':>12}{'OpenSpiel':>12}   {'ratio':<18} target")
-    for row in rows:
-        compare(*row, options.rounds)
-    if options.games:
+    rows = options.rows or [*ROWS, "simulate"]
+    if unknown := set(rows) - {*ROWS, "simulate"}:
+        parser.error(f"there is no row called {min(unknown)}")
+    print(f"{'':<12}{'now':>14}{options.against:>16}{'ratio':>7}{'OpenSpiel':>16}{'ratio':>7}")
+    with tempfile.TemporaryDirectory() as folder:
+        earlier = export(options.against, Path(folder))
+        with timer(ROOT) as now, timer(earlier) as before, timer(ROOT) as spiel:
+            for row in filter(ROWS.__contains__, rows):
+                is_new = row in LATER_GAMES and not any(earlier.glob(f"rulesets/*/{row}.rules"))
+                rival = ROWS[row]
+                sides = [(now, row), None if is_new else (before, row)]
+                sides.append((spiel, rival) if rival else None)
+                print(f"{row:<12}", *measure(sides, options.rounds), sep="", flush=True)
+    if "simulate" in rows and options.games:
         one, two = (simulation_seconds(options.games, jobs) for jobs in (1, 2))
-        print(
-            f"simulate: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f}x (target 1.7x)"
-        )
+        print(f"simulate: {one:.1f} s on one core, {two:.1f} s on two, ratio {one / two:.2f}")
 
 
 if __name__ == "__main__":
