@@ -16,6 +16,7 @@ from rulecore.compile.setup import set_up
 from rulecore.compile.wiring import wire_events
 from rulecore.diagnostics import CompileError, Span
 from rulecore.engine import program as p
+from rulecore.engine.memo import TABLE_ROOM
 from rulecore.engine.state import PAUSE, FaultError, GameState, OutOfStepsError, Pause, suspend
 from rulecore.errors import RulesetError
 from rulecore.ir import operations as ops
@@ -72,6 +73,7 @@ class Assembly:
         except CompileError as error:
             raise RulesetError([error.diagnostic]) from None
         wire_events(instance)
+        program.table_room = TABLE_ROOM * program.semantics.charges_every_pass
         self._wire_state()
         program.readouts = tuple(map(self._readout, compiled.ruleset.readouts))
         entry_points = compiled.ruleset.entry_points

@@ -27,8 +27,10 @@ from rulecore.ir.callgraph import with_callees
 from rulecore.ir.constants import varying_with_players
 from rulecore.ir.costs import Costs
 from rulecore.ir.effects import Effects
+from rulecore.ir.inlining import Inlining
 from rulecore.ir.layout import Layout
 from rulecore.ir.ruleset import CheckedRuleset, owner_count
+from rulecore.ir.safety import Safety
 from rulecore.ir.secrets import Secrets
 from rulecore.semantics import Semantics
 from rulecore.translation.language import Language
@@ -56,11 +58,14 @@ class Compiled:
         self.effects = Effects(ruleset)
         self.secrets = Secrets(ruleset)
         self.costs = Costs(self.effects, self.layout.seats)
+        self.safety = Safety()
+        self.inlining = Inlining(self.effects, self.costs)
         self.tree = Tree()
         self.names = {routine: f"r{place}" for place, routine in enumerate(ruleset.routines)}
         self.serial_numbers = count()
         self.lock = threading.RLock()
         self.setup_steps = limits.SETUP_STEPS // len(ruleset.player_counts)
+        self._called = {callee for routine in ruleset.routines for callee in routine.calls}
         self.in_setup = self._needed_before_play()
         self.setup = self._compile(self.in_setup)
         self.varying = varying_with_players(ruleset, self.in_setup)
@@ -87,8 +92,7 @@ class Compiled:
     @cached_property
     def free_memo_steps(self) -> int:
         """Each remembered result's share of the budget for them all."""
-        called = {callee for routine in self.ruleset.routines for callee in routine.calls}
-        keys = (each.variables[:1] for each in called if self.effects.is_memoized(each))
+        keys = (each.variables[:1] for each in self._called if self.effects.is_memoized(each))
         results = sum(owner_count(key[0].type, self.layout.seats) if key else 1 for key in keys)
         return self.setup_steps // max(results, 1)
 
@@ -109,6 +113,9 @@ class Compiled:
         for routine in filter(routines.__contains__, self.effects.callees_first):
             try:
                 self.costs.measure(routine)
+                self.safety.study(routine)
+                if routine in self._called:
+                    self.inlining.study(routine)
                 compile_routine(unit, routine)
             except RecursionError:
                 raise _too_intricate(routine.span) from None

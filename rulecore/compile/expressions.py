@@ -1,14 +1,17 @@
-"""Compiles expressions. None of them can pause or change the game."""
+"""Compiles expressions. None of them can pause or change the game.
+
+A query or an inlined function needs statements. They are added to the frame's `lead`, which runs
+just before the expression that is given.
+"""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import assert_never
 
 from rulecore import kinds as k
-from rulecore import limits
-from rulecore.compile import event_fields, inline, runtime
+from rulecore.compile import calls, event_fields, inline, queries, runtime
 from rulecore.compile.frame import Frame
 from rulecore.compile.instance import Instance
 from rulecore.engine.event_stack import BEFORE, FIELDS
@@ -17,29 +20,33 @@ from rulecore.ir import costs
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
-from rulecore.ir.flow import free_variables
 from rulecore.ir.layout import ZONES_PER_DECK
 from rulecore.ir.signatures import FAULTS, Cost, Operation
 
+_GROWING = {ops.ADD, ops.SUBTRACT, ops.MULTIPLY}
 # A number past the limit does no harm as an operand of these: it cannot get into the result, or the
 # result is held to the limit itself.
-_CONTAINS_OVERFLOW = {*ops.COMPARISONS, ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.INDEX}
-_QUERY_START = {ops.COUNT: 0, ops.SUM: 0, ops.ANY_OF: False, ops.ALL_OF: True, ops.FIRST: None}
+_CONTAINS_OVERFLOW = {*ops.COMPARISONS, *_GROWING, ops.INDEX}
+_RANKINGS = (ops.MOST, ops.LEAST, ops.SORTED)
+# Python compares numbers fastest while they are smaller than this.
+_SMALL_NUMBER = 2**30 - 1
+
+Compile = Callable[[Frame, ir.Expr], ast.expr]
 
 
 def value(frame: Frame, expr: ir.Expr, *, may_overflow: bool = False) -> ast.expr:
     py = frame.py
     if isinstance(expr, ir.Local):
-        return py.name(frame.local(expr.variable))
+        return frame.read(expr.variable)
     if isinstance(expr, ir.Const):
         is_long = has_long_text(expr.value)
         return frame.unit.refer(Instance.texts, expr.value) if is_long else py.const(expr.value)
     if isinstance(expr, ir.Query):
-        return _weighed(frame, _query(frame, expr), expr)
+        return _weighed(frame, queries.value(frame, expr), expr)
     outer_line, operation = py.line, expr.operation
     if FAULTS in operation.effects:
-        py.move_to(expr.span, frame.routine_name)
-    compiled = _applied(frame, expr, arguments(frame, expr))
+        frame.move_to(expr.span)
+    compiled = _controlling(frame, expr) or _applied(frame, expr, arguments(frame, expr))
     if operation.cost is Cost.BUILDS:
         compiled = _weighed(frame, compiled, expr)
     elif _must_be_limited(frame, expr, may_overflow):
@@ -48,13 +55,106 @@ def value(frame: Frame, expr: ir.Expr, *, may_overflow: bool = False) -> ast.exp
     return compiled
 
 
+def test(frame: Frame, expr: ir.Expr) -> ast.expr:
+    """An expression that is truthy if a test holds, or if a list has any item."""
+    py = frame.py
+    if isinstance(expr, ir.Query) and not expr.summary:
+        if frame.compiled.safety.is_safe(expr.condition, expr.value):
+            return queries.has_items(frame, expr)
+    elif isinstance(expr, ir.Call):
+        outer_line = py.line
+        frame.move_to(expr.span)
+        compiled, py.line = calls.value(frame, expr, arguments(frame, expr), test), outer_line
+        return compiled
+    elif isinstance(expr, ir.Op):
+        if expr.operation is ops.HAS_ITEMS or expr.operation in _RANKINGS:
+            return test(frame, expr.arguments[0])
+        if expr.operation is ops.AND or expr.operation is ops.OR:
+            return _logic(frame, expr, test)
+        if expr.operation is ops.TAKE and isinstance(expr.arguments[0], ir.Local):
+            items, amount = in_order(frame, expr.arguments, value)
+            return py.both(py.compare(amount, ast.Gt(), py.const(0)), items)
+    return value(frame, expr)
+
+
 def arguments(frame: Frame, applied: ir.Applied) -> list[ast.expr]:
-    operation, scanned, given = applied.operation, costs.scanned(applied), []
-    for place, argument in enumerate(applied.arguments):
-        may_overflow = operation in _CONTAINS_OVERFLOW or (operation is ops.REMAINDER and not place)
-        compiled = value(frame, argument, may_overflow=may_overflow)
-        given.append(_scanned(frame, compiled, argument) if argument in scanned else compiled)
+    operation, scanned = applied.operation, costs.scanned(applied)
+
+    def argument(frame: Frame, expr: ir.Expr) -> ast.expr:
+        is_dividend = operation is ops.REMAINDER and expr is applied.arguments[0]
+        compiled = value(frame, expr, may_overflow=is_dividend or operation in _CONTAINS_OVERFLOW)
+        return _scanned(frame, compiled, expr) if expr in scanned else compiled
+
+    return in_order(frame, applied.arguments, argument)
+
+
+def in_order(frame: Frame, operands: Sequence[ir.Expr], compile_one: Compile) -> list[ast.expr]:
+    """Operands that come before one with a lead are worked out before that lead."""
+    given: list[ast.expr] = []
+    for operand in operands:
+        start = len(frame.lead)
+        compiled = compile_one(frame, operand)
+        if given and (lead := frame.lead[start:]):
+            del frame.lead[start:]
+            given = [x if isinstance(x, ast.Constant) else frame.named(x) for x in given]
+            frame.lead += lead
+        given.append(compiled)
     return given
+
+
+# ---- Operations that do not simply work out all their operands
+
+
+CONTROLLING = {ops.AND, ops.OR, ops.NOT, ops.HAS_ITEMS, ops.IF, ops.OTHERWISE}
+
+
+def _controlling(frame: Frame, expr: ir.Applied) -> ast.expr | None:
+    py, operation, operands = frame.py, expr.operation, expr.arguments
+    if operation is ops.AND or operation is ops.OR:
+        return _logic(frame, expr, value)
+    if operation is ops.NOT:
+        return py.negation(test(frame, operands[0]))
+    if operation is ops.HAS_ITEMS:
+        return py.choice(test(frame, operands[0]), py.const(True), py.const(False))
+    if operation is ops.IF:
+        return either(frame, test(frame, operands[0]), operands[1], operands[2])
+    if operation is ops.OTHERWISE:
+        computed, again = frame.temporary(value(frame, operands[0]))
+        return either(frame, py.is_present(computed), again, operands[1])
+    if operation is ops.FLATTEN and isinstance(operands[0], ir.Query):
+        return queries.flattened(frame, operands[0])
+    return None
+
+
+def either(frame: Frame, holds: ast.expr, *branches: ir.Expr | ast.expr) -> ast.expr:
+    """The first branch if the test holds, or else the second. Only that one's lead runs."""
+    py, leads, results = frame.py, [], []
+    for branch in branches:
+        with frame.apart() as lead:
+            results.append(branch if isinstance(branch, ast.expr) else value(frame, branch))
+        leads.append(lead)
+    if not any(leads):
+        return py.choice(holds, *results)
+    name = frame.new_temporary()
+    blocks = [[*lead, py.assign(name, each)] for lead, each in zip(leads, results, strict=True)]
+    frame.lead.append(py.when(holds, *blocks))
+    return py.name(name)
+
+
+def _logic(frame: Frame, expr: ir.Applied, compile_one: Compile) -> ast.expr:
+    py, is_and = frame.py, expr.operation is ops.AND
+    left = compile_one(frame, expr.arguments[0])
+    with frame.apart() as lead:
+        right = compile_one(frame, expr.arguments[1])
+    if not lead:
+        return py.node(ast.BoolOp, ast.And() if is_and else ast.Or(), [left, right])
+    result = frame.hold(left)
+    is_open = result if is_and else py.negation(result)
+    frame.lead.append(py.when(is_open, [*lead, py.assign(result.id, right)]))
+    return result
+
+
+# ---- Operations that are given their operands
 
 
 def runtime_call(frame: Frame, operation: Operation, *given: ast.expr) -> ast.expr:
@@ -81,7 +181,7 @@ def _applied(frame: Frame, expr: ir.Applied, given: list[ast.expr]) -> ast.expr:
             place = _place(frame, expr.subject, given, [stride])
             return py.binary(place, ast.Add(), py.const(expr.part)) if expr.part else place
         case ir.Call():
-            return _call(frame, expr, given)
+            return calls.value(frame, expr, given, value)
         case ir.Setting():
             return py.item(unit.refer(Instance.column, expr.subject), 0)
         case ir.Field():
@@ -119,9 +219,9 @@ def _applied(frame: Frame, expr: ir.Applied, given: list[ast.expr]) -> ast.expr:
 
 def _must_be_limited(frame: Frame, expr: ir.Applied, may_overflow: bool) -> bool:
     """Adding a literal cannot run away, so such a sum is tested only where it could be kept."""
-    if expr.operation is not ops.ADD and expr.operation is not ops.SUBTRACT:
-        return expr.operation is ops.MULTIPLY
-    if not any(isinstance(operand, ir.Const) for operand in expr.arguments):
+    if expr.operation not in _GROWING or frame.compiled.safety.is_within_limit(expr):
+        return False
+    if expr.operation is ops.MULTIPLY or not any(isinstance(x, ir.Const) for x in expr.arguments):
         return True
     return frame.compiled.semantics.limits_every_sum and not may_overflow
 
@@ -129,9 +229,9 @@ def _must_be_limited(frame: Frame, expr: ir.Applied, may_overflow: bool) -> bool
 def limited(frame: Frame, number: ast.expr) -> ast.expr:
     py = frame.py
     computed, again = frame.temporary(number)
-    ends = [computed, py.const(limits.NUMBER)]
-    is_within = py.node(ast.Compare, py.const(-limits.NUMBER), [ast.LtE(), ast.LtE()], ends)
-    return py.choice(is_within, again, py.call("number_too_large"))
+    below = py.compare(computed, ast.Lt(), py.const(_SMALL_NUMBER))
+    above = py.compare(again, ast.Gt(), py.const(-_SMALL_NUMBER))
+    return py.choice(py.both(below, above), again, py.call("within_limit", again))
 
 
 def _weighed(frame: Frame, compiled: ast.expr, expr: ir.Expr) -> ast.expr:
@@ -149,7 +249,7 @@ def _scanned(frame: Frame, compiled: ast.expr, items: ir.Expr) -> ast.expr:
         return frame.py.call("spend_deeply", frame.game(), compiled)
     if isinstance(items, ir.Const | ir.Query):
         return compiled
-    return frame.py.call("spend", frame.game(), compiled)
+    return inline.unless_short(frame, compiled, "spend")
 
 
 # ---- Nodes that hold more than their arguments
@@ -162,23 +262,6 @@ def _place(frame: Frame, symbol: s.Symbol, keys: list[ast.expr], strides: list[i
         offset = key if stride == 1 else py.binary(key, ast.Mult(), py.const(stride))
         place = py.binary(place, ast.Add(), offset)
     return place
-
-
-def _call(frame: Frame, call: ir.Call, given: list[ast.expr]) -> ast.expr:
-    py, compiled, callee = frame.py, frame.compiled, call.subject
-    if compiled.effects.is_memoized(callee):
-        free, memo = (frame.unit.refer(x, callee) for x in (Instance.free_results, Instance.memo))
-        computed, key = frame.temporary(given[0] if given else py.const(0))
-        recalled = py.call("recall", frame.game(), memo, key)
-        return py.choice(py.compare(computed, ast.In(), free), py.item(free, key), recalled)
-    if formula := compiled.effects.inlined(call):
-        names = [name.id for name in given if isinstance(name, ast.Name)]
-        outer, frame.locals = frame.locals, dict(zip(callee.variables, names, strict=True))
-        inlined, frame.locals = value(frame, formula), outer
-        return inlined
-    if callee in compiled.effects.recursive:
-        return py.call("recurse", frame.game(), py.name(compiled.names[callee]), *given)
-    return py.call(compiled.names[callee], frame.game(), *given)
 
 
 def _face_of(frame: Frame, card: ast.expr) -> ast.expr:
@@ -197,7 +280,7 @@ def _is_among(
         return py.compare(key(frame, tested), ast.In(), py.const(members))
     computed, again = frame.temporary(tested)
     is_member = py.compare(key(frame, again), ast.In(), py.const(members))
-    return py.node(ast.BoolOp, ast.And(), [py.is_present(computed), is_member])
+    return py.both(py.is_present(computed), is_member)
 
 
 def new_event(frame: Frame, event: ir.NewEvent, fields: list[ast.expr]) -> ast.expr:
@@ -229,46 +312,3 @@ def _menu(frame: Frame, menu: ir.Menu, conditions: list[ast.expr]) -> ast.expr:
     computed, again = frame.temporary(offered)
     has_more = py.compare(computed, ast.NotEq(), py.const((menu.subject,)))
     return py.choice(has_more, again, py.const(()))
-
-
-# ---- Queries
-
-
-def _query(frame: Frame, query: ir.Query) -> ast.expr:
-    """A query becomes a function of its own, with a plain loop that can stop early."""
-    py, unit = frame.py, frame.unit
-    captured = free_variables([query.condition, query.value], query.variable)
-    inner = Frame(unit, frame.routine_name, captured)
-    step = _query_step(inner, query)
-    if query.condition:
-        step = py.when(value(inner, query.condition), [step])
-    loop = py.node(ast.For, py.target(inner.local(query.variable)), py.name("items"), [step], [])
-    start: ast.expr
-    result = py.name("result")
-    if query.summary is None:
-        start, result = py.node(ast.List, [], ast.Load()), py.call("tuple", result)
-    else:
-        start = py.const(_QUERY_START[query.summary])
-        result = limited(inner, result) if query.summary is ops.SUM else result
-    body = [*inner.charge_for_rounds(query, "items"), py.assign("result", start), loop]
-    name, parameters = unit.new_name("q"), ["g", "items", *inner.parameters]
-    unit.functions.append(
-        py.function(name, parameters, [], [*inner.prologue(), *body, py.give(result)])
-    )
-    given = [py.name(frame.local(variable)) for variable in captured]
-    return py.call(name, frame.game(), value(frame, query.source), *given)
-
-
-def _query_step(frame: Frame, query: ir.Query) -> ast.stmt:
-    py, each = frame.py, value(frame, query.value)
-    match query.summary:
-        case None:
-            return py.do(py.call(py.attribute(py.name("result"), "append"), each))
-        case ops.FIRST:
-            return py.give(each)
-        case ops.COUNT:
-            return py.update(py.name("result"), ast.Add(), py.const(1))
-        case ops.SUM:
-            return py.update(py.name("result"), ast.Add(), each)
-    is_any = query.summary is ops.ANY_OF
-    return py.when(each if is_any else py.negation(each), [py.give(py.const(is_any))])

@@ -17,17 +17,20 @@ SOURCES = "sources"
 _MOST_CAUSES = 8
 
 
-def _source_of(frame: FrameType, line: int) -> Source | None:
-    """The span and routine name behind a frame of compiled code; None for any other frame."""
-    if frame.f_code.co_filename != "<rules>":
-        return None
-    source: Source = frame.f_globals[SOURCES][line]
-    return source
+def _places(frame: FrameType, line: int) -> list[tuple[Span, str]]:
+    """The spans and routine names behind a frame of compiled code, innermost first."""
+    places = []
+    is_compiled = frame.f_code.co_filename == "<rules>"
+    source: Source | None = frame.f_globals[SOURCES][line] if is_compiled else None
+    while source:
+        places.append((source.span, source.routine))
+        source = source.caller
+    return places
 
 
 def rule_error(fault: Exception, state: GameState, fallback: Span) -> RuleError:
-    frames = (_source_of(frame, line) for frame, line in walk_tb(fault.__traceback__))
-    trail = list(dict.fromkeys(reversed([source for source in frames if source])))
+    frames = reversed(list(walk_tb(fault.__traceback__)))
+    trail = list(dict.fromkeys(place for each in frames for place in _places(*each)))
     causes = [f"in `{name}` at {span}" for span, name in trail[:_MOST_CAUSES]]
     events = [name for name, _ in groupby(event[KIND].name for event in reversed(state.events))]
     causes += [f"during `{name}`" for name in list(dict.fromkeys(events))[:_MOST_CAUSES]]
@@ -35,5 +38,5 @@ def rule_error(fault: Exception, state: GameState, fallback: Span) -> RuleError:
         message = "a number was divided by 0"
     else:
         message = str(too_deep() if isinstance(fault, RecursionError) else fault)
-    span = trail[0].span if trail else fallback
+    span = trail[0][0] if trail else fallback
     return RuleError(message, span.file, span.line, span.column, causes)

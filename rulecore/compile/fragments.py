@@ -18,12 +18,11 @@ def compile_fragment(instance: Instance, routine: s.Routine, part: ir.Expr) -> C
     """Code that takes what the routine takes. The instance's program must be complete."""
     compiled = instance.compiled
     with compiled.lock:
-        unit, py = Unit(compiled, is_traced=False), compiled.tree
+        unit = Unit(compiled, is_traced=False)
         frame, name = Frame(unit, routine.name, routine.variables), unit.new_name("f")
-        py.move_to(part.span, routine.name)
-        body = [py.give(expressions.value(frame, part))]
-        whole = py.function(name, ["g", *frame.parameters], [], frame.prologue() + body)
-        tree = ast.Module([*unit.functions, whole], [])
+        frame.move_to(part.span)
+        frame.define(name, expressions.value(frame, part))
+        tree = ast.Module(unit.functions, [])
         instance.load(Module(compile(tree, "<rules>", "exec", dont_inherit=True), unit.globals))
     code: Code = instance.namespace[name]
     return code

@@ -8,11 +8,13 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 
-from rulecore import kinds as k
 from rulecore.compile.frame import Frame
 from rulecore.compile.instance import Instance
+from rulecore.compile.pytree import may_be_none
+from rulecore.engine.state import ITEMS_PER_STEP
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
+from rulecore.ir import symbols as s
 from rulecore.ir.signatures import Operation
 
 Given = list[ast.expr]
@@ -29,33 +31,48 @@ def _comparison(operator: ast.cmpop) -> Emitter:
 
 def _equality(operator: ast.cmpop, with_none: ast.cmpop) -> Emitter:
     def emit(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
-        left, right = op.arguments
-        # Python warns of `is` with what it can fold to a literal.
-        may_be_none = isinstance(left, ir.Local) or (
-            isinstance(left, ir.Apply)
-            and left.type.kind is k.OPTIONAL
-            and left.operation is not ops.IF
-        )
-        is_none_test = may_be_none and isinstance(right, ir.Const) and right.value is None
+        right = op.arguments[1]
+        is_none_test = isinstance(right, ir.Const) and right.value is None and may_be_none(given[0])
         return frame.py.compare(given[0], with_none if is_none_test else operator, given[1])
 
     return emit
 
 
-def _logic(operator: ast.boolop) -> Emitter:
-    return lambda frame, op, given: frame.py.node(ast.BoolOp, operator, given)
+def unless_short(frame: Frame, items: ast.expr, charge: str) -> ast.expr:
+    """The list, by way of a helper that charges for it if it is long enough to cost a step."""
+    py = frame.py
+    computed, again = frame.temporary(items)
+    is_short = py.compare(py.call("len", computed), ast.Lt(), py.const(ITEMS_PER_STEP))
+    return py.choice(is_short, again, py.call(charge, frame.game(), again))
 
 
-def _otherwise(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
-    computed, again = frame.temporary(given[0])
-    return frame.py.choice(frame.py.is_present(computed), again, given[1])
+def _join(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
+    return unless_short(frame, frame.py.binary(given[0], ast.Add(), given[1]), "joined")
+
+
+def _extreme(keeps_first: ast.cmpop) -> Emitter:
+    def emit(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
+        (computed_first, first), (computed_second, second) = map(frame.temporary, given)
+        is_first = frame.py.compare(computed_first, keeps_first, computed_second)
+        return frame.py.choice(is_first, first, second)
+
+    return emit
+
+
+def _end(place: int) -> Emitter:
+    def emit(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
+        computed, items = frame.temporary(given[0])
+        return frame.py.choice(computed, frame.py.item(items, place), frame.py.const(None))
+
+    return emit
 
 
 def _index(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
     py = frame.py
-    (computed_items, items), (computed_place, place) = map(frame.temporary, given)
-    length = py.call("len", computed_items)
-    fits = py.node(ast.Compare, length, [ast.Gt(), ast.GtE()], [computed_place, py.const(0)])
+    (fits, items), (computed_place, place) = map(frame.temporary, given)
+    if not (isinstance(place, ast.Constant) and place.value == 0):
+        ends = [computed_place, py.const(0)]
+        fits = py.node(ast.Compare, py.call("len", fits), [ast.Gt(), ast.GtE()], ends)
     return py.choice(fits, py.item(items, place), py.call("no_such_item", items, place))
 
 
@@ -70,7 +87,10 @@ def _of_home(attribute: str) -> Emitter:
 
 
 def _zone_of_deck(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
-    py = frame.py
+    py, named = frame.py, op.arguments[0]
+    if isinstance(named, ir.Zone) and isinstance(named.subject, s.Deck):
+        part = (ops.PILE, ops.DISCARDS, ops.IN_PLAY).index(op.operation)
+        return py.binary(given[0], ast.Add(), py.const(part - named.part))
     zone = py.item(py.attribute(frame.game("program"), "zones"), given[0])
     return py.attribute(py.attribute(zone, "home"), op.operation.name)
 
@@ -98,11 +118,12 @@ EMITTERS: dict[Operation, Emitter] = {
     ops.IN: _comparison(ast.In()),
     ops.EQUAL: _equality(ast.Eq(), ast.Is()),
     ops.UNEQUAL: _equality(ast.NotEq(), ast.IsNot()),
-    ops.AND: _logic(ast.And()),
-    ops.OR: _logic(ast.Or()),
-    ops.NOT: lambda frame, op, given: frame.py.negation(*given),
-    ops.IF: lambda frame, op, given: frame.py.choice(*given),
-    ops.OTHERWISE: _otherwise,
+    ops.LOWER: _extreme(ast.LtE()),
+    ops.HIGHER: _extreme(ast.GtE()),
+    ops.COUNT: lambda frame, op, given: frame.py.call("len", *given),
+    ops.FIRST: _end(0),
+    ops.LAST: _end(-1),
+    ops.JOIN: _join,
     ops.INDEX: _index,
     ops.TUPLE: lambda frame, op, given: frame.py.tuple(given),
     ops.PLAYERS: lambda frame, op, given: frame.unit.refer(Instance.seats, None),

@@ -8,14 +8,22 @@ running code is traced to the author's line at no cost until it happens.
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from rulecore.diagnostics import Span
 from rulecore.engine.observer import Source
 
 Node = TypeVar("Node", bound=ast.AST)
+Block = list[ast.stmt]
 _LOAD, _STORE = ast.Load(), ast.Store()
+
+
+def may_be_none(value: ast.expr) -> bool:
+    """If not, Python might fold it to a literal, and would then warn of a test by `is`."""
+    if isinstance(value, ast.Subscript):
+        return not isinstance(value.value, ast.Constant | ast.Tuple)
+    return isinstance(value, ast.Name | ast.NamedExpr | ast.Call | ast.Attribute | ast.IfExp)
 
 
 class Tree:
@@ -23,9 +31,9 @@ class Tree:
         self.sources: list[Source] = [Source(Span(""), "")]
         self.line = 0
 
-    def move_to(self, span: Span, routine_name: str) -> None:
+    def move_to(self, source: Source) -> None:
         self.line = len(self.sources)
-        self.sources.append(Source(span, routine_name))
+        self.sources.append(source)
 
     def node(self, kind: Callable[..., Node], *parts: Any, **named: Any) -> Node:
         return kind(*parts, **named, lineno=self.line, col_offset=0)
@@ -33,7 +41,7 @@ class Tree:
     def const(self, value: Any) -> ast.expr:
         return ast.Constant(value, lineno=self.line, col_offset=0)
 
-    def name(self, name: str) -> ast.expr:
+    def name(self, name: str) -> ast.Name:
         return ast.Name(name, _LOAD, lineno=self.line, col_offset=0)
 
     def target(self, name: str) -> ast.expr:
@@ -50,8 +58,8 @@ class Tree:
         callee = self.name(function) if isinstance(function, str) else function
         return self.node(ast.Call, callee, list(arguments), [])
 
-    def tuple(self, items: list[ast.expr]) -> ast.expr:
-        return self.node(ast.Tuple, items, _LOAD)
+    def tuple(self, items: Sequence[ast.expr]) -> ast.expr:
+        return self.node(ast.Tuple, list(items), _LOAD)
 
     def binary(self, left: ast.expr, operator: ast.operator, right: ast.expr) -> ast.expr:
         return self.node(ast.BinOp, left, operator, right)
@@ -64,6 +72,9 @@ class Tree:
         if isinstance(value, ast.Constant):
             return self.const(value.value is not None)
         return self.compare(value, ast.IsNot(), self.const(None))
+
+    def both(self, left: ast.expr, right: ast.expr) -> ast.expr:
+        return self.node(ast.BoolOp, ast.And(), [left, right])
 
     def negation(self, operand: ast.expr) -> ast.expr:
         return self.node(ast.UnaryOp, ast.Not(), operand)

@@ -33,7 +33,9 @@ FUNCTIONS = {
 }
 
 _HELPERS: list[Code] = [
-    primitives.number_too_large,
+    primitives.within_limit,
+    primitives.list_too_long,
+    primitives.joined,
     primitives.no_such_item,
     primitives.steps_exhausted,
     primitives.spend,
@@ -52,6 +54,7 @@ _HELPERS: list[Code] = [
     event_stack.changeable,
     event_stack.not_chosen,
     memo.recall,
+    memo.look_up,
     values.snapshot,
     suspend,
     len,

@@ -24,14 +24,14 @@ from rulecore.compile import event_fields, expressions, runtime
 from rulecore.compile.faults import SOURCES
 from rulecore.compile.frame import Frame
 from rulecore.compile.instance import Instance
+from rulecore.compile.pytree import Block
 from rulecore.compile.unit import Unit
+from rulecore.ir import flow
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.ir.signatures import CALLS
-
-Block = list[ast.stmt]
 
 
 class _Compiled(NamedTuple):
@@ -43,30 +43,37 @@ class _Compiled(NamedTuple):
 
 
 def compile_routine(unit: Unit, routine: s.Routine) -> None:
-    unit.functions.append(_Function(unit, routine).definition())
+    frame = Frame(unit, routine.name, routine.variables)
+    unit.functions.append(_Function(frame, routine, expressions.value).definition())
+
+
+def function_body(frame: Frame, function: s.Routine, result: expressions.Compile) -> Block:
+    """The statements of a function that is being inlined."""
+    return _Function(frame, function, result).block(function.body)
 
 
 class _Function:
-    def __init__(self, unit: Unit, routine: s.Routine) -> None:
-        self._frame = Frame(unit, routine.name, routine.variables)
-        self._py = self._frame.py
-        self._compiled = unit.compiled
+    def __init__(self, frame: Frame, routine: s.Routine, result: expressions.Compile) -> None:
+        self._frame = frame
+        self._py = frame.py
+        self._compiled = frame.compiled
         self._routine = routine
+        self._result = result
         self._places = 0
         # The arguments of each call to `suspend`, to which the locals are added once all are known.
         self._suspensions: list[list[ast.expr]] = []
 
     def definition(self) -> ast.stmt:
         py, frame, routine = self._py, self._frame, self._routine
-        py.move_to(routine.span, routine.name)
+        frame.move_to(routine.span)
         line = py.line
-        body = self._block(routine.body)
+        body = self.block(routine.body)
         py.line = line
         if steps := self._compiled.costs.steps.get(routine):
             body = frame.charge(py.const(steps)) + body
         names, defaults = ["g", *frame.parameters], []
         if self._places:
-            others = [name for name in frame.locals.values() if name not in frame.parameters]
+            others = frame.saved[len(frame.parameters) :]
             for arguments in self._suspensions:
                 arguments += map(py.name, others)
             names += ["pc", *others]
@@ -86,20 +93,22 @@ class _Function:
         """Whether the place to resume at is among those numbered so far."""
         return self._py.compare(self._pc(), ast.LtE(), self._py.const(self._places))
 
-    def _block(self, statements: ir.Block) -> Block:
-        guarded: Block = []
-        plain: Block = []
-        for statement in statements:
-            self._py.move_to(statement.span, self._routine.name)
-            places_before = self._places
-            began, ended = self._tracing(statement)
-            plain += began
-            lead, core, tail = self._statement(statement, plain)
-            if self._places == places_before:
-                plain += lead + core + tail + ended
-            else:
-                guarded += self._unless_resuming(plain + lead) + core
-                plain = tail + ended
+    def block(self, statements: ir.Block, loop: ir.For | ir.While | None = None) -> Block:
+        frame, guarded, temporaries = self._frame, [], self._frame.temporaries
+        # `plain` is the statements since the last place to resume at, and the next one's lead.
+        with frame.apart(loop) as plain:
+            for statement in statements:
+                frame.move_to(statement.span)
+                frame.reuse_temporaries(temporaries)
+                places_before = self._places
+                began, ended = self._tracing(statement)
+                plain += began
+                lead, core, tail = self._statement(statement)
+                if self._places == places_before:
+                    plain += lead + core + tail + ended
+                else:
+                    guarded += self._unless_resuming(plain + lead) + core
+                    plain[:] = tail + ended
         # Past the block's last place, `pc` is sure to be 0.
         return guarded + plain
 
@@ -111,11 +120,11 @@ class _Function:
         began = py.call("statement_began", frame.game(), py.item(py.name(SOURCES), py.line))
         return [py.do(began)], [py.do(py.call("statement_ended", frame.game()))]
 
-    def _statement(self, statement: ir.Statement, plain: Block) -> _Compiled:
+    def _statement(self, statement: ir.Statement) -> _Compiled:
         py = self._py
         match statement:
             case ir.Run():
-                return self._run(statement, plain)
+                return self._run(statement)
             case ir.If():
                 return _Compiled([], [self._branch(statement)], [])
             case ir.While():
@@ -125,7 +134,8 @@ class _Function:
             case ir.Assign():
                 return _Compiled([self._assign(statement)], [], [])
             case ir.Return(value=value):
-                return _Compiled([py.give(self._value(value) if value else None)], [], [])
+                result = self._result(self._frame, value) if value else None
+                return _Compiled([py.give(result)], [], [])
             case ir.Jump(word=word):
                 return _Compiled([py.node(ast.Break if word == "break" else ast.Continue)], [], [])
             case _:
@@ -142,37 +152,44 @@ class _Function:
 
     def _branch(self, statement: ir.If) -> ast.stmt:
         py, places_before = self._py, self._places
-        test = self._value(statement.condition)
-        body = self._block(statement.body)
+        test = expressions.test(self._frame, statement.condition)
+        body = self.block(statement.body)
         is_in_body = self._is_here()
-        otherwise = self._block(statement.otherwise)
+        otherwise = self.block(statement.otherwise)
         if self._places == places_before:
             return py.when(test, body, otherwise)
         rest = [py.when(self._is_here(), otherwise)] if otherwise else []
         return py.when(py.choice(self._pc(), is_in_body, test), body, rest)
 
     def _while(self, statement: ir.While) -> ast.stmt:
-        py, places_before, line = self._py, self._places, self._py.line
-        test = self._value(statement.condition)
-        body = self._block(statement.body)
+        py, frame, places_before, line = self._py, self._frame, self._places, self._py.line
+        with frame.apart(statement) as lead:
+            test = expressions.test(frame, statement.condition)
+        body = self.block(statement.body, statement)
         py.line = line
-        charge = self._frame.charge(py.const(self._compiled.costs.steps[statement]))
-        if self._places > places_before:
-            test = py.choice(self._pc(), self._is_here(), test)
-        return py.node(ast.While, test, charge + body, [])
+        body = frame.charge(py.const(self._compiled.costs.steps[statement])) + body
+        can_pause = self._places > places_before
+        if can_pause:
+            test, lead = py.choice(self._pc(), self._is_here(), test), self._unless_resuming(lead)
+        if lead:
+            leaving = py.when(py.negation(test), [py.node(ast.Break)])
+            test, body = py.const(True), [*lead, leaving, *body]
+        return py.node(ast.While, test, body, [])
 
     def _for(self, statement: ir.For) -> _Compiled:
         """A loop that can pause counts its rounds, since Python's own iterator cannot be cloned."""
         py, frame, places_before, line = self._py, self._frame, self._places, self._py.line
-        items, variable = frame.local(statement), frame.local(statement.variable)
-        lead = [py.assign(items, self._value(statement.source))]
-        body = self._block(statement.body)
+        source, variable = (
+            frame.named(self._value(statement.source)),
+            frame.local(statement.variable),
+        )
+        body = self.block(statement.body, statement)
         py.line = line
-        lead += frame.charge_for_rounds(statement, items)
+        charge = frame.charge_for_rounds(statement, source)
         if self._places == places_before:
-            plain = py.node(ast.For, py.target(variable), py.name(items), py.filled(body), [])
-            return _Compiled(lead, [plain], [])
-        done = frame.local((statement, "done"))
+            plain = py.node(ast.For, py.target(variable), source, py.filled(body), [])
+            return _Compiled([], self._peeled(statement, source, [*charge, plain]), [])
+        items, done = frame.local(statement), frame.local((statement, "done"))
         has_more = py.compare(py.name(done), ast.Lt(), py.call("len", py.name(items)))
         take_next = [
             py.assign(variable, py.item(py.name(items), py.name(done))),
@@ -180,9 +197,24 @@ class _Function:
         ]
         test = py.choice(self._pc(), self._is_here(), has_more)
         loop = py.node(ast.While, test, self._unless_resuming(take_next) + body, [])
-        return _Compiled([*lead, py.assign(done, py.const(0))], [loop], [])
+        return _Compiled(
+            [*charge, py.assign(items, source), py.assign(done, py.const(0))], [loop], []
+        )
 
-    def _run(self, statement: ir.Run, plain: Block) -> _Compiled:
+    def _peeled(self, statement: ir.For, items: ast.expr, loop: Block) -> Block:
+        """A loop that opens with a way out is not started if its first item takes that way.
+
+        Most walks along a line of a board end so, and starting a loop costs more than a round.
+        """
+        py, frame, guard = self._py, self._frame, flow.opening_guard(statement)
+        if guard is None:
+            return loop
+        with frame.standing_for(statement.variable, py.item(items, 0)):
+            leaves = py.both(items, expressions.test(frame, guard.condition))
+            leaving = [] if isinstance(guard.body[0], ir.Jump) else self.block(guard.body)
+        return [py.when(leaves, leaving, loop)]
+
+    def _run(self, statement: ir.Run) -> _Compiled:
         py, frame, action = self._py, self._frame, statement.action
         effects = self._compiled.effects
         result = frame.local(statement.result) if statement.result else "result"
@@ -213,7 +245,7 @@ class _Function:
         if not effects.can_pause(action):
             return _Compiled(lead, [], tail)
         # The call joins the plain statements before it, to share their test of `pc`.
-        lead[:0], plain[:] = plain, []
+        lead[:0], frame.lead[:] = frame.lead, []
         return _Compiled([], self._pause_point(lead, result), tail)
 
     def _note_draw(self, statement: ir.Run) -> Block:
@@ -253,6 +285,8 @@ class _Function:
     def _callee(self, action: ir.Applied) -> tuple[ast.expr, list[ast.expr]]:
         """The function that does an action, and its arguments after the game's state."""
         py, frame, names = self._py, self._frame, self._compiled.names
+        if isinstance(action, ir.Choose) and action.operation is ops.CHOOSE:
+            return py.name(runtime.FUNCTIONS[action.operation].name), self._asking(action)
         given = expressions.arguments(frame, action)
         match action:
             case ir.Call(operation=ops.RUN):
@@ -266,15 +300,20 @@ class _Function:
             case ir.NewEvent():
                 given = [expressions.new_event(frame, action, given)]
             case ir.Choose():
-                if action.operation is ops.CHOOSE:
-                    given[2:4] = map(self._unless_rolling_out, given[2:4])
-                    if named := [py.name(frame.local(x)) for x in action.subject.named_cards]:
-                        given += [py.const("action"), py.const(()), py.tuple(named)]
                 given.insert(0, frame.unit.refer(Instance.choice_point, action.subject))
         return py.name(runtime.FUNCTIONS[action.operation].name), given
 
-    def _unless_rolling_out(self, wording: ast.expr) -> ast.expr:
-        """Nobody reads the wording of a choice that is made in a rollout."""
-        if isinstance(wording, ast.Constant):
-            return wording
-        return self._py.choice(self._frame.game("rollout_moves"), self._py.const(None), wording)
+    def _asking(self, action: ir.Choose) -> list[ast.expr]:
+        py, frame = self._py, self._frame
+        wording = action.arguments[2:]
+
+        def argument(frame: Frame, expr: ir.Expr) -> ast.expr:
+            if expr not in wording or isinstance(expr, ir.Const):
+                return expressions.value(frame, expr)
+            # Nobody reads the wording of a choice that is made in a rollout.
+            return expressions.either(frame, frame.game("rollout_moves"), py.const(None), expr)
+
+        given = expressions.in_order(frame, action.arguments, argument)
+        if named := [py.name(frame.local(each)) for each in action.subject.named_cards]:
+            given += [py.const("action"), py.const(()), py.tuple(named)]
+        return [frame.unit.refer(Instance.choice_point, action.subject), *given]

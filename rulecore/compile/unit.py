@@ -14,6 +14,9 @@ Subject = TypeVar("Subject", bound=Hashable)
 # How to make an object for one number of players: a method of `Instance`, and its argument.
 Global = tuple[Callable[["Instance", Any], object], Hashable]
 
+# In nodes. Inlining stops here, so that it cannot make a large ruleset slow to start.
+_ROOM_TO_INLINE = 20_000
+
 
 class Unit:
     def __init__(self, compiled: Compiled, *, is_traced: bool) -> None:
@@ -21,6 +24,8 @@ class Unit:
         self.is_traced = is_traced
         self.functions: list[ast.stmt] = []
         self.globals: dict[Global, str] = {}
+        # Where a sum is tested only if it is stored at once, inlining would add tests.
+        self.room_to_inline: float = _ROOM_TO_INLINE * compiled.semantics.limits_every_sum
 
     def new_name(self, prefix: str) -> str:
         """Differs from every other in all the ruleset's modules, which share their globals."""

@@ -3,6 +3,9 @@
 Whether a game stays within its budget must not depend on which games came before it. So a result
 is either free, if working it out took no more than its share of `Program.memo_steps`, or costly.
 Each game pays once for each costly result that it uses, whoever worked it out.
+
+That is for functions of one player or entry at most. Others can have any number of results, so
+`look_up` keeps those only while there is room, and charges the same steps with or without them.
 """
 
 from __future__ import annotations
@@ -12,7 +15,14 @@ from typing import Any
 
 from attrs import Factory, define
 
+from rulecore.engine.program import Code
 from rulecore.engine.state import GameState, out_of_steps
+
+# By a function's arguments, its result and the steps that working it out took.
+Table = dict[tuple[Any, ...], tuple[Any, int]]
+# A result can be no larger than its steps allow, so room for results is counted in steps.
+TABLE_ROOM = 200_000
+_ROOM_PER_RESULT = 8
 
 
 @define(eq=False)
@@ -77,6 +87,20 @@ def recall(state: GameState, memo: Memo, key: int) -> Any:
         needs[result] = None
         state.fuel -= account.spent - spent
     return result.value
+
+
+def look_up(state: GameState, table: Table, function: Code, arguments: tuple[Any, ...]) -> Any:
+    fuel, known = state.fuel, table.get(arguments)
+    if known and known[1] <= fuel:
+        state.fuel = fuel - known[1]
+        return known[0]
+    value = function(state, *arguments)
+    program, steps = state.program, fuel - state.fuel
+    # A costly result may have gone into this one, and each game must pay for that itself.
+    if program.table_room > steps and not (state.account and state.account.paid):
+        program.table_room -= _ROOM_PER_RESULT + steps
+        table[arguments] = value, steps
+    return value
 
 
 def _pay(state: GameState, account: Account, result: Costly) -> None:

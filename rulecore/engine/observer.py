@@ -20,6 +20,8 @@ class Source(NamedTuple):
 
     span: Span
     routine: str
+    # Where the routine was called, if its code was compiled in the place of that call.
+    caller: Source | None = None
 
 
 class Observer:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import Any, NoReturn
 
 from rulecore import limits
@@ -24,12 +25,18 @@ from rulecore.engine.texts import LONG, LongText
 Items = tuple[Any, ...]
 
 # Python's own functions do for these.
-count, has_items, any_true, all_true = len, bool, any, all
-lower, higher, magnitude = min, max, abs
+any_true, all_true, magnitude = any, all, abs
+_FIRST_NUMBERS = tuple(range(ITEMS_PER_STEP))
 
 
-def number_too_large() -> NoReturn:
+def within_limit(number: int) -> int:
+    if -limits.NUMBER <= number <= limits.NUMBER:
+        return number
     raise FaultError(f"a number went beyond {limits.NUMBER:,}")
+
+
+def list_too_long() -> NoReturn:
+    raise FaultError(f"a list grew beyond {limits.LIST_LENGTH:,} items")
 
 
 def steps_exhausted() -> NoReturn:
@@ -37,8 +44,7 @@ def steps_exhausted() -> NoReturn:
 
 
 def total(items: Items) -> int:
-    number: int = sum(items)
-    return number if -limits.NUMBER <= number <= limits.NUMBER else number_too_large()
+    return within_limit(sum(items))
 
 
 def spend(state: GameState, items: Items) -> Items:
@@ -91,18 +97,13 @@ def statement_ended(state: GameState) -> None:
         state.observer.statement_ended(state)
 
 
-def join(state: GameState, first: Items, second: Items) -> Items:
-    joined = first + second
-    if len(joined) < ITEMS_PER_STEP:
-        return joined
-    if len(joined) > limits.LIST_LENGTH:
-        raise FaultError(f"a list grew beyond {limits.LIST_LENGTH:,} items")
-    return spend(state, joined)
+def joined(state: GameState, items: Items) -> Items:
+    return spend(state, items) if len(items) <= limits.LIST_LENGTH else list_too_long()
 
 
 def flatten(state: GameState, lists: Items) -> Items:
     if sum(map(len, lists)) > limits.LIST_LENGTH:
-        raise FaultError(f"a list grew beyond {limits.LIST_LENGTH:,} items")
+        list_too_long()
     return spend(state, tuple([item for items in lists for item in items]))
 
 
@@ -127,6 +128,8 @@ def _size(value: Any) -> int:
 
 
 def numbers(state: GameState, first: int, last: int, step: int = 1) -> Items:
+    if step == 1 and 0 <= first <= last < ITEMS_PER_STEP - 1:
+        return _FIRST_NUMBERS[first : last + 1]
     if step == 0:
         raise FaultError("a step of 0 never gets anywhere")
     values = range(first, last + (1 if step > 0 else -1), step)
@@ -147,14 +150,6 @@ def numbers(state: GameState, first: int, last: int, step: int = 1) -> Items:
 def no_such_item(items: Items, place: int) -> NoReturn:
     places = f"places 0 to {len(items) - 1}" if items else "no items"
     raise FaultError(f"there is no item at place {place:,}: this list has {places}")
-
-
-def first(items: Items) -> Any:
-    return items[0] if items else None
-
-
-def last(items: Items) -> Any:
-    return items[-1] if items else None
 
 
 def position(items: Items, item: Any) -> int | None:
@@ -200,7 +195,7 @@ def least(ranked: Items) -> Items:
 
 
 def in_order(ranked: Items) -> Items:
-    return tuple([item for _, item in sorted(ranked, key=first)])
+    return tuple([item for _, item in sorted(ranked, key=itemgetter(0))])
 
 
 def has_face(state: GameState, cards: Items, face: int) -> bool:

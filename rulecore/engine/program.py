@@ -256,6 +256,8 @@ class Program:
     semantics: Semantics
     # What a game may spend on working out results that are then remembered.
     memo_steps: int = 0
+    # What is left for the results that `memo.look_up` keeps. It keeps none while setting up.
+    table_room: int = 0
     # What a game may spend through `charge_or_waive` before it counts as steps.
     waived_steps: int = 0
     # What it is read in, unless that is the language that the rules are written in.

@@ -11,6 +11,7 @@ charge goes through the engine's `charge_or_waive`, which spares games of earlie
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import assert_never
 
 from rulecore import kinds as k
@@ -18,13 +19,14 @@ from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir.effects import Effects
-from rulecore.ir.signatures import Cost
+from rulecore.ir.signatures import CALLS, FAULTS, Cost
 
 OPERATIONS_PER_STEP = 32
 # Code that takes no more operations than this runs uncharged.
 FREE_OPERATIONS = 600
 # A record with more parts than this takes longer to compare than a list is charged for an item.
 _NARROW_RECORD = 8
+_TINY_FORMULA = 12
 
 _SCANNED = {
     Cost.SCANS_FIRST: slice(1),
@@ -128,7 +130,7 @@ class Costs:
             return expr is not None
         operations = 1 + sum(map(self._value, expr.arguments))
         if isinstance(expr, ir.Call) and not self._effects.is_memoized(expr.subject):
-            formula = self._effects.inlined(expr)
+            formula = _tiny_formula(expr)
             operations += self._value(formula) if formula else self._uncharged.get(expr.subject, 1)
         elif isinstance(expr, ir.Menu):
             operations -= sum(map(is_always_offered, expr.arguments))
@@ -140,6 +142,26 @@ class Costs:
 
 def is_always_offered(condition: ir.Expr) -> bool:
     return isinstance(condition, ir.Const) and bool(condition.value)
+
+
+def _tiny_formula(call: ir.Call) -> ir.Expr | None:
+    """A tiny formula of plain names, which cannot go wrong, counts as if it stood for its call."""
+    formula = call.subject.formula
+    if not (isinstance(formula, ir.Apply) and all(map(_is_a_name, call.arguments))):
+        return None
+    parts = list(islice(ir.walk(formula), _TINY_FORMULA + 1))
+    is_plain = not any(
+        isinstance(part, ir.Query)
+        or (isinstance(part, ir.Apply) and part.operation.effects & {FAULTS, CALLS})
+        for part in parts
+    )
+    return formula if is_plain and len(parts) <= _TINY_FORMULA else None
+
+
+def _is_a_name(argument: ir.Expr) -> bool:
+    if isinstance(argument, ir.Op) and argument.operation is ops.SEAT:
+        return _is_a_name(argument.arguments[0])
+    return isinstance(argument, ir.Local) or ir.is_op(argument, ops.PLAYERS, ops.PLAYER_COUNT)
 
 
 def _in_steps(operations: int) -> int:

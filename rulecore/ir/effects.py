@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cached_property
-from itertools import islice
 
 from rulecore import kinds as k
 from rulecore.ir import flow
@@ -12,9 +11,7 @@ from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir.callgraph import callees_first, with_callers
 from rulecore.ir.ruleset import CheckedRuleset
-from rulecore.ir.signatures import CALLS, FAULTS, PAUSES
-
-_MOST_INLINED = 12
+from rulecore.ir.signatures import PAUSES
 
 
 class Effects:
@@ -26,7 +23,11 @@ class Effects:
         self.reading_play = with_callers(
             routines, (each for each in routines if each.reads_play_at)
         )
-        self._inlined: dict[s.Routine, ir.Expr | None] = {}
+
+    @cached_property
+    def recursing(self) -> set[s.Routine]:
+        """The routines that can come to a circle of calls."""
+        return with_callers(self._routines, self.recursive)
 
     @cached_property
     def _pausing(self) -> set[s.Routine]:
@@ -50,17 +51,6 @@ class Effects:
             and routine not in self.recursive
         )
 
-    def inlined(self, call: ir.Call) -> ir.Expr | None:
-        """The function's formula, where it is so small that the call would cost more."""
-        if call.subject not in self._inlined:
-            formula = call.subject.formula
-            parts = list(islice(ir.walk(formula), _MOST_INLINED + 1))
-            is_small = isinstance(formula, ir.Apply) and len(parts) <= _MOST_INLINED
-            self._inlined[call.subject] = (
-                formula if is_small and all(map(_is_safe, parts)) else None
-            )
-        return self._inlined[call.subject] if all(map(_is_a_name, call.arguments)) else None
-
 
 def callees(action: ir.Applied) -> list[s.Routine] | None:
     """The procedures that an action may run directly. None if it is the engine that acts."""
@@ -76,17 +66,3 @@ def _pauses_itself(routine: s.Routine) -> bool:
         and each.action.operation not in (ops.RUN, ops.PERFORM)
         for each, _ in flow.statements(routine.body)
     )
-
-
-def _is_safe(part: ir.Node) -> bool:
-    """Whether it cannot go wrong, so that no fault can miss the call that was left out."""
-    if isinstance(part, ir.Apply):
-        return part.operation.effects.isdisjoint((FAULTS, CALLS))
-    return not isinstance(part, ir.Query)
-
-
-def _is_a_name(argument: ir.Expr) -> bool:
-    """Whether it costs nothing to work out more than once."""
-    if isinstance(argument, ir.Op) and argument.operation is ops.SEAT:
-        return _is_a_name(argument.arguments[0])
-    return isinstance(argument, ir.Local) or ir.is_op(argument, ops.PLAYERS, ops.PLAYER_COUNT)

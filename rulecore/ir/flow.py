@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 
 from rulecore.ir import nodes as ir
 from rulecore.ir.signatures import ENDS
+
+_SHORT_GUARD = 16
 
 
 def statements(block: ir.Block) -> Iterator[tuple[ir.Statement, int]]:
@@ -39,6 +42,18 @@ def _breaks(block: ir.Block) -> bool:
         or (isinstance(statement, ir.If) and _breaks(statement.body + statement.otherwise))
         for statement in block
     )
+
+
+def opening_guard(loop: ir.For) -> ir.If | None:
+    """The loop's first statement, if that only leaves it on a short test with no query or call."""
+    guard = loop.body[0] if loop.body else None
+    if not isinstance(guard, ir.If) or guard.otherwise or len(guard.body) != 1:
+        return None
+    (way_out,) = guard.body
+    leaves = way_out.word == "break" if isinstance(way_out, ir.Jump) else type(way_out) is ir.Return
+    parts = list(islice(ir.walk(guard), _SHORT_GUARD + 1))
+    is_plain = not any(isinstance(part, ir.Query | ir.Call) for part in parts)
+    return guard if leaves and is_plain and len(parts) <= _SHORT_GUARD else None
 
 
 def free_variables(code: Sequence[ir.Node | None], *bound: ir.Variable) -> list[ir.Variable]:

@@ -140,7 +140,7 @@ CAUSE = _member("cause", {"event": t.ANY_EVENT}, Gives.MAYBE_EVENT, [READS, SELE
 
 # ---- Built-in functions
 
-COUNT = _builtin("count", {"list": _LIST}, t.NUMBER, [SUMMARISES], "primitives.count",
+COUNT = _builtin("count", {"list": _LIST}, t.NUMBER, [SUMMARISES], None,
     "how many items there are")
 SUM = _builtin("sum", {"numbers": _NUMBERS}, t.NUMBER, [SUMMARISES, FAULTS], "primitives.total",
     "the total", cost=_SCANS)
@@ -148,9 +148,9 @@ ALL_OF = _builtin("all", {"tests": t.list_of(t.BOOL)}, t.BOOL, [SUMMARISES], "pr
     "whether all are true", cost=_SCANS)
 ANY_OF = _builtin("any", {"list": _LIST}, t.BOOL, [SUMMARISES], "primitives.any_true",
     "whether there is any item; of tests, whether any is true", cost=_SCANS)
-FIRST = _builtin("first", {"list": _LIST}, Gives.MAYBE_ITEM, [], "primitives.first",
+FIRST = _builtin("first", {"list": _LIST}, Gives.MAYBE_ITEM, [], None,
     "the first item, or `none`")
-LAST = _builtin("last", {"list": _LIST}, Gives.MAYBE_ITEM, [], "primitives.last",
+LAST = _builtin("last", {"list": _LIST}, Gives.MAYBE_ITEM, [], None,
     "the last item, or `none`")
 MIN = _builtin("min", {"numbers": _NUMBERS, "other": t.NUMBER}, t.NUMBER, [SUMMARISES, FAULTS],
     "primitives.smallest", "the lowest of a list, or of two numbers", cost=_SCANS, optional=1)
@@ -262,13 +262,13 @@ IS_EVENT = _internal("is event", {"event": _ANY}, t.BOOL, [READS], None,
     "whether an event is one of some kinds")
 HAS_FACE = _internal("has face", {"cards": _LIST, "face": t.FACE}, t.BOOL, [READS, READS_FACE],
     "primitives.has_face", "`face in cards`")
-HAS_ITEMS = _internal("has items", {"list": _LIST}, t.BOOL, [SUMMARISES], "primitives.has_items",
+HAS_ITEMS = _internal("has items", {"list": _LIST}, t.BOOL, [SUMMARISES], None,
     "`any` of a list that is not of tests")
-LOWER = _internal("lower", _TWO_NUMBERS, t.NUMBER, [], "primitives.lower", "`min` of two")
-HIGHER = _internal("higher", _TWO_NUMBERS, t.NUMBER, [], "primitives.higher", "`max` of two")
+LOWER = _internal("lower", _TWO_NUMBERS, t.NUMBER, [], None, "`min` of two")
+HIGHER = _internal("higher", _TWO_NUMBERS, t.NUMBER, [], None, "`max` of two")
 TUPLE = _internal("tuple", {"items": _ANY}, Gives.CHECKED, [], None,
     "makes a list or a record", cost=Cost.BUILDS, repeats=True)
-JOIN = _internal("join", {"a": _LIST, "b": _LIST}, Gives.CHECKED, [FAULTS], "primitives.join",
+JOIN = _internal("join", {"a": _LIST, "b": _LIST}, Gives.CHECKED, [FAULTS], None,
     "`+` on lists", cost=Cost.BUILDS)
 WITHOUT = _internal("without", {"a": _LIST, "b": _LIST}, Gives.SAME, [], "primitives.without",
     "`-` on lists")

@@ -7,7 +7,7 @@ import pytest
 from support import ROOT
 
 import rulecore
-from rulecore.compile import inline, runtime
+from rulecore.compile import expressions, inline, runtime
 from rulecore.engine import primitives
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
@@ -27,7 +27,7 @@ def test_an_operation_is_carried_out_in_one_way_and_has_help(operation):
     if operation.in_scenarios_only:
         assert callable(getattr(Runner, operation.runtime))
     else:
-        ways = runtime.FUNCTIONS, inline.EMITTERS, WITH_A_NODE
+        ways = runtime.FUNCTIONS, inline.EMITTERS, expressions.CONTROLLING, WITH_A_NODE
         assert sum(operation in way for way in ways) == 1
 
 

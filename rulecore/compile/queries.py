@@ -1,0 +1,132 @@
+"""Compiles a query to a plain loop, which runs before the expression that uses its result.
+
+`first(p in players where p.points > 3)` is `t1`, after:
+
+    t1 = None
+    for w1 in c0:
+        if S[2 + w1] > 3:
+            t1 = w1
+            break
+"""
+
+from __future__ import annotations
+
+import ast
+
+from rulecore import limits
+from rulecore.compile import expressions
+from rulecore.compile.frame import Frame
+from rulecore.compile.pytree import Block
+from rulecore.ir import nodes as ir
+from rulecore.ir import operations as ops
+from rulecore.ir.flow import free_variables
+
+_START = {ops.COUNT: 0, ops.SUM: 0, ops.ANY_OF: False, ops.ALL_OF: True, ops.FIRST: None}
+# Python allows 20 loops inside one another.
+_DEEPEST_LOOP = 18
+
+
+def value(frame: Frame, query: ir.Query) -> ast.expr:
+    py = frame.py
+    if frame.loops >= _DEEPEST_LOOP:
+        return _in_own_function(frame, query)
+    if query.summary is None:
+        return _listed(frame, query, is_flattened=False)
+    result = frame.hold(py.const(_START[query.summary]))
+    with frame.apart(query) as step:
+        step += _summarising(frame, query, result)
+    _loop(frame, query, step)
+    return expressions.limited(frame, result) if query.summary is ops.SUM else result
+
+
+def flattened(frame: Frame, query: ir.Query) -> ast.expr | None:
+    """A query with several `for`s fills one list. None if it must be made in parts."""
+    if query.value.type.holds_lists or frame.loops >= _DEEPEST_LOOP - 1:
+        return None
+    return _listed(frame, query, is_flattened=True)
+
+
+def has_items(frame: Frame, query: ir.Query) -> ast.expr:
+    """Stops at the first item, so nothing in the condition or the value may be able to go wrong."""
+    py = frame.py
+    if query.condition is None:
+        return expressions.test(frame, query.source)
+    if frame.loops >= _DEEPEST_LOOP:
+        return _in_own_function(frame, query)
+    result = frame.hold(py.const(False))
+    _loop(frame, query, _stop_with(frame, result, py.const(True)))
+    return result
+
+
+def _listed(frame: Frame, query: ir.Query, *, is_flattened: bool) -> ast.expr:
+    py = frame.py
+    result = frame.hold(py.node(ast.List, [], ast.Load()))
+    (_extend if is_flattened else _append)(frame, query, result)
+    return py.call("tuple", result)
+
+
+def _append(frame: Frame, query: ir.Query, result: ast.Name) -> None:
+    py = frame.py
+    with frame.apart(query) as step:
+        item = expressions.value(frame, query.value)
+        step.append(py.do(py.call(py.attribute(result, "append"), item)))
+    _loop(frame, query, step)
+
+
+def _extend(frame: Frame, query: ir.Query, result: ast.Name) -> None:
+    py, inner = frame.py, query.value
+    with frame.apart(query) as step:
+        if isinstance(inner, ir.Query):
+            _append(frame, inner, result)
+        else:
+            items = expressions.value(frame, inner)
+            step.append(py.update(py.name(result.id), ast.Add(), items))
+        is_long = py.compare(py.call("len", result), ast.Gt(), py.const(limits.LIST_LENGTH))
+        step.append(py.when(is_long, [py.do(py.call("list_too_long"))]))
+    _loop(frame, query, step)
+
+
+def _summarising(frame: Frame, query: ir.Query, result: ast.Name) -> Block:
+    py = frame.py
+    if query.summary in (ops.ANY_OF, ops.ALL_OF):
+        is_any, holds = query.summary is ops.ANY_OF, expressions.test(frame, query.value)
+        stop = _stop_with(frame, result, py.const(is_any))
+        return [py.when(holds if is_any else py.negation(holds), stop)]
+    if query.summary is ops.COUNT:
+        return [py.update(py.name(result.id), ast.Add(), py.const(1))]
+    each = expressions.value(frame, query.value)
+    if query.summary is ops.FIRST:
+        return _stop_with(frame, result, each)
+    return [py.update(py.name(result.id), ast.Add(), each)]
+
+
+def _stop_with(frame: Frame, result: ast.Name, found: ast.expr) -> Block:
+    return [frame.py.assign(result.id, found), frame.py.node(ast.Break)]
+
+
+def _loop(frame: Frame, query: ir.Query, step: Block) -> None:
+    """Takes the step for each item that passes."""
+    py = frame.py
+    for condition in reversed(_conjuncts(query.condition)):
+        with frame.apart(query) as guarded:
+            passes = expressions.test(frame, condition)
+            guarded.append(py.when(passes, step))
+        step = guarded
+    items = frame.named(expressions.value(frame, query.source))
+    frame.lead += frame.charge_for_rounds(query, items)
+    frame.lead.append(py.node(ast.For, py.target(frame.local(query.variable)), items, step, []))
+
+
+def _conjuncts(condition: ir.Expr | None) -> list[ir.Expr]:
+    found = []
+    while isinstance(condition, ir.Op) and condition.operation is ops.AND:
+        condition, last = condition.arguments
+        found.append(last)
+    return [condition, *reversed(found)] if condition else []
+
+
+def _in_own_function(frame: Frame, query: ir.Query) -> ast.expr:
+    py, unit, captured = frame.py, frame.unit, free_variables([query])
+    inner, name = Frame(unit, frame.routine_name, captured), unit.new_name("q")
+    inner.define(name, value(inner, query))
+    return py.call(name, frame.game(), *(py.name(frame.local(each)) for each in captured))
