@@ -73,7 +73,7 @@ class Assembly:
         except CompileError as error:
             raise RulesetError([error.diagnostic]) from None
         wire_events(instance)
-        program.table_room = TABLE_ROOM * program.semantics.charges_every_pass
+        instance.room.left = TABLE_ROOM * program.semantics.charges_every_pass
         self._wire_state()
         program.readouts = tuple(map(self._readout, compiled.ruleset.readouts))
         entry_points = compiled.ruleset.entry_points

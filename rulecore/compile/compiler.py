@@ -67,7 +67,7 @@ class Compiled:
         self.setup_steps = limits.SETUP_STEPS // len(ruleset.player_counts)
         self._called = {callee for routine in ruleset.routines for callee in routine.calls}
         self.in_setup = self._needed_before_play()
-        self.setup = self._compile(self.in_setup)
+        self.setup = self._compile(self.in_setup, Unit(self, has_constants=False))
         self.varying = varying_with_players(ruleset, self.in_setup)
         # The values of the other settings and fields, once any number of players has been set up.
         self.shared_columns: dict[s.Symbol, tuple[object, ...]] = {}
@@ -78,16 +78,16 @@ class Compiled:
 
     @cached_property
     def play(self) -> Module:
-        return self._compile(self._left("function", "procedure"))
+        return self._compile(self._left("function", "procedure"), Unit(self))
 
     @cached_property
     def traced_play(self) -> Module:
         """Like `play`, but it tells the game's observer of each statement."""
-        return self._compile(self._left("function", "procedure"), is_traced=True)
+        return self._compile(self._left("function", "procedure"), Unit(self, is_traced=True))
 
     @cached_property
     def scenarios(self) -> Module:
-        return self._compile(self._left("scenario"))
+        return self._compile(self._left("scenario"), Unit(self))
 
     @cached_property
     def free_memo_steps(self) -> int:
@@ -108,8 +108,7 @@ class Compiled:
         tries_events = any(ir.is_op(node, ops.CAN, ops.CAN_PLAY) for node in ir.walk(*code))
         return with_callees(needed if tries_events else needed + linted)
 
-    def _compile(self, routines: Collection[s.Routine], *, is_traced: bool = False) -> Module:
-        unit = Unit(self, is_traced=is_traced)
+    def _compile(self, routines: Collection[s.Routine], unit: Unit) -> Module:
         for routine in filter(routines.__contains__, self.effects.callees_first):
             try:
                 self.costs.measure(routine)

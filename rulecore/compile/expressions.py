@@ -41,6 +41,8 @@ def value(frame: Frame, expr: ir.Expr, *, may_overflow: bool = False) -> ast.exp
     if isinstance(expr, ir.Const):
         is_long = has_long_text(expr.value)
         return frame.unit.refer(Instance.texts, expr.value) if is_long else py.const(expr.value)
+    if expr in frame.invariants:
+        return _once(frame, expr, may_overflow)
     if isinstance(expr, ir.Query):
         return _weighed(frame, queries.value(frame, expr), expr)
     outer_line, operation = py.line, expr.operation
@@ -58,6 +60,8 @@ def value(frame: Frame, expr: ir.Expr, *, may_overflow: bool = False) -> ast.exp
 def test(frame: Frame, expr: ir.Expr) -> ast.expr:
     """An expression that is truthy if a test holds, or if a list has any item."""
     py = frame.py
+    if expr in frame.invariants:
+        return value(frame, expr)
     if isinstance(expr, ir.Query) and not expr.summary:
         if frame.compiled.safety.is_safe(expr.condition, expr.value):
             return queries.has_items(frame, expr)
@@ -126,6 +130,17 @@ def _controlling(frame: Frame, expr: ir.Applied) -> ast.expr | None:
     return None
 
 
+def _once(frame: Frame, invariant: ir.Expr, may_overflow: bool) -> ast.expr:
+    """Worked out in the first round that needs it, so that a fault comes when it would have."""
+    py, kept = frame.py, frame.invariants.pop(invariant)
+    with frame.apart() as lead:
+        compiled = value(frame, invariant, may_overflow=may_overflow)
+    if not lead:
+        return py.choice(py.is_present(kept), kept, py.naming(kept.id, compiled))
+    frame.lead.append(py.when(py.is_present(kept), [], [*lead, py.assign(kept.id, compiled)]))
+    return kept
+
+
 def either(frame: Frame, holds: ast.expr, *branches: ir.Expr | ast.expr) -> ast.expr:
     """The first branch if the test holds, or else the second. Only that one's lead runs."""
     py, leads, results = frame.py, [], []
@@ -182,6 +197,8 @@ def _applied(frame: Frame, expr: ir.Applied, given: list[ast.expr]) -> ast.expr:
             return py.binary(place, ast.Add(), py.const(expr.part)) if expr.part else place
         case ir.Call():
             return calls.value(frame, expr, given, value)
+        case ir.Setting() if unit.has_constants:
+            return unit.refer(Instance.setting, expr.subject)
         case ir.Setting():
             return py.item(unit.refer(Instance.column, expr.subject), 0)
         case ir.Field():
@@ -276,10 +293,11 @@ def _is_among(
     members: frozenset[int],
 ) -> ast.expr:
     py = frame.py
+    operator, wanted = (ast.Eq(), min(members)) if len(members) == 1 else (ast.In(), members)
     if test.arguments[0].type.kind is not k.OPTIONAL:
-        return py.compare(key(frame, tested), ast.In(), py.const(members))
+        return py.compare(key(frame, tested), operator, py.const(wanted))
     computed, again = frame.temporary(tested)
-    is_member = py.compare(key(frame, again), ast.In(), py.const(members))
+    is_member = py.compare(key(frame, again), operator, py.const(wanted))
     return py.both(py.is_present(computed), is_member)
 
 

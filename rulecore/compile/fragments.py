@@ -18,7 +18,7 @@ def compile_fragment(instance: Instance, routine: s.Routine, part: ir.Expr) -> C
     """Code that takes what the routine takes. The instance's program must be complete."""
     compiled = instance.compiled
     with compiled.lock:
-        unit = Unit(compiled, is_traced=False)
+        unit = Unit(compiled)
         frame, name = Frame(unit, routine.name, routine.variables), unit.new_name("f")
         frame.move_to(part.span)
         frame.define(name, expressions.value(frame, part))

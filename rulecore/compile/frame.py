@@ -1,8 +1,8 @@
 """The names of one compiled function, and the statements that are being written for it.
 
-`g` is the game's state, `S` its slots and `E` its stack of events. The author's variables are `v0`,
-`v1` and so on, or `w1` if they belong to a query or an inlined function and so outlive no pause.
-Values that are needed within one statement are kept in `t1`, `t2` and so on.
+`g` is the game's state, `S` its slots, `E` its stack of events and `e` the routine's own event. The
+author's variables are `v0`, `v1` and so on, or `w1` if they belong to a query or an inlined
+function and so outlive no pause. Values that one statement needs are kept in `t1`, `t2` and so on.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 
+from rulecore import kinds as k
 from rulecore.compile.pytree import Block, Tree
 from rulecore.compile.unit import Unit
 from rulecore.diagnostics import Span
@@ -34,14 +35,18 @@ class Frame:
         self.lead: Block = []
         # How many loops it lies in.
         self.loops = 0
+        # The parts of those loops that are the same in every round, and where each is kept.
+        self.invariants: dict[ir.Expr, ast.Name] = {}
         # The variables that a pause must save.
         self.saved: list[str] = []
         self._locals: dict[Hashable, str] = {}
         self._substitutes: dict[ir.Variable, ast.expr] = {}
         self._unsaved = count(1)
         self.temporaries = 0
-        self._aliases: dict[str, str] = {}
+        self._aliases: dict[str, ast.expr] = {}
         self.parameters = [self.local(variable) for variable in parameters]
+        fixed = (x for x in parameters if x.type.kind is k.EVENT and not x.is_assignable)
+        self._own_event = next(map(self.local, fixed), None)
 
     def move_to(self, span: Span) -> None:
         self.py.move_to(Source(span, self.routine_name, self._caller))
@@ -88,15 +93,18 @@ class Frame:
         return self.py.attribute(self.py.name("g"), attribute) if attribute else self.py.name("g")
 
     def slot(self, place: ast.expr) -> ast.expr:
-        self._aliases["S"] = "slots"
+        self._aliases["S"] = self.game("slots")
         return self.py.item(self.py.name("S"), place)
 
     def event(self, handle: ast.expr) -> ast.expr:
-        self._aliases["E"] = "events"
+        if isinstance(handle, ast.Name) and handle.id == self._own_event:
+            self._aliases["e"] = self.py.item(self.game("events"), handle)
+            return self.py.name("e")
+        self._aliases["E"] = self.game("events")
         return self.py.item(self.py.name("E"), handle)
 
     def prologue(self) -> Block:
-        return [self.py.assign(name, self.game(part)) for name, part in self._aliases.items()]
+        return [self.py.assign(name, value) for name, value in self._aliases.items()]
 
     def define(self, name: str, result: ast.expr) -> None:
         """Adds a function to the unit, which runs the lead and gives the result."""

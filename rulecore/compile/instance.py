@@ -10,7 +10,7 @@ from rulecore import limits
 from rulecore.compile import runtime
 from rulecore.compile.faults import SOURCES
 from rulecore.engine import program as p
-from rulecore.engine.memo import Memo, Table
+from rulecore.engine.memo import Memo, Room, Table
 from rulecore.engine.state import FaultError, GameState
 from rulecore.engine.texts import interned
 from rulecore.engine.values import PASS
@@ -56,6 +56,8 @@ class Instance:
         self._tables: dict[s.EntryType, p.EntryTable] = {}
         self._columns: dict[s.Symbol, Any] = {} if overrides else dict(compiled.shared_columns)
         self._memos: dict[s.Routine, Memo] = {}
+        # None until the constants are known, since the first use of each takes extra steps.
+        self.room = Room()
         self._results: dict[s.Routine, Table] = {}
         self._ids: dict[p.EntryTable, dict[Any, str]] = {}
         self._types: dict[t.Type, p.RuntimeType] = {}
@@ -145,8 +147,11 @@ class Instance:
     def free_results(self, routine: s.Routine) -> dict[int, Any]:
         return self.memo(routine).free
 
+    def setting(self, setting: s.Setting) -> object:
+        return self.column(setting)[0]
+
     def results(self, routine: s.Routine) -> Table:
-        return self._results.setdefault(routine, {})
+        return self._results.setdefault(routine, Table(self.room))
 
     def column(self, symbol: s.Field | s.Setting) -> Any:
         """A field's values by entry, or a setting's value at place 0."""

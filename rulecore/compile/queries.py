@@ -12,14 +12,16 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from rulecore import limits
 from rulecore.compile import expressions
 from rulecore.compile.frame import Frame
 from rulecore.compile.pytree import Block
+from rulecore.ir import flow
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
-from rulecore.ir.flow import free_variables
 
 _START = {ops.COUNT: 0, ops.SUM: 0, ops.ANY_OF: False, ops.ALL_OF: True, ops.FIRST: None}
 # Python allows 20 loops inside one another.
@@ -33,9 +35,8 @@ def value(frame: Frame, query: ir.Query) -> ast.expr:
     if query.summary is None:
         return _listed(frame, query, is_flattened=False)
     result = frame.hold(py.const(_START[query.summary]))
-    with frame.apart(query) as step:
+    with _loop(frame, query) as step:
         step += _summarising(frame, query, result)
-    _loop(frame, query, step)
     return expressions.limited(frame, result) if query.summary is ops.SUM else result
 
 
@@ -54,7 +55,8 @@ def has_items(frame: Frame, query: ir.Query) -> ast.expr:
     if frame.loops >= _DEEPEST_LOOP:
         return _in_own_function(frame, query)
     result = frame.hold(py.const(False))
-    _loop(frame, query, _stop_with(frame, result, py.const(True)))
+    with _loop(frame, query) as step:
+        step += _stop_with(frame, result, py.const(True))
     return result
 
 
@@ -67,15 +69,14 @@ def _listed(frame: Frame, query: ir.Query, *, is_flattened: bool) -> ast.expr:
 
 def _append(frame: Frame, query: ir.Query, result: ast.Name) -> None:
     py = frame.py
-    with frame.apart(query) as step:
+    with _loop(frame, query) as step:
         item = expressions.value(frame, query.value)
         step.append(py.do(py.call(py.attribute(result, "append"), item)))
-    _loop(frame, query, step)
 
 
 def _extend(frame: Frame, query: ir.Query, result: ast.Name) -> None:
     py, inner = frame.py, query.value
-    with frame.apart(query) as step:
+    with _loop(frame, query) as step:
         if isinstance(inner, ir.Query):
             _append(frame, inner, result)
         else:
@@ -83,7 +84,6 @@ def _extend(frame: Frame, query: ir.Query, result: ast.Name) -> None:
             step.append(py.update(py.name(result.id), ast.Add(), items))
         is_long = py.compare(py.call("len", result), ast.Gt(), py.const(limits.LIST_LENGTH))
         step.append(py.when(is_long, [py.do(py.call("list_too_long"))]))
-    _loop(frame, query, step)
 
 
 def _summarising(frame: Frame, query: ir.Query, result: ast.Name) -> Block:
@@ -104,14 +104,21 @@ def _stop_with(frame: Frame, result: ast.Name, found: ast.expr) -> Block:
     return [frame.py.assign(result.id, found), frame.py.node(ast.Break)]
 
 
-def _loop(frame: Frame, query: ir.Query, step: Block) -> None:
-    """Takes the step for each item that passes."""
+@contextmanager
+def _loop(frame: Frame, query: ir.Query) -> Iterator[Block]:
+    """Gives the block to fill with the step that is taken for each item that passes."""
     py = frame.py
+    hoisted = [each for each in flow.invariants(query) if each not in frame.invariants]
+    frame.invariants.update({each: frame.hold(py.const(None)) for each in hoisted})
+    with frame.apart(query) as step:
+        yield step
     for condition in reversed(_conjuncts(query.condition)):
         with frame.apart(query) as guarded:
             passes = expressions.test(frame, condition)
             guarded.append(py.when(passes, step))
         step = guarded
+    for each in hoisted:
+        frame.invariants.pop(each, None)
     items = frame.named(expressions.value(frame, query.source))
     frame.lead += frame.charge_for_rounds(query, items)
     frame.lead.append(py.node(ast.For, py.target(frame.local(query.variable)), items, step, []))
@@ -126,7 +133,7 @@ def _conjuncts(condition: ir.Expr | None) -> list[ir.Expr]:
 
 
 def _in_own_function(frame: Frame, query: ir.Query) -> ast.expr:
-    py, unit, captured = frame.py, frame.unit, free_variables([query])
+    py, unit, captured = frame.py, frame.unit, flow.free_variables([query])
     inner, name = Frame(unit, frame.routine_name, captured), unit.new_name("q")
     inner.define(name, value(inner, query))
     return py.call(name, frame.game(), *(py.name(frame.local(each)) for each in captured))

@@ -105,8 +105,7 @@ class _Setup:
                 is_own = not is_shared and declared.owner is t.PLAYER
                 home = deck.homes[owner * is_own] if is_shared or is_own else NoHome(declared.name)
                 zone = p.Zone(declared.id, declared.id, declared.label, deck, home)
-                zone.is_sorted = declared.is_sorted
-                deck.has_extras |= declared.is_sorted
+                zone.is_sorted, zone.is_playable = declared.is_sorted, declared.is_playable
                 self._add_zone(self._layout.slot[declared] + owner, zone, declared.owner, owner)
 
     def _make_deck(self, declared: s.Deck, destroyed: int) -> p.Deck:
@@ -121,9 +120,8 @@ class _Setup:
             name, label, declared.text, declared.back, tuple(declared.fields), homes, faces
         )
         deck.has_pools = declared.is_per_player
-        deck.has_extras = bool(
-            deck.has_pools or self._ruleset.moved or {ops.BURY, ops.DESTROY} & actions
-        )
+        deck.has_extras = bool(deck.has_pools or self._ruleset.moved or ops.DESTROY in actions)
+        deck.has_twins = declared.is_per_player or ops.MAKE in actions
         for home in homes:
             per, owner = (None, 0) if home.owner is None else (t.PLAYER, home.owner)
             self._add_zone(home.pile, p.Zone(name, name, label, deck, home, viewers=0), per, owner)
@@ -167,6 +165,7 @@ class _Setup:
             if not 0 <= copies <= limits.COPIES:
                 message = f"a card has from 0 to {limits.COPIES:,} copies, not {copies:,}"
                 raise CompileError("limit", span, message)
+            program.face_decks[face.number].has_twins |= copies > 1
             for home in program.face_decks[face.number].homes:
                 program.slots[home.pile] += tuple(range(len(cards), len(cards) + copies))
                 program.slots[home.pile + program.bag_offset] += copies

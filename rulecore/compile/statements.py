@@ -241,12 +241,15 @@ class _Function:
             lead = [py.do(py.call("descend", frame.game()))]
             tail = [py.do(py.call("ascend", frame.game()))]
         lead += self._note_draw(statement)
-        lead.append(py.assign(result, py.call(function, frame.game(), *arguments)))
+        call = py.call(function, frame.game(), *arguments)
         if not effects.can_pause(action):
+            lead.append(py.assign(result, call) if statement.result else py.do(call))
             return _Compiled(lead, [], tail)
+        if statement.result:
+            lead, call = [*lead, py.assign(result, call)], py.name(result)
         # The call joins the plain statements before it, to share their test of `pc`.
         lead[:0], frame.lead[:] = frame.lead, []
-        return _Compiled([], self._pause_point(lead, result), tail)
+        return _Compiled([], self._pause_point(lead, call, statement.result), tail)
 
     def _note_draw(self, statement: ir.Run) -> Block:
         py, compiled, given, notes = self._py, self._compiled, statement.action.arguments, []
@@ -263,7 +266,7 @@ class _Function:
             notes.append(py.do(py.call("note_draw", self._frame.game(), *noted)))
         return notes if compiled.semantics.notes_secret_draws else []
 
-    def _pause_point(self, call: Block, result: str) -> Block:
+    def _pause_point(self, lead: Block, call: ast.expr, result: ir.Variable | None) -> Block:
         py, frame = self._py, self._frame
         self._places += 1
         own_name = py.name(self._compiled.names[self._routine])
@@ -275,12 +278,13 @@ class _Function:
         ]
         self._suspensions.append(arguments)
         suspension = py.give(py.node(ast.Call, py.name("suspend"), arguments, []))
-        is_paused = py.compare(py.name(result), ast.Is(), py.name("PAUSE"))
+        is_paused = py.compare(call, ast.Is(), py.name("PAUSE"))
+        answer = [py.assign(frame.local(result), frame.game("answer"))] if result else []
         resumption = py.when(
             py.compare(self._pc(), ast.Eq(), py.const(self._places)),
-            [py.assign("pc", py.const(0)), py.assign(result, frame.game("answer"))],
+            [py.assign("pc", py.const(0)), *answer],
         )
-        return self._unless_resuming([*call, py.when(is_paused, [suspension])], [resumption])
+        return self._unless_resuming([*lead, py.when(is_paused, [suspension])], [resumption])
 
     def _callee(self, action: ir.Applied) -> tuple[ast.expr, list[ast.expr]]:
         """The function that does an action, and its arguments after the game's state."""

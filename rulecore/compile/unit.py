@@ -19,9 +19,13 @@ _ROOM_TO_INLINE = 20_000
 
 
 class Unit:
-    def __init__(self, compiled: Compiled, *, is_traced: bool) -> None:
+    def __init__(
+        self, compiled: Compiled, *, is_traced: bool = False, has_constants: bool = True
+    ) -> None:
         self.compiled = compiled
         self.is_traced = is_traced
+        # Whether the constants have all been worked out by the time that it is loaded.
+        self.has_constants = has_constants
         self.functions: list[ast.stmt] = []
         self.globals: dict[Global, str] = {}
         # Where a sum is tested only if it is stored at once, inlining would add tests.

@@ -78,7 +78,7 @@ def _describe(instance: Instance, event: s.Event) -> None:
         (field.name, instance.runtime_type(field.type)) for field in event.parameters
     )
     kind.has_cards = any(value_type.has_cards for _, value_type in kind.fields)
-    kind.bulky = tuple(at for at, (_, each) in enumerate(kind.fields, FIELDS) if each.is_bulky)
+    kind.bulky = p.bulky_among((value_type for _, value_type in kind.fields), FIELDS)
     kind.body, kind.cost = code(event.body), code(event.cost)
     kind.says, kind.stop = code(event.says), code(event.stop)
     kind.is_answer, kind.is_playable = bool(event.answers), event.is_playable
@@ -123,7 +123,7 @@ def _open_windows(instance: Instance) -> None:
             if event in specific:
                 window = _widened(instance, window, specific[event])
             kind = instance.kind(event)
-            kind.card_answers = window.by_face
+            kind.bit, kind.card_answers = 1 << event.number, window.by_face
             kind.action_answers = tuple(window.actions[n] for n in sorted(window.actions))
             kind.priority = instance.optional_code(event.window) or _round_the_table(
                 event, instance.program.players

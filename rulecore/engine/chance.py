@@ -38,7 +38,7 @@ def shuffled(state: GameState, items: list[int]) -> list[int]:
 
 
 def die(state: GameState, sides: int, roller: int | None = None) -> int | Pause:
-    if not 1 <= sides <= limits.LIST_LENGTH:
+    if sides < 1 or sides > limits.LIST_LENGTH:
         raise FaultError(f"a die has from 1 to {limits.LIST_LENGTH:,} sides, not {sides:,}")
     if state.manual:
         prompt = (_DIE_PROMPT, sides) if roller is None else (_OWN_DIE_PROMPT, sides, roller)

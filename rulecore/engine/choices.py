@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from rulecore import kinds as k
@@ -68,8 +69,11 @@ def _distinct(
 ) -> tuple[Any, ...]:
     state.fuel -= len(candidates)
     if point.type is None or point.type.kind is not k.CARD:
-        return tuple(dict.fromkeys(candidates))
+        is_distinct = len(set(candidates)) == len(candidates)
+        return candidates if is_distinct else tuple(dict.fromkeys(candidates))
     bit, program = 1 << seat, state.program
+    if _differ_plainly(state, candidates, bit):
+        return candidates
     zones = dict.fromkeys([state.where[card] for card in candidates])
     if not all(program.zones[zone].viewers & bit for zone in zones):
         offered = set(candidates)
@@ -95,6 +99,17 @@ def _distinct(
             )
         options[card] = card
     return tuple(options.values())
+
+
+def _differ_plainly(state: GameState, cards: tuple[int, ...], bit: int) -> bool:
+    """Whether the cards lie in one zone that the seat sees, and no two have the same face."""
+    if len(cards) < 2:
+        return not cards or state.program.zones[state.where[cards[0]]].viewers & bit != 0
+    of_each = itemgetter(*cards)
+    zones = of_each(state.where)
+    return state.program.zones[zones[0]].viewers & bit != 0 and zones.count(zones[0]) == len(
+        cards
+    ) == len(set(of_each(state.faces)))
 
 
 def _fanned(state: GameState, zone: int, seat: int) -> list[int]:
@@ -166,11 +181,11 @@ def choose_together(
 
 def commit(state: GameState, seat: int, choice: Any) -> Any:
     sealed: Sealed = state.sealed
-    threads = tuple(
+    threads = [
         _advance(state, seat, list(thread.frames), choice) if thread.seat == seat else thread
         for thread in sealed.threads
-    )
-    return _settle(state, sealed._replace(threads=threads))
+    ]
+    return _settle(state, Sealed(sealed.chooser, sealed.captured, tuple(threads), sealed.is_secret))
 
 
 def reopen_others(state: GameState, seat: int) -> None:
@@ -199,7 +214,7 @@ def _advance(state: GameState, seat: int, frames: list[Frame], answer: Any) -> T
 
 
 def _settle(state: GameState, sealed: Sealed) -> tuple[Any, ...] | Pause:
-    state.questions = tuple(thread.question for thread in sealed.threads if thread.question)
+    state.questions = tuple([thread.question for thread in sealed.threads if thread.question])
     if state.questions:
         state.sealed = sealed
         return PAUSE

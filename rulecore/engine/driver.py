@@ -120,6 +120,7 @@ def _redraw_faces(state: GameState, seat: int) -> None:
         for card, face in zip(cards, shuffled(state, pool), strict=True):
             faces[card] = face
     state.faces = tuple(faces)
+    state.empty_handed, state.unanswerable = [0] * program.players, 0
     if state.pins:
         state.pins = tuple(each for each in state.pins if each.knowers & bit)
     for slot, zone in enumerate(program.zones):

@@ -5,11 +5,12 @@ Its handle is its place in `GameState.events`. The event beneath it is its cause
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Final, NoReturn
 
 from rulecore import kinds as k
 from rulecore import limits
-from rulecore.engine.program import Phrase
+from rulecore.engine.program import Bulky, Phrase
 from rulecore.engine.state import EVERYONE, FaultError, GameState
 from rulecore.engine.texts import LongText
 from rulecore.engine.values import snapshot
@@ -60,27 +61,37 @@ def log(state: GameState, phrase: Phrase, readers: int = EVERYONE) -> None:
     """Logs a line, with the innermost event as it now stands and that event's cause."""
     events, room = state.events, state.log_room
     state.fuel -= _STEPS_PER_LINE
-    fields = None
+    fields = cause = None
     if events:
         event = events[-1]
-        fields = event_snapshot(state, event) if event[KIND].has_cards else event[:]
+        kind = event[KIND]
+        fields = event_snapshot(state, event) if kind.has_cards else event.copy()
         # The memo may hold another event's fields, which the log must not keep alive.
         fields[MEMO] = None
+        if len(events) > 1:
+            cause = events[-2][KIND]
     if room is not None:
         room -= _ITEMS_PER_LINE + len(phrase)
-        for place in phrase[0].bulky:
-            room = _room_after(phrase[place] or "", room)
-        if fields:
+        if phrase[0].bulky:
+            room = _room_beside(phrase, phrase[0].bulky, room)
+        if fields is not None:
             room -= len(fields)
-            for place in fields[KIND].bulky:
-                room = _room_after(fields[place] or "", room)
+            if kind.bulky:
+                room = _room_beside(fields, kind.bulky, room)
         if room < 0:
             raise FaultError(
                 f"the log has grown beyond {limits.LOG_ITEMS:,} items; "
                 "log fewer lines, or shorter lists"
             )
         state.log_room = room
-    state.log.append((phrase, fields, events[-2][KIND] if len(events) > 1 else None, readers))
+    state.log.append((phrase, fields, cause, readers))
+
+
+def _room_beside(values: Sequence[Any], bulky: Bulky, room: int) -> int:
+    for place, is_flat in bulky:
+        if value := values[place]:
+            room = room - len(value) if is_flat else _room_after(value, room)
+    return room
 
 
 def _room_after(value: Any, room: int) -> int:

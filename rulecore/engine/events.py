@@ -13,7 +13,8 @@ pauses, `_advance` needs to remember nothing: it is simply called again.
 
 from __future__ import annotations
 
-from functools import cache, partial
+from functools import cache, partial, reduce
+from operator import and_
 from typing import Any
 
 from rulecore.engine import legality, targets
@@ -69,13 +70,36 @@ Raised = list[Any] | Pause | None
 
 def raise_event(state: GameState, event: list[Any]) -> Raised:
     """Takes an event all the way. Gives its finished record, or None if it came to nothing."""
-    handle = _push(state, event)
-    if event[KIND].forbids and (rule := legality.forbidding(state, handle)):
+    events, kind = state.events, event[KIND]
+    handle = len(events)
+    events.append(event)
+    state.fuel -= 1
+    if state.fuel < 0 or handle >= STACK_DEPTH:
+        raise _past_limit(state)
+    if kind.forbids and (rule := legality.forbidding(state, handle)):
         if state.observer:
             state.observer.event_forbidden(state, event, rule)
-        state.events.pop()
+        events.pop()
         return None
-    return _advance(state, handle)
+    # This is `_advance` for an event that nobody answers, stops or watches, as most are.
+    if state.observer:
+        return _advance(state, handle)
+    if kind.before:
+        if _run_before_rules(state, handle, event) is PAUSE:
+            return suspend(state, _advance, handle)
+        if event[PHASE] != WINDOW:
+            return _advance(state, handle)
+    if kind.priority and not state.unanswerable & kind.bit:
+        if _poll(state, handle, event) is PAUSE:
+            return suspend(state, _advance, handle)
+        if event[PHASE] != BODY:
+            return _advance(state, handle)
+    event[PHASE] = DONE
+    if kind.body and kind.body(state, handle) is PAUSE:
+        return suspend(state, _advance, handle)
+    if kind.after and _run_after_rules(state, handle, event) is PAUSE:
+        return suspend(state, _advance, handle)
+    return events.pop()
 
 
 def _push(state: GameState, event: list[Any]) -> int:
@@ -83,11 +107,13 @@ def _push(state: GameState, event: list[Any]) -> int:
     handle = len(state.events)
     state.events.append(event)
     state.fuel -= 1
-    if state.fuel < 0:
-        raise out_of_steps()
-    if handle >= STACK_DEPTH:
-        raise too_deep()
+    if state.fuel < 0 or handle >= STACK_DEPTH:
+        raise _past_limit(state)
     return handle
+
+
+def _past_limit(state: GameState) -> FaultError:
+    return out_of_steps() if state.fuel < 0 else too_deep()
 
 
 def _advance(state: GameState, handle: int) -> Raised:
@@ -105,7 +131,7 @@ def _advance(state: GameState, handle: int) -> Raised:
             event[CURSOR] = 0
         if kind.before and event[PHASE] == BEFORE:
             step = _run_before_rules(state, handle, event)
-        elif kind.priority:
+        elif kind.priority and not state.unanswerable & kind.bit:
             step = _poll(state, handle, event)
         else:
             event[PHASE], step = BODY, None
@@ -150,11 +176,13 @@ def _pay(state: GameState, handle: int, event: list[Any]) -> Any:
 
 
 def _run_before_rules(state: GameState, handle: int, event: list[Any]) -> Any:
-    for rule in event[KIND].before[event[CURSOR] :]:
-        event[CURSOR] += 1
+    rules, cursor = event[KIND].before, event[CURSOR]
+    for rule in rules[cursor:] if cursor else rules:
+        cursor += 1
         if event[FIRED] & rule.bit or (rule.condition and not rule.condition(state, handle)):
             continue
         event[FIRED] |= rule.bit
+        event[CURSOR] = cursor
         if state.observer:
             state.observer.rule_fired(state, rule, handle)
         step = rule.body(state, handle)
@@ -165,12 +193,13 @@ def _run_before_rules(state: GameState, handle: int, event: list[Any]) -> Any:
 
 
 def _run_after_rules(state: GameState, handle: int, event: list[Any]) -> Any:
-    if event[PHASE] == DONE:
-        event[PHASE], event[CURSOR] = AFTER, 0
-    for rule in event[KIND].after[event[CURSOR] :]:
-        event[CURSOR] += 1
+    rules, cursor = event[KIND].after, 0 if event[PHASE] == DONE else event[CURSOR]
+    event[PHASE] = AFTER
+    for rule in rules[cursor:] if cursor else rules:
+        cursor += 1
         if rule.condition and not rule.condition(state, handle):
             continue
+        event[CURSOR] = cursor
         if state.observer:
             state.observer.rule_fired(state, rule, handle)
         if rule.body(state, handle) is PAUSE:
@@ -191,22 +220,19 @@ def _take_its_place(state: GameState, replaced: list[Any]) -> Raised:
 def _poll(state: GameState, handle: int, event: list[Any]) -> Raised:
     """Asks the seats that have not yet passed, until one answers or must be waited for."""
     kind, event[PHASE] = event[KIND], WINDOW
-    hands, slots = state.program.playable, state.slots
-    for seat in kind.priority(state, handle)[event[CURSOR] :]:
-        event[CURSOR] += 1
-        # This much is public, so being passed over for it gives nothing away.
-        for hand in hands[seat]:
-            if slots[hand]:
-                break
-        else:
-            if not kind.action_answers:
-                continue
-        found = legality.reactions(state, seat, handle, kind)
-        if not (found or state.ask_everyone) or (
-            kind.bars and not found and legality.is_barred(state, seat, kind)
-        ):
+    seats, cursor = kind.priority(state, handle), event[CURSOR]
+    empty_handed, bit = state.empty_handed, kind.bit
+    for seat in seats[cursor:] if cursor else seats:
+        cursor += 1
+        if empty_handed[seat] & bit or not (state.program.playable[seat] or kind.action_answers):
             continue
-        options = (*found, None)
+        found = legality.reactions(state, seat, handle, kind)
+        if not (found or (state.ask_everyone and legality.might_answer(state, seat, kind))):
+            if not state.ask_everyone and legality.is_empty_handed(state, seat, kind):
+                empty_handed[seat] |= bit
+                state.unanswerable = reduce(and_, empty_handed)
+            continue
+        options, event[CURSOR] = (*found, None), cursor
         if not state.rollout_moves:
             stop = kind.stop is not None and kind.stop(state, handle, seat)
             prompt = kind.says(state, handle)

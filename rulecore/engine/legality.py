@@ -81,7 +81,7 @@ def forbidding_rule(state: GameState, event: list[Any]) -> Rule | None:
 
 
 def is_allowed(state: GameState, event: list[Any]) -> bool:
-    return forbidding_rule(state, event) is None
+    return not event[KIND].forbids or with_trial_event(state, event, forbidding) is None
 
 
 def fillings(state: GameState, handle: int, place: int) -> tuple[Any, ...]:
@@ -144,15 +144,26 @@ def reactions(state: GameState, seat: int, handle: int, kind: EventKind) -> list
     found: list[Offer] = []
     by_face, faces = kind.card_answers, state.faces
     for zone in state.program.playable[seat]:
-        state.fuel -= len(state.slots[zone])
-        for card in state.slots[zone]:
-            answer = by_face[faces[card]]
-            if answer and state.seen[card] >> seat & 1:
+        cards = state.slots[zone]
+        state.fuel -= len(cards)
+        for card in cards:
+            if (answer := by_face[faces[card]]) and state.seen[card] >> seat & 1:
                 _consider(state, found, answer, seat, handle, card)
+    if not kind.action_answers:
+        return found
     for answer in kind.action_answers:
         for card in sources(state, answer.play, seat) if answer.play.rows else (None,):
             _consider(state, found, answer, seat, handle, card)
     return found
+
+
+def is_empty_handed(state: GameState, seat: int, kind: EventKind) -> bool:
+    """Whether it has no way to answer such an event at all, until it gets another card."""
+    for zone in state.program.playable[seat]:
+        for card in state.slots[zone]:
+            if kind.card_answers[state.faces[card]]:
+                return False
+    return not kind.action_answers
 
 
 def sources(state: GameState, action: EventKind, seat: int) -> list[int | None]:
@@ -179,11 +190,15 @@ def turn_plays(state: GameState, seat: int) -> list[Offer]:
     return found
 
 
-def is_barred(state: GameState, seat: int, kind: EventKind) -> bool:
-    """Whether everyone knows that the seat can play nothing in this event's window."""
+def might_answer(state: GameState, seat: int, kind: EventKind) -> bool:
+    """As far as the others can tell. Being passed over for public reasons gives nothing away."""
+    if not (kind.action_answers or any(map(state.slots.__getitem__, state.program.playable[seat]))):
+        return False
+    if not kind.bars:
+        return True
     assert kind.any_answer is not None
     trial = new_play(kind.any_answer, seat, None, ())
-    return any(
+    return not any(
         rule.condition and with_trial_event(state, trial, rule.condition) for rule in kind.bars
     )
 
@@ -199,7 +214,8 @@ def _consider(
     for condition, is_specific in answer.ways:
         if condition is None or condition(state, handle, seat, card):
             play = answer.play
-            if not _has_twin(state, found, play, seat, card) and can_play(state, play, seat, card):
+            is_new = not (found and _has_twin(state, found, play, seat, card))
+            if is_new and can_play(state, play, seat, card):
                 found.append((play, card, is_specific))
             return
 

@@ -18,8 +18,6 @@ from attrs import Factory, define
 from rulecore.engine.program import Code
 from rulecore.engine.state import GameState, out_of_steps
 
-# By a function's arguments, its result and the steps that working it out took.
-Table = dict[tuple[Any, ...], tuple[Any, int]]
 # A result can be no larger than its steps allow, so room for results is counted in steps.
 TABLE_ROOM = 200_000
 _ROOM_PER_RESULT = 8
@@ -89,17 +87,31 @@ def recall(state: GameState, memo: Memo, key: int) -> Any:
     return result.value
 
 
+@define(eq=False)
+class Room:
+    """What is left of `TABLE_ROOM`, which all of a program's tables share."""
+
+    left: int = 0
+
+
+@define(eq=False)
+class Table:
+    room: Room
+    # By a function's arguments, its result and the steps that working it out took.
+    results: dict[tuple[Any, ...], tuple[Any, int]] = Factory(dict)
+
+
 def look_up(state: GameState, table: Table, function: Code, arguments: tuple[Any, ...]) -> Any:
-    fuel, known = state.fuel, table.get(arguments)
-    if known and known[1] <= fuel:
+    fuel, known = state.fuel, table.results.get(arguments)
+    if known is not None and known[1] <= fuel:
         state.fuel = fuel - known[1]
         return known[0]
     value = function(state, *arguments)
-    program, steps = state.program, fuel - state.fuel
+    steps = fuel - state.fuel
     # A costly result may have gone into this one, and each game must pay for that itself.
-    if program.table_room > steps and not (state.account and state.account.paid):
-        program.table_room -= _ROOM_PER_RESULT + steps
-        table[arguments] = value, steps
+    if table.room.left > steps and not (state.account and state.account.paid):
+        table.room.left -= _ROOM_PER_RESULT + steps
+        table.results[arguments] = value, steps
     return value
 
 

@@ -26,6 +26,7 @@ Items = tuple[Any, ...]
 
 # Python's own functions do for these.
 any_true, all_true, magnitude = any, all, abs
+_RANK = itemgetter(0)
 _FIRST_NUMBERS = tuple(range(ITEMS_PER_STEP))
 
 
@@ -44,7 +45,8 @@ def steps_exhausted() -> NoReturn:
 
 
 def total(items: Items) -> int:
-    return within_limit(sum(items))
+    number: int = sum(items)
+    return number if -limits.NUMBER <= number <= limits.NUMBER else within_limit(number)
 
 
 def spend(state: GameState, items: Items) -> Items:
@@ -183,19 +185,19 @@ def _no_extreme(name: str) -> NoReturn:
 def most(ranked: Items) -> Items:
     if not ranked:
         return ()
-    best = max([rank for rank, _ in ranked])
+    best = max(map(_RANK, ranked))
     return tuple([item for rank, item in ranked if rank == best])
 
 
 def least(ranked: Items) -> Items:
     if not ranked:
         return ()
-    best = min([rank for rank, _ in ranked])
+    best = min(map(_RANK, ranked))
     return tuple([item for rank, item in ranked if rank == best])
 
 
 def in_order(ranked: Items) -> Items:
-    return tuple([item for _, item in sorted(ranked, key=itemgetter(0))])
+    return tuple([item for _, item in sorted(ranked, key=_RANK)])
 
 
 def has_face(state: GameState, cards: Items, face: int) -> bool:

@@ -6,7 +6,7 @@ list or a record is a tuple, and nothing is None. A `RuntimeType` says which of 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from attrs import Factory, define, field
@@ -37,6 +37,18 @@ class RuntimeType:
         return self.kind in (k.LIST, k.RECORD, k.RESULT, k.TEXT)
 
 
+# The places of some bulky values, each with whether it is a list whose length is all its size.
+Bulky = tuple[tuple[int, bool], ...]
+
+
+def bulky_among(types: Iterable[RuntimeType], first: int) -> Bulky:
+    return tuple(
+        (place, bool(each.item and not (each.item.is_bulky or each.has_cards)))
+        for place, each in enumerate(types, first)
+        if each.is_bulky
+    )
+
+
 NUMBER = RuntimeType(k.NUMBER)
 PLAYER = RuntimeType(k.PLAYER)
 CARD = RuntimeType(k.CARD, has_cards=True)
@@ -63,11 +75,10 @@ class EntryTable:
 class Template:
     pieces: tuple[str, ...]
     holes: tuple[RuntimeType, ...] = ()
-    # The places in a phrase of the values that are bulky.
-    bulky: tuple[int, ...] = field(init=False)
+    bulky: Bulky = field(init=False)
 
     def __attrs_post_init__(self) -> None:
-        self.bulky = tuple(place for place, hole in enumerate(self.holes, 1) if hole.is_bulky)
+        self.bulky = bulky_among(self.holes, 1)
 
 
 @define(eq=False)
@@ -97,6 +108,8 @@ class Deck:
     # Whether its cards' moves need more than the usual bookkeeping, and `piles.py` its pools.
     has_extras: bool = False
     has_pools: bool = False
+    # Whether two of its cards can have the same face.
+    has_twins: bool = False
 
 
 @define(eq=False)
@@ -117,6 +130,7 @@ class Zone:
     # A hand that its holder cannot see. It keeps its order, and its cards show their marks.
     is_blind: bool = False
     is_sorted: bool = False
+    is_playable: bool = False
 
 
 @define(eq=False)
@@ -200,8 +214,7 @@ class EventKind:
     text: str = ""
     fields: tuple[tuple[str, RuntimeType], ...] = ()
     has_cards: bool = False
-    # The places in an event of the fields that are bulky.
-    bulky: tuple[int, ...] = ()
+    bulky: Bulky = ()
     forbids: tuple[Rule, ...] = ()
     before: tuple[Rule, ...] = ()
     after: tuple[Rule, ...] = ()
@@ -210,6 +223,8 @@ class EventKind:
     stop: Code | None = None
     # Gives the seats to ask, in order. None if nothing can answer this event.
     priority: Code | None = None
+    # Tells it from the other events that can be answered.
+    bit: int = 0
     card_answers: tuple[Answer | None, ...] = ()
     action_answers: tuple[Answer, ...] = ()
     is_play: bool = False
@@ -256,8 +271,6 @@ class Program:
     semantics: Semantics
     # What a game may spend on working out results that are then remembered.
     memo_steps: int = 0
-    # What is left for the results that `memo.look_up` keeps. It keeps none while setting up.
-    table_room: int = 0
     # What a game may spend through `charge_or_waive` before it counts as steps.
     waived_steps: int = 0
     # What it is read in, unless that is the language that the rules are written in.

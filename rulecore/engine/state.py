@@ -98,6 +98,7 @@ class GameState:
         "chances",
         "depth",
         "draws",
+        "empty_handed",
         "ending",
         "events",
         "faces",
@@ -124,6 +125,7 @@ class GameState:
         "sealed",
         "seen",
         "slots",
+        "unanswerable",
         "waiver",
         "where",
     )
@@ -146,6 +148,10 @@ class GameState:
         self.moved: tuple[tuple[int, int, int], ...] = ()
         # See `secrets.note_draw`. It is replaced, never changed.
         self.draws = _NO_DRAWS
+        # By seat, a bit for each kind of event that it was found to hold no card to answer.
+        self.empty_handed = [0] * program.players
+        # The bits that every seat has there.
+        self.unanswerable = 0
         self.events: list[list[Any]] = []
         self.frames: list[Frame] = []
         self.depth = 0
@@ -195,7 +201,9 @@ class GameState:
         twin.pins = self.pins
         twin.moved = self.moved
         twin.draws = self.draws
-        twin.events = [event[:] for event in self.events]
+        twin.unanswerable = self.unanswerable
+        twin.empty_handed = self.empty_handed[:]
+        twin.events = list(map(list.copy, self.events))
         twin.frames = self.frames[:]
         twin.depth = self.depth
         twin.questions = self.questions

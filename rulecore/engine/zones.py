@@ -33,26 +33,30 @@ def put(state: GameState, card: int, zone: int) -> None:
     program, slots = state.program, state.slots
     source = state.where[card]
     origin, destination = program.zones[source], program.zones[zone]
-    if origin.deck is not destination.deck:
+    deck, viewers = origin.deck, destination.viewers
+    if deck is not destination.deck:
         raise FaultError(
-            f"`{destination.name}` holds `{destination.deck.name}` cards, "
-            f"not `{origin.deck.name}` cards"
+            f"`{destination.name}` holds `{destination.deck.name}` cards, not `{deck.name}` cards"
         )
     cards = slots[source]
     if len(cards) + len(slots[zone]) > _MANY_CARDS:
         charge_for_pass(state, cards + slots[zone])
     place = cards.index(card)
-    slots[source] = left = cards[:place] + cards[place + 1 :]
+    slots[source] = left = cards[:place] + cards[place + 1 :] if place else cards[1:]
     if place < slots[source + program.bag_offset]:
         slots[source + program.bag_offset] -= 1
-    if origin.is_held:
-        _lose_track(state, card, left, ~origin.viewers, destination.viewers)
+    if origin.is_held and (viewers != EVERYONE or deck.has_twins):
+        _lose_track(state, card, left, ~origin.viewers, viewers)
     slots[zone] += (card,)
     state.where[card] = zone
     state.moves[card] += 1
-    state.seen[card] |= destination.viewers
-    if origin.deck.has_extras:
+    state.seen[card] |= viewers
+    if deck.has_extras or state.pins:
         _note_move(state, card, source, zone)
+    if destination.is_sorted:
+        sort(state, zone)
+    if destination.is_playable:
+        state.empty_handed[destination.owner or 0] = state.unanswerable = 0
 
 
 def _note_move(state: GameState, card: int, source: int, zone: int) -> None:
@@ -65,15 +69,15 @@ def _note_move(state: GameState, card: int, source: int, zone: int) -> None:
         piles.merge_pools(state, (card, state.slots[zone][0]))
     elif destination.deck.has_pools and destination.viewers == EVERYONE:
         piles.leave_pool(state, card)
-    if destination.is_sorted:
-        sort(state, zone)
     if state.program.moved and source != zone:
         state.moved += ((card, source, zone),)
 
 
 def sort(state: GameState, zone: int) -> None:
-    charge_for_pass(state, state.slots[zone])
-    state.slots[zone] = tuple(sorted(state.slots[zone], key=state.faces.__getitem__))
+    cards = state.slots[zone]
+    if len(cards) >= ITEMS_PER_STEP:
+        charge_for_pass(state, cards)
+    state.slots[zone] = tuple(sorted(cards, key=state.faces.__getitem__))
 
 
 def bury(state: GameState, card: int, zone: int, depth: int, seat: int | None = None) -> None:
@@ -111,13 +115,15 @@ def _lose_track(
     # They cannot tell which card left unseen, nor which of two alike was shown.
     unaware = outsiders & ~viewers
     surprised = outsiders & viewers & ~seen[card]
-    seen[card] &= ~unaware
+    face, kept = faces[card], ~unaware
+    seen[card] &= kept
     for other in left:
-        forgotten = unaware
-        if faces[other] == faces[card]:
-            forgotten |= surprised
-            surprised &= ~seen[other]
-        seen[other] &= ~forgotten
+        if faces[other] == face:
+            known = seen[other]
+            seen[other] = known & kept & ~surprised
+            surprised &= ~known
+        elif unaware:
+            seen[other] &= kept
 
 
 def draw(state: GameState, source: int, zone: int) -> int | Pause | None:

@@ -9,6 +9,7 @@ from rulecore.ir import nodes as ir
 from rulecore.ir.signatures import ENDS
 
 _SHORT_GUARD = 16
+_SMALLEST_INVARIANT = 3
 
 
 def statements(block: ir.Block) -> Iterator[tuple[ir.Statement, int]]:
@@ -69,6 +70,32 @@ def free_variables(code: Sequence[ir.Node | None], *bound: ir.Variable) -> list[
             case ir.Assign(target=ir.Local(variable=given)):
                 own.add(given)
     return [variable for variable in read if variable not in own]
+
+
+def invariants(query: ir.Query) -> list[ir.Expr]:
+    """The largest parts of a query that are the same for every item, if they are not trivial."""
+    found: list[ir.Expr] = []
+
+    def measure(expr: ir.Node, varying: frozenset[ir.Variable]) -> tuple[int, set[ir.Variable]]:
+        """Its size, and which of the varying variables it reads. Adds to what is found."""
+        if isinstance(expr, ir.Local):
+            return 0, {expr.variable} & varying
+        own = {expr.variable} if isinstance(expr, ir.Query) else set()
+        before, size, read = len(found), 1, set[ir.Variable]()
+        for child in filter(None, ir.children(expr)):
+            child_size, child_read = measure(child, varying | own)
+            size, read = size + child_size, read | child_read
+        read -= own
+        # Making a list pays for a pass over it, so it stays with whatever makes that pass.
+        is_list = isinstance(expr, ir.Query) and not expr.summary
+        is_costly = size >= _SMALLEST_INVARIANT or isinstance(expr, ir.Call)
+        if isinstance(expr, ir.Applied | ir.Query) and is_costly and not (read or is_list):
+            found[before:] = [expr]
+        return size, read
+
+    for part in filter(None, (query.condition, query.value)):
+        measure(part, frozenset([query.variable]))
+    return found
 
 
 def access_path(expr: ir.Expr) -> Hashable | None:
