@@ -95,8 +95,11 @@ def raise_event(state: GameState, event: list[Any]) -> Raised:
         if event[PHASE] != BODY:
             return _advance(state, handle)
     event[PHASE] = DONE
-    if kind.body and kind.body(state, handle) is PAUSE:
-        return suspend(state, _advance, handle)
+    if body := kind.body:
+        if body(state, handle) is PAUSE:
+            return suspend(state, _advance, handle)
+        if event[PHASE] != DONE:
+            return _advance(state, handle)
     if kind.after and _run_after_rules(state, handle, event) is PAUSE:
         return suspend(state, _advance, handle)
     return events.pop()

@@ -208,7 +208,7 @@ def if_kind(value: Any, kind: Any) -> Any:
     """An event that was replaced by one of another kind did not happen."""
     if value is None or value[KIND] is not kind:
         return None
-    return (kind, *[None] * (FIELDS - 1), *value[FIELDS:])
+    return (kind, None, None, None, None, *value[FIELDS:])
 
 
 def render(state: GameState, phrase: Phrase) -> str:

@@ -1,0 +1,102 @@
+"""Inlining, keeping results and stopping early change nothing but the time that play takes."""
+
+import pytest
+from support.random_functions import endings, random_game
+
+import rulecore
+from rulecore import RuleError
+from rulecore.compile import assembly, unit
+from rulecore.ir import flow
+from rulecore.ir.safety import Safety
+
+HEAD = 'game "T"\n  players 2\n'
+
+
+def loaded(text):
+    return rulecore.load("game.rules", files={"game.rules": HEAD + text})
+
+
+def fault_of(text):
+    with pytest.raises(RuleError) as caught:
+        loaded(text).new_game(2)
+    return caught.value
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_functions_give_the_same_results_and_faults_unoptimised(seed, monkeypatch):
+    text = random_game(seed)
+    optimised = endings(text)
+    monkeypatch.setattr(unit, "_ROOM_TO_INLINE", 0)
+    monkeypatch.setattr(assembly, "TABLE_ROOM", 0)
+    monkeypatch.setattr(flow, "invariants", lambda query: [])
+    monkeypatch.setattr(flow, "opening_guard", lambda loop: None)
+    monkeypatch.setattr(Safety, "is_safe", lambda *code: False)
+    monkeypatch.setattr(Safety, "is_within_limit", lambda *number: False)
+    # Another text, so that the last build is not reused.
+    assert endings(text + "\n") == optimised
+
+
+def test_a_fault_in_an_inlined_function_names_each_call():
+    fault = fault_of("""state n = 0
+function share(amount: number) = amount / n
+function shares = share(p.seat) for p in players
+procedure main
+  tie("{sum(shares)}")
+""")
+    assert (fault.message, fault.line) == ("a number was divided by 0", 4)
+    places = [(cause.split("`")[1], cause.split(":")[-2]) for cause in fault.causes]
+    assert places == [("share", "4"), ("shares", "5"), ("main", "7")]
+
+
+def test_a_list_that_is_only_tested_still_meets_a_fault_after_its_first_item():
+    fault = fault_of("""state ns = [1, 0]
+function whole = n in ns where 6 / n > 0
+procedure main
+  tie("{any(whole)}")
+""")
+    assert (fault.message, fault.line) == ("a number was divided by 0", 4)
+
+
+def test_a_kept_result_costs_its_steps_every_time():
+    rules = loaded("""function slow(n: number) = count(i in 1 to 10_000 where i mod n == 0)
+state total = 0
+procedure main
+  ask players[0] for times from [50, 80]
+    for i in 1 to times
+      total += slow(2)
+  tie("{total}")
+""")
+    for _ in ("works it out", "finds it kept"):
+        game = rules.new_game(2)
+        with pytest.raises(RuleError, match="steps"):
+            game.choose(0, "80")
+        game.choose(0, "50")
+        assert game.outcome.reason == "250,000"
+
+
+def test_queries_nest_deeper_than_python_lets_loops():
+    query = "n"
+    for depth in range(30):
+        query = f"sum({query} + x{depth} for x{depth} in ns)"
+    rules = loaded(f'state ns = [1]\nprocedure main\n  let n = 5\n  tie("{{{query}}}")\n')
+    assert rules.new_game(2).outcome.reason == "35"
+
+
+def test_a_seat_that_held_no_answer_is_asked_once_it_draws_one():
+    game = loaded("""deck pack
+zone hand per player of pack
+  seen by owner
+  playable
+card veto in pack
+  answers ping
+  effect
+    cancel event
+event ping
+  window players
+procedure main
+  ping()
+  draw(pack, players[1].hand)
+  ping()
+  tie("Over.")
+""").new_game(2)
+    assert [(each.seat, each.options) for each in game.pending] == [(1, ("veto", "pass"))]
