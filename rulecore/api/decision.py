@@ -126,12 +126,13 @@ class Decision:
 
     def _as_json(self, renderer: ValueRenderer) -> v.Decision:
         question = self._question
+        parts = renderer.parts(question.prompt) if question.prompt else []
         return {
             "id": self.id,
             "seat": self.seat,
             "kind": self.kind,
-            "prompt": self.prompt,
-            "parts": renderer.parts(question.prompt) if question.prompt else [],
+            "prompt": "".join([part["text"] for part in parts]),
+            "parts": parts,
             "stop": self.stop,
             "options": [self._option(renderer, index) for index in range(len(self.options))],
             "chosen": [renderer.sentence(pick) for pick in self._chosen],

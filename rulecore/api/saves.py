@@ -48,7 +48,7 @@ def _digest(state: GameState) -> str:
                 + [values[mark][card] for mark in marks if mark.deck is zone.deck]
                 for card in state.slots[slot]
             ]
-            shuffled = state.slots[slot + program.bag_offset]
+            shuffled = state.slots[zone.bag]
             zones.append([zone.id, sorted(cards[:shuffled], key=json.dumps), cards[shuffled:]])
     plain = [[each.name, values[each]] for each in values if not each.deck]
     parts = [sorted(part, key=json.dumps) for part in (plain, zones)]

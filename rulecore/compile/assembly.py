@@ -7,6 +7,8 @@ waits until a game with that number is started.
 
 from __future__ import annotations
 
+from math import prod
+
 from rulecore import limits
 from rulecore.collector import collector_paused
 from rulecore.compile.compiler import Compiled
@@ -17,11 +19,14 @@ from rulecore.compile.wiring import wire_events
 from rulecore.diagnostics import CompileError, Span
 from rulecore.engine import program as p
 from rulecore.engine.memo import TABLE_ROOM
+from rulecore.engine.rendering import is_public
 from rulecore.engine.state import PAUSE, FaultError, GameState, OutOfStepsError, Pause, suspend
 from rulecore.errors import RulesetError
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
 from rulecore.ir.ruleset import Overrides, owner_count
+
+_MOST_INPUTS = 512
 
 
 class Assembly:
@@ -76,6 +81,7 @@ class Assembly:
         instance.room.left = TABLE_ROOM * program.semantics.charges_every_pass
         self._wire_state()
         program.readouts = tuple(map(self._readout, compiled.ruleset.readouts))
+        self._wire_views()
         entry_points = compiled.ruleset.entry_points
         program.score = instance.optional_code(entry_points.get("score"))
         setup = instance.optional_code(entry_points.get("setup"))
@@ -94,6 +100,34 @@ class Assembly:
             map(variables.__getitem__, instance.compiled.secrets.variables)
         )
         program.has_private_lines = ops.LOG_FOR in instance.ruleset.actions
+
+    def _wire_views(self) -> None:
+        program = self.constants
+        for declared, readout in zip(self.instance.ruleset.readouts, program.readouts, strict=True):
+            readout.inputs = self._inputs(declared) if declared.word == "display" else None
+        program.displays = tuple(each for each in program.readouts if each.word == "display")
+        program.shown_variables = tuple(
+            each for each in program.variables if is_public(each.name) and not each.deck
+        )
+        program.shown_zones = tuple(
+            slot for slot, zone in enumerate(program.zones) if zone and slot != zone.deck.destroyed
+        )
+
+    def _inputs(self, display: s.Readout) -> tuple[int, ...] | None:
+        compiled, slots = self.instance.compiled, list[int]()
+        assert display.read is not None
+        read = compiled.effects.state_read[display.read]
+        if read is None or display.viewers or not read.isdisjoint(compiled.layout.marks):
+            return None
+        for variable in read:
+            first, size = (
+                compiled.layout.slot[variable],
+                prod(map(compiled.layout.room, variable.keys)),
+            )
+            if len(slots) + size > _MOST_INPUTS:
+                return None
+            slots += range(first, first + size)
+        return tuple(slots)
 
     def _readout(self, declared: s.Readout) -> p.Readout:
         instance = self.instance

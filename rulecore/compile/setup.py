@@ -36,7 +36,6 @@ class _Setup:
         instance.load(instance.compiled.setup)
         program.slots = [0] * self._layout.size
         program.zones = [None] * (self._layout.seats + self._layout.bag_offset)
-        program.bag_offset = self._layout.bag_offset
         program.face_table = instance.table(ruleset.faces)
         self._make_zones()
         for setting in ruleset.all(s.Setting):
@@ -91,6 +90,7 @@ class _Setup:
             zone.owner_type, zone.owner = self._instance.runtime_type(per), owner
             suffix = value_id(self._program, zone.owner_type, owner).removeprefix("seat:")
             zone.id = f"{zone.name}:{suffix}"
+        zone.bag = slot + self._layout.bag_offset
         self._program.zones[slot] = zone
         self._program.slots[slot] = ()
 
@@ -168,7 +168,7 @@ class _Setup:
             program.face_decks[face.number].has_twins |= copies > 1
             for home in program.face_decks[face.number].homes:
                 program.slots[home.pile] += tuple(range(len(cards), len(cards) + copies))
-                program.slots[home.pile + program.bag_offset] += copies
+                program.slots[program.zones[home.pile].bag] += copies
                 program.where += [home.pile] * copies
                 cards += [face.number] * copies
             if len(cards) > limits.CARDS:

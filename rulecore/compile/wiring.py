@@ -124,6 +124,7 @@ def _open_windows(instance: Instance) -> None:
                 window = _widened(instance, window, specific[event])
             kind = instance.kind(event)
             kind.bit, kind.card_answers = 1 << event.number, window.by_face
+            kind.has_own_answers = event in specific
             kind.action_answers = tuple(window.actions[n] for n in sorted(window.actions))
             kind.priority = instance.optional_code(event.window) or _round_the_table(
                 event, instance.program.players

@@ -92,7 +92,7 @@ def _distinct(
                 options[alike] = card
             continue
         zone = state.where[card]
-        if state.slots[zone].index(card) < state.slots[zone + program.bag_offset]:
+        if state.slots[zone].index(card) < state.slots[program.zones[zone].bag]:
             raise FaultError(
                 f"the shuffled cards of `{program.zones[zone].name}` have no places to choose "
                 "between; `draw` them first, or to name a card, choose from the deck's `faces(...)`"

@@ -131,6 +131,8 @@ class Zone:
     is_blind: bool = False
     is_sorted: bool = False
     is_playable: bool = False
+    # The slot that holds how many of its cards are shuffled.
+    bag: int = 0
 
 
 @define(eq=False)
@@ -227,6 +229,8 @@ class EventKind:
     bit: int = 0
     card_answers: tuple[Answer | None, ...] = ()
     action_answers: tuple[Answer, ...] = ()
+    # Whether any of those names this very event.
+    has_own_answers: bool = False
     is_play: bool = False
     is_answer: bool = False
     # If not, a card that the rules play can be read out before its targets are chosen.
@@ -256,6 +260,8 @@ class Readout:
     tallied: tuple[EventKind, ...]
     read: Code
     viewers: Code | None = None
+    # The slots that it depends on, if they are few and it depends on nothing else.
+    inputs: tuple[int, ...] | None = None
 
     @property
     def each_owner(self) -> Sequence[int | None]:
@@ -278,8 +284,6 @@ class Program:
     slots: list[Any] = Factory(list)
     # By slot: a `Zone`, or None where the slot holds something else.
     zones: list[Any] = Factory(list)
-    # A zone's slot plus this holds how many of its cards are shuffled.
-    bag_offset: int = 0
     # Where the marks on cards start.
     card_slots: int = 0
     slots_per_card: int = 0
@@ -307,5 +311,10 @@ class Program:
     secret_variables: tuple[Variable, ...] = ()
     settings: list[Setting] = Factory(list)
     readouts: tuple[Readout, ...] = ()
+    # What a view shows, and the parts that `view_cache.py` has kept.
+    shown_variables: tuple[Variable, ...] = ()
+    shown_zones: tuple[int, ...] = ()
+    displays: tuple[Readout, ...] = ()
+    view_parts: dict[Any, Any] = Factory(dict)
     start: Code = id
     score: Code | None = None

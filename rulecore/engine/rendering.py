@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, cast
 
 from rulecore import kinds as k
@@ -15,6 +16,8 @@ from rulecore.wording import in_words, player_name, text_as_source
 
 # A stretch of a sentence: its words, and the type and value that they stand for, if any.
 _Stretch = tuple[str, RuntimeType | None, Any]
+
+_TEXT_OF = itemgetter(0)
 
 # How much one view, log or description may hold, in items.
 ROOM = 1_000_000
@@ -177,7 +180,7 @@ class ValueRenderer:
         """A seat number, an entry's or zone's id, a card's description, or the value itself."""
         if value_type.is_plain:
             return _JSON.plain(self, value_type, value)
-        return _JSON.of(self, value_type, value)
+        return [] if value == () and value_type.item else _JSON.of(self, value_type, value)
 
     def untranslated_json(self, value_type: RuntimeType, value: Any) -> v.Value:
         """For a value that may be given back, as a setting's is."""
@@ -189,6 +192,8 @@ class ValueRenderer:
     def text(self, value_type: RuntimeType, value: Any) -> str:
         if value_type.is_plain:
             return _WORDS.plain(self, value_type, value)
+        if value == () and value_type.item:
+            return _WORDS.plain(self, value_type.item, None)
         return _WORDS.of(self, value_type, value)
 
     def source(self, value_type: RuntimeType, value: Any) -> str:
@@ -250,7 +255,7 @@ class ValueRenderer:
         return {"kind": "zone", "id": self.program.zones[value].id} if kind is k.ZONE else None
 
     def sentence(self, phrase: Phrase) -> str:
-        return "".join([text for text, _, _ in self._stretches(phrase)])
+        return "".join(map(_TEXT_OF, self._stretches(phrase)))
 
     def parts(self, phrase: Phrase) -> list[v.Part]:
         """The sentence in stretches, each with what it refers to."""

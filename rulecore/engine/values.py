@@ -32,7 +32,9 @@ class Form(ABC, Generic[Context, Made]):
             return self.plain(context, value_type, value)
         parts = self.parts(context, value_type, value)
         if item := value_type.item:
-            return self.list_of(context, item, value, [self.of(context, item, x) for x in parts])
+            of = self.plain if item.is_plain else self.of
+            made = [of(context, item, each) for each in parts] if parts else []
+            return self.list_of(context, item, value, made)
         fields = zip(value_type.fields, parts, strict=False)
         return self.record_of({name: self.of(context, part, x) for (name, part), x in fields})
 

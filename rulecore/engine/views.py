@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from rulecore import kinds as k
+from rulecore.engine import view_cache
 from rulecore.engine import view_types as v
 from rulecore.engine.event_stack import BODY, FIELDS, KIND, PHASE, event_snapshot
 from rulecore.engine.program import (
@@ -14,7 +16,6 @@ from rulecore.engine.program import (
     Setting,
     Template,
     Variable,
-    Zone,
 )
 from rulecore.engine.rendering import ValueRenderer, is_public
 from rulecore.engine.secrets import is_seen_by
@@ -23,31 +24,22 @@ from rulecore.engine.values import snapshot
 from rulecore.engine.zones import as_seen
 
 _STEPS_PER_OWNER = 2
+_SHOWN_AS_THEY_ARE = (k.NUMBER, k.BOOL, k.PLAYER)
 
 
 def view(
     state: GameState, renderer: ValueRenderer, seat: v.Seat | None, decision: v.Decision | None
 ) -> v.View:
     program = state.program
-    public = [variable for variable in program.variables if is_public(variable.name)]
     return {
         "seat": seat,
         "players": program.players,
         "state": {
-            variable.name: _state(state, renderer, variable, variable.slot, ())
-            for variable in public
-            if not variable.deck
+            variable.name: _variable(state, renderer, variable)
+            for variable in program.shown_variables
         },
-        "zones": [
-            _zone(state, renderer, slot, zone)
-            for slot, zone in enumerate(program.zones)
-            if zone and slot != zone.deck.destroyed
-        ],
-        "displays": [
-            _display(state, renderer, readout)
-            for readout in program.readouts
-            if readout.word == "display"
-        ],
+        "zones": [_kept_zone(state, renderer, slot) for slot in program.shown_zones],
+        "displays": [_kept_display(state, renderer, readout) for readout in program.displays],
         "stack": [
             _stack_entry(state, renderer, handle)
             for handle, event in enumerate(state.events)
@@ -83,33 +75,59 @@ def _by_owner(value_type: RuntimeType, values: list[Any]) -> Any:
     return dict(zip(value_type.table.ids, values, strict=True)) if value_type.table else values
 
 
+def _variable(state: GameState, renderer: ValueRenderer, variable: Variable) -> v.Value:
+    if variable.viewers or variable.type.has_cards or not variable.keys:
+        return _state(state, renderer, variable)
+    _, count, stride = variable.keys[0]
+    values = state.slots[variable.slot : variable.slot + count * stride]
+    if len(variable.keys) == 1 and variable.type.kind in _SHOWN_AS_THEY_ARE:
+        return _by_owner(variable.keys[0][0], values)
+    return view_cache.part(state, renderer, variable, values, _state, variable)
+
+
 def _state(
     state: GameState,
     renderer: ValueRenderer,
     variable: Variable,
-    slot: int,
-    owners: tuple[int, ...],
+    offset: int = 0,
+    owners: tuple[int, ...] = (),
 ) -> v.Value:
     if len(owners) == len(variable.keys):
         if variable.viewers and not is_seen_by(state, variable.viewers, owners, renderer.seat):
             return None
-        return renderer.json(variable.type, snapshot(state, variable.type, state.slots[slot]))
+        value = state.slots[variable.slot + offset]
+        return renderer.json(variable.type, snapshot(state, variable.type, value))
     key, count, stride = variable.keys[len(owners)]
     values = [
-        _state(state, renderer, variable, slot + n * stride, (*owners, n)) for n in range(count)
+        _state(state, renderer, variable, offset + n * stride, (*owners, n)) for n in range(count)
     ]
     return _by_owner(key, values)
 
 
-def _zone(state: GameState, renderer: ValueRenderer, slot: int, zone: Zone) -> v.Zone:
+def _kept_zone(state: GameState, renderer: ValueRenderer, slot: int) -> v.Zone:
+    program, cards, zone = state.program, state.slots[slot], state.program.zones[slot]
+    if program.marks:
+        return _zone(state, renderer, slot)
+    inputs = [cards, state.slots[zone.bag], state.faces]
+    inputs += map(state.seen.__getitem__, cards)
+    # A public zone looks the same to everyone.
+    key = zone if zone.viewers == EVERYONE else (zone, renderer.bit)
+    return view_cache.part(state, renderer, key, inputs, _zone, slot)
+
+
+def _zone(state: GameState, renderer: ValueRenderer, slot: int) -> v.Zone:
+    zone = state.program.zones[slot]
     is_open = zone.viewers & renderer.bit
-    shuffled = state.slots[slot + state.program.bag_offset]
-    cards = []
-    for place, card in enumerate(as_seen(state, slot, renderer.bit)):
-        is_in_bag = place < shuffled and not (is_open or zone.is_held)
-        shown = renderer.card((state.faces[card], 0 if is_in_bag else state.seen[card]))
+    shuffled = state.slots[zone.bag]
+    # The shuffled cards of a pile that cannot be looked through are all alike.
+    alike = 0 if is_open or zone.is_held else shuffled
+    held = state.slots[slot]
+    back: Any = renderer.card((state.faces[held[0]], 0)) if alike else None
+    cards: list[Any] = [back.copy() for _ in range(alike)]
+    for card in held[alike:] if alike else as_seen(state, slot, renderer.bit):
+        shown = renderer.card((state.faces[card], state.seen[card]))
         # By its marks, a face-down card could be followed through a hand or a shuffled pile.
-        if shown["face"] is not None or not (is_in_bag or zone.is_held):
+        if shown["face"] is not None or not zone.is_held:
             shown["state"] = {}
             if state.program.marks:
                 add_marks(renderer, shown, seen_marks(state, card, renderer.seat))
@@ -182,6 +200,13 @@ def display_heading(renderer: ValueRenderer, readout: Readout) -> v.DisplayHeadi
     }
 
 
+def _kept_display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.Display:
+    if readout.inputs is None:
+        return _display(state, renderer, readout)
+    inputs = list(map(state.slots.__getitem__, readout.inputs))
+    return view_cache.part(state, renderer, readout, inputs, _display, readout)
+
+
 def _display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.Display:
     # Short code runs uncharged, but a display may have thousands of owners.
     state.fuel -= readout.owners * _STEPS_PER_OWNER
@@ -192,14 +217,13 @@ def _display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.D
         if readout.viewers
         else None
     )
-    values = [
-        snapshot(state, readout.type, readout.read(state, owner))
-        if not seen or seen[owner or 0]
-        else None
-        for owner in readout.each_owner
-    ]
-    data = [renderer.json(readout.type, value) for value in values]
-    texts = [renderer.text(readout.type, value) for value in values]
+    read, value_type, data, texts = readout.read, readout.type, [], []
+    for owner in readout.each_owner:
+        value = read(state, owner) if not seen or seen[owner or 0] else None
+        if value_type.has_cards:
+            value = snapshot(state, value_type, value)
+        data.append(renderer.json(value_type, value))
+        texts.append(renderer.text(value_type, value))
     if seen:
         texts = [text * is_seen for text, is_seen in zip(texts, seen, strict=True)]
     return {
@@ -222,10 +246,9 @@ def _stack_entry(state: GameState, renderer: ValueRenderer, handle: int) -> v.St
     event = state.events[handle]
     phrase = event[KIND].says(state, handle)
     cause = state.events[handle - 1][KIND] if handle else None
-    answers = filter(None, (*event[KIND].card_answers, *event[KIND].action_answers))
     return {
         **log_entry(renderer, (phrase, event_snapshot(state, event), cause, EVERYONE)),
-        "answerable": any(is_specific for answer in answers for _, is_specific in answer.ways),
+        "answerable": event[KIND].has_own_answers,
     }
 
 

@@ -8,6 +8,7 @@ zone that only some can see, has no top either.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any
 
 from rulecore.engine import piles
@@ -30,9 +31,9 @@ _DRAW_PROMPT = Template(("Draw from ", " to ", ""), (ZONE, ZONE))
 
 
 def put(state: GameState, card: int, zone: int) -> None:
-    program, slots = state.program, state.slots
+    zones, slots = state.program.zones, state.slots
     source = state.where[card]
-    origin, destination = program.zones[source], program.zones[zone]
+    origin, destination = zones[source], zones[zone]
     deck, viewers = origin.deck, destination.viewers
     if deck is not destination.deck:
         raise FaultError(
@@ -43,8 +44,9 @@ def put(state: GameState, card: int, zone: int) -> None:
         charge_for_pass(state, cards + slots[zone])
     place = cards.index(card)
     slots[source] = left = cards[:place] + cards[place + 1 :] if place else cards[1:]
-    if place < slots[source + program.bag_offset]:
-        slots[source + program.bag_offset] -= 1
+    if place < slots[origin.bag]:
+        slots[origin.bag] -= 1
+    # A card with no twin that is shown to all leaves nobody in doubt about the rest of the hand.
     if origin.is_held and (viewers != EVERYONE or deck.has_twins):
         _lose_track(state, card, left, ~origin.viewers, viewers)
     slots[zone] += (card,)
@@ -82,14 +84,10 @@ def sort(state: GameState, zone: int) -> None:
 
 def bury(state: GameState, card: int, zone: int, depth: int, seat: int | None = None) -> None:
     put(state, card, zone)
-    details, slots, bag_slot = (
-        state.program.zones[zone],
-        state.slots,
-        zone + state.program.bag_offset,
-    )
+    details, slots = state.program.zones[zone], state.slots
     if details.is_sorted:
         return
-    others, shuffled = slots[zone][:-1], slots[bag_slot]
+    others, shuffled = slots[zone][:-1], slots[details.bag]
     depth, in_order = min(max(depth, 0), len(others)), len(others) - shuffled
     if depth <= in_order and (seat is None or details.viewers):
         place = len(others) - depth
@@ -101,7 +99,7 @@ def bury(state: GameState, card: int, zone: int, depth: int, seat: int | None = 
         for top in others[shuffled:]:
             piles.pin(state, top, 0, knowers)
         shuffled, in_order = len(others), 0
-    slots[zone], slots[bag_slot] = (card, *others), shuffled + 1
+    slots[zone], slots[details.bag] = (card, *others), shuffled + 1
     piles.pin(state, card, depth - in_order, knowers)
     if details.deck.has_pools:
         piles.merge_pools(state, slots[zone][: shuffled + 1])
@@ -130,10 +128,8 @@ def draw(state: GameState, source: int, zone: int) -> int | Pause | None:
     cards: tuple[int, ...] = state.slots[source]
     if not cards:
         return None
-    has_top = len(cards) > state.slots[source + state.program.bag_offset]
-    if has_top and not (
-        state.program.zones[source].is_held or state.program.zones[source].is_blind
-    ):
+    origin = state.program.zones[source]
+    if len(cards) > state.slots[origin.bag] and not (origin.is_held or origin.is_blind):
         if state.observer:
             state.observer.card_drawn(state, cards[-1])
         put(state, cards[-1], zone)
@@ -154,7 +150,7 @@ def _take_drawn(state: GameState, source: int, zone: int) -> int:
     if state.observer:
         state.observer.card_drawn(state, card)
     # Someone who has looked through a shuffled pile cannot tell which card has left it unseen.
-    if not zones[source].is_held and any(map(seen.__getitem__, state.slots[source])):
+    if not zones[source].is_held and any(itemgetter(card, *state.slots[source])(seen)):
         knowers = {each.card: each.knowers for each in state.pins}
         for other in state.slots[source]:
             seen[other] &= zones[source].viewers | zones[zone].viewers | knowers.get(other, 0)
@@ -168,7 +164,7 @@ def shuffle(state: GameState, zone: int) -> None:
     program, slots = state.program, state.slots
     viewers = program.zones[zone].viewers
     charge_for_pass(state, range(len(slots[zone]) * (2 + program.slots_per_card)))
-    slots[zone + program.bag_offset] = len(slots[zone])
+    slots[program.zones[zone].bag] = len(slots[zone])
     if state.pins:
         piles.unpin(state, slots[zone])
     if program.zones[zone].deck.has_pools:
@@ -224,7 +220,7 @@ def as_seen(state: GameState, zone: int, bit: int) -> list[int]:
     """A zone's cards in an order that tells the viewer nothing that they do not know."""
     cards: list[int] = list(state.slots[zone])
     details = state.program.zones[zone]
-    shuffled = state.slots[zone + state.program.bag_offset]
+    shuffled = state.slots[details.bag]
     unordered = len(cards) if details.is_held and not details.viewers & bit else shuffled
     unknown = len(state.program.face_decks)
     cards[:unordered] = sorted(

@@ -9,14 +9,17 @@ from rulecore.ir import flow
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
 from rulecore.ir import symbols as s
-from rulecore.ir.callgraph import callees_first, with_callers
+from rulecore.ir.callgraph import callees_first, with_callees, with_callers
 from rulecore.ir.ruleset import CheckedRuleset
-from rulecore.ir.signatures import PAUSES
+from rulecore.ir.signatures import PAUSES, READS
+
+_MOST_STATE_READ = 32
 
 
 class Effects:
     def __init__(self, ruleset: CheckedRuleset) -> None:
         self._routines = routines = ruleset.routines
+        self._readouts = ruleset.readouts
         # `recursive` has one routine from every circle of calls, where the depth is counted.
         self.callees_first, self.recursive = callees_first(routines)
         # The routines whose results can change as a game goes on.
@@ -38,6 +41,17 @@ class Effects:
             return not self._pausing.isdisjoint(routines)
         return PAUSES in action.operation.effects
 
+    @cached_property
+    def state_read(self) -> dict[s.Routine, frozenset[s.StateVariable] | None]:
+        """For each display's code, the state that it reads: None if much, or a card or event."""
+        found: dict[s.Routine, frozenset[s.StateVariable] | None] = {}
+        shown = with_callees(x.read for x in self._readouts if x.read and x.word == "display")
+        for routine in filter(shown.__contains__, self.callees_first):
+            parts = [_own_state_read(routine), *map(found.get, routine.calls)]
+            read = frozenset().union(*filter(None, parts))
+            found[routine] = read if None not in parts and len(read) <= _MOST_STATE_READ else None
+        return found
+
     def may_recurse(self, action: ir.Applied) -> bool:
         return not self.recursive.isdisjoint(callees(action) or ())
 
@@ -57,6 +71,16 @@ def callees(action: ir.Applied) -> list[s.Routine] | None:
     if isinstance(action, ir.Perform):
         return [entry.effect for entry in action.subject.entries if entry.effect]
     return [action.subject] if isinstance(action, ir.Call) and action.operation is ops.RUN else None
+
+
+def _own_state_read(function: s.Routine) -> frozenset[s.StateVariable] | None:
+    read = set()
+    for node in ir.walk(*function.body):
+        if isinstance(node, ir.State) and not node.type.mentions(k.CARD):
+            read.add(node.subject)
+        elif isinstance(node, ir.Apply) and READS in node.operation.effects:
+            return None
+    return frozenset(read)
 
 
 def _pauses_itself(routine: s.Routine) -> bool:

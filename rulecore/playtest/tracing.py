@@ -172,10 +172,9 @@ class Tracer(Observer):
             else:
                 self._change(text)
         for slot, zone in enumerate(program.zones):
-            bag = slot + program.bag_offset
             if (
                 zone
-                and state.slots[bag] > self._slots[bag]
+                and state.slots[zone.bag] > self._slots[zone.bag]
                 and slot not in map(state.where.__getitem__, moved)
             ):
                 self._change(f"{self._words(ZONE, slot)} is shuffled")

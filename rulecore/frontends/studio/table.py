@@ -105,7 +105,7 @@ class TableMethods:
         table = self._open()
         return [
             {"file": self._project.name(span.file), "line": span.line, "name": routine}
-            for span, routine in origin_of(table.game, table.seat, index)
+            for span, routine, _ in origin_of(table.game, table.seat, index)
         ]
 
     def _open(self) -> OneScreenTable:
