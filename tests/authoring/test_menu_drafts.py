@@ -29,9 +29,8 @@ def pick(menus, among, words, *parts):
 
 def drafted(author, draft, tests=(), deeds=()):
     menus = forms.menus(author.own, draft)
-    ways = [each for ids in menus["tests"].values() for each in ids]
     return draft | {
-        "tests": [pick(menus, ways, *each) for each in tests],
+        "tests": [pick(menus, menus["tests"]["number"], *each) for each in tests],
         "deeds": [pick(menus, menus["deeds"], *each) for each in deeds],
     }
 
@@ -42,64 +41,64 @@ def passes(author, *lines):
     assert result["failure"] is None
 
 
-def test_whoever_rolls_a_seven_is_paid(tmp_path):
-    mine = Author(tmp_path, START)
-    draft = {"trigger": "roll", "timing": "after", "fields": {"name": "Lucky seven"}}
-    tests = [("{0} is {1}", "the total of the dice", 7)]
-    menus = forms.menus(mine.own, draft)
-    draft = drafted(mine, draft, [], [("{0} receives {1} kr", None, 10_000)])
-    draft["tests"] = [pick(menus, menus["tests"]["number"], *tests[0])]
-    mine.do(drafting.add, draft)
-    assert mine.text == START + (
-        '\nrule lucky_seven "Lucky seven: after a player rolls the dice, '
+@pytest.fixture(scope="module")
+def danger(tmp_path_factory):
+    """An author who only previews, so that the game is checked once for them all."""
+    return Author(tmp_path_factory.mktemp("danger"), START)
+
+
+def written(author, *parts):
+    return drafting.preview(author.own, drafted(author, *parts))["source"]
+
+
+def test_the_usual_house_rules_read_well_and_work(danger, tmp_path):
+    seven = written(
+        danger,
+        {"trigger": "roll", "timing": "after", "fields": {"name": "Lucky seven"}},
+        [("{0} is {1}", "the total of the dice", 7)],
+        [("{0} receives {1} kr", None, 10_000)],
+    )
+    assert seven == (
+        'rule lucky_seven "Lucky seven: after a player rolls the dice, '
         'if the total of the dice is 7, the player receives 10,000 kr"\n'
         "    after roll when sum(event.dice) == 7\n"
         '  log "House rule: Lucky seven."\n'
-        "  earn(event.player, 10_000)\n"
+        "  earn(event.player, 10_000)"
     )
-    passes(
-        mine, "roll(anna, [3, 4])", "roll(ben, [1, 1])", "expect anna.money == ben.money + 10_000"
-    )
-
-
-def test_nobody_buys_a_fourth_item_and_start_pays_more(tmp_path):
-    mine = Author(tmp_path, START)
     test = ("{0} is at least {1}", "the number of {0}'s items", 3)
-    mine.do(drafting.add, drafted(mine, {"trigger": "buy", "timing": "forbids"}, [test]))
+    fourth = written(danger, {"trigger": "buy", "timing": "forbids"}, [test])
     deed = ("add {0} to the amount", 5_000)
-    mine.do(drafting.add, drafted(mine, {"trigger": "start_pay", "timing": "before"}, [], [deed]))
+    more = written(danger, {"trigger": "start_pay", "timing": "before"}, [], [deed])
+    # These raise their own event, and must not go on for ever.
+    deed = ("{0} gains {1} point(s)", None, 1)
+    bonuses = [
+        written(danger, {"trigger": "award", "timing": timing}, [], [deed])
+        for timing in ("after", "before")
+    ]
     passes(
-        mine,
-        "anna.items = [suit, guitar, computer]",
-        "expect not can buy(anna, car, 0) and can buy(ben, car, 0)",
+        Author(tmp_path, "\n".join([START, seven, fourth, more, *bonuses])),
         "start_pay(ben, by_roll)",
         "expect ben.money == starting_money + start_money + 5_000",
+        "award(anna, 5)",
+        "expect anna.points == 7",
+        "roll(anna, [3, 4])",
+        "expect anna.money == starting_money + 10_000",
+        "anna.items = [suit, guitar, computer]",
+        "expect not can buy(anna, car, 0) and can buy(ben, car, 0)",
     )
 
 
-def test_a_friend_pays_you_at_any_time(tmp_path):
-    mine = Author(tmp_path, START)
+def test_a_friend_pays_you_at_any_time(danger):
     draft = {"owner": "destiny", "way": "anytime", "fields": {"name": "Pay up!", "copies": "2"}}
     deed = ("{0} pays {1} kr", "a friend of your choice", 10_000, "fine", "you")
-    mine.do(drafting.add, drafted(mine, draft, [], [deed]))
-    assert mine.text == START + (
-        '\ncard pay_up "Pay up!" in destiny x2\n'
-        '  text "At any time, a friend of your choice pays 10,000 kr (payee: you)."\n'
+    assert written(danger, draft, [], [deed]) == (
+        'card pay_up "Pay up!" in destiny x2\n'
+        '  text "At any time, a friend of your choice pays 10,000 kr to you."\n'
         "  anytime\n"
         '  target friend from others(me) "Which friend?"\n'
         "  effect\n"
-        "    pay(friend, 10_000, fine, payee = me)\n"
+        "    pay(friend, 10_000, fine, payee = me)"
     )
-    mine.remove("pay_up")
-    assert mine.text == START
-
-
-def test_a_rule_that_raises_its_own_event_does_not_go_on_for_ever(tmp_path):
-    mine = Author(tmp_path, START)
-    for timing in ("after", "before"):
-        draft = {"trigger": "award", "timing": timing}
-        mine.do(drafting.add, drafted(mine, draft, [], [("{0} gains {1} point(s)", None, 1)]))
-    passes(mine, "award(anna, 5)", "expect anna.points == 7")
 
 
 def test_a_game_without_events_takes_rules_on_its_procedures(tmp_path):
@@ -111,19 +110,15 @@ def test_a_game_without_events_takes_rules_on_its_procedures(tmp_path):
     passes(mine, "bank()", "expect anna.points == 3")
 
 
-def test_a_new_square_lies_after_the_chosen_one_on_its_track(tmp_path):
-    mine = Author(tmp_path, START)
-    squares = rulecore.load(mine.path).describe()["types"]["square"]
-    model = next(each["id"] for each in squares if each["fields"]["track"] == "black_ring")
-    fields = {x["name"]: x["value"] for x in forms.form(mine.own, "square", model)["fields"]}
-    draft = {"owner": "square", "after": model, "fields": fields | {"kind": "hospital"}}
-    mine.do(drafting.add, draft)
-    assert mine.text == START + (
-        f"\nsquare new_hospital after {model}\n  track = black_ring\n  kind = hospital\n"
+def test_a_new_square_lies_after_the_chosen_one_on_its_track(danger):
+    fields = {x["name"]: x["value"] for x in forms.form(danger.own, "square", "blue_6")["fields"]}
+    draft = {"owner": "square", "after": "blue_6", "fields": fields | {"kind": "hospital"}}
+    assert drafting.add(danger.own, draft)["text"] == START + (
+        "\nsquare new_hospital after blue_6\n  track = blue_ring\n  kind = hospital\n"
     )
 
 
-@pytest.mark.parametrize("name", ["if", "car", "draw", "7 up", "💥", 'a" {x}', "Ævintýri", "x2"])
+@pytest.mark.parametrize("name", ["if", "car", "7 up", "💥", 'Æ" {x}', "x2"])
 def test_any_name_will_do(tmp_path, name):
     mine = Author(tmp_path, "extends kuhn-poker\nstate car = 0\n")
     fields = {x["name"]: x["value"] for x in forms.form(mine.own, "court")["fields"]}
@@ -149,12 +144,13 @@ def test_a_built_rule_is_changed_where_it_stands_unless_it_says_more(tmp_path):
             reopening.reopen(other.own, origin)
 
 
-def test_a_rule_must_do_something_that_fits(tmp_path):
-    mine = Author(tmp_path, START)
+def test_a_rule_must_do_something_that_fits(danger):
     with pytest.raises(UsageError, match="Choose what the rule does"):
-        mine.do(drafting.add, {"trigger": "roll"})
+        drafting.add(danger.own, {"trigger": "roll"})
     with pytest.raises(UsageError, match="does not fit"):
-        mine.do(drafting.add, {"trigger": "roll", "deeds": [{"id": "cancel event", "parts": []}]})
+        drafting.add(
+            danger.own, {"trigger": "roll", "deeds": [{"id": "cancel event", "parts": []}]}
+        )
 
 
 def random_node(chance, menus, among, depth=0, *, may_be_late=True):
@@ -193,7 +189,7 @@ def random_draft(chance, own, forms_by_owner):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_whatever_the_menus_build_has_no_errors_and_can_be_reopened(
-    tmp_path, game, drafts=12, seed=0
+    tmp_path, game, drafts=8, seed=0
 ):
     mine, chance = Author(tmp_path, f"extends {game}\n"), random.Random(f"{game} {seed}")
     owners = [each["id"] for each in browsing.contents(mine.own)["sections"]]

@@ -7,12 +7,12 @@ import rulecore
 from rulecore import UsageError
 from rulecore.api.analysis.menus import browsing, editing
 
-START = 'extends danger-game\nvariant "Mine"\n'
 SMALL = """\
 game "Small"
   players 2
 
 setting goal "Points to win" = (2 + 3) * 2 from 1 to 99  # enough
+setting purse = 0
 enum mood: glad, sad
 type item
   price: number
@@ -62,21 +62,23 @@ def marks(author):
 
 
 def test_changes_read_like_a_bundled_variant_and_are_marked(author):
-    mine = author(START + '\nscenario "It starts" with anna, ben\n  expect anna.points == 0\n')
-    mine.do(editing.change, "car", "price", "50.000")
-    mine.do(editing.change, "starting_money", "", "80,000")
-    mine.do(editing.change, "target_points", "", 15)
-    mine.do(editing.change, "car", "colour", "blue")
-    mine.do(editing.change, "brazen", "copies", "4")
-    assert mine.text == START + (
-        "\nset starting_money = 80_000\nset target_points = 15\n"
-        "\nchange car\n  price = 50_000\n  colour = blue\n"
-        "\nchange brazen\n  copies = 4\n"
-        '\nscenario "It starts" with anna, ben\n  expect anna.points == 0\n'
+    start = ON_SMALL + 'variant "Mine"\n'
+    scenario = '\nscenario "It starts" with anna, ben\n  expect anna.points == 0\n'
+    mine = author(start + scenario)
+    mine.do(editing.change, "hat", "price", "50.000")
+    mine.do(editing.change, "purse", "", "80,000")
+    mine.do(editing.change, "goal", "", 15)
+    mine.do(editing.change, "hat", "moods", ["sad"])
+    mine.do(editing.change, "ace", "copies", "4")
+    changes = (
+        "\nset purse = 80_000\nset goal = 15\n"
+        "\nchange hat\n  price = 50_000\n  moods = [sad]\n"
+        "\nchange ace\n  copies = 4\n"
     )
-    assert marks(mine).items() >= {"car": "changed", "brazen": "changed"}.items()
-    price = field_of(mine, "car", "price")
-    assert (price["value"], price["was"], price["can_put_back"]) == (50_000, "60,000", True)
+    assert mine.text == start + changes + scenario
+    assert marks(mine) == {"hat": "changed", "ace": "changed"}
+    price = field_of(mine, "hat", "price")
+    assert (price["value"], price["was"], price["can_put_back"]) == (50_000, "5", True)
 
 
 @pytest.mark.parametrize(

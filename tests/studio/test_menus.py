@@ -49,15 +49,20 @@ def type_in(tab, label, text):
 
 def choose(page, expect, button, words):
     """By keyboard alone."""
-    page.get_by_role("button", name=button).press("Enter")
+    page.locator(".builder").get_by_role("button", name=button).press("Enter")
     page.keyboard.type(words)
     page.keyboard.press("Enter")
     expect(page.locator(".picker")).to_have_count(0)
 
 
-def test_a_game_is_changed_and_put_back_by_menu(edit, write, expect):
+def test_a_game_is_changed_with_no_code_typed(edit, write, expect):
     write(POND, "pond.rules")
     page = edit(START)
+    change_things_and_put_them_back(page, expect)
+    build_a_rule_and_change_it_by_keyboard(page, expect)
+
+
+def change_things_and_put_them_back(page, expect):
     tab, text = page.locator("#change"), page.locator(".cm-content")
 
     tab.locator("[data-square=reeds] text").click()
@@ -97,12 +102,10 @@ def test_a_game_is_changed_and_put_back_by_menu(edit, write, expect):
     expect(text).not_to_contain_text("remove")
 
 
-def test_a_rule_is_built_and_changed_again_by_keyboard(edit, write, expect):
-    write(POND, "pond.rules")
-    page = edit(START)
+def build_a_rule_and_change_it_by_keyboard(page, expect):
     tab, text = page.locator("#change"), page.locator(".cm-content")
 
-    tab.get_by_role("button", name="+ New rule").press("Enter")
+    tab.get_by_role("button", name="+ New rule").first.press("Enter")
     choose(page, expect, "Choose what happens", "rolls")
     choose(page, expect, "Add a condition", "total")
     page.keyboard.type("7")

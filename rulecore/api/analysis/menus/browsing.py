@@ -10,7 +10,7 @@ from rulecore.api.analysis.menus import amounts, verdicts
 from rulecore.api.analysis.menus.fields import Cell, own_lines
 from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised, owner_of
 from rulecore.api.analysis.menus.shapes import Contents, Details, Field, Mark, Section, Thing
-from rulecore.api.analysis.menus.triggers import rule_in_words
+from rulecore.api.analysis.menus.triggers import ANNOUNCEMENT, rule_in_words
 from rulecore.ir import symbols as s
 from rulecore.link.standard import GUIDE
 from rulecore.syntax import nodes as n
@@ -80,6 +80,8 @@ def _section(own: OwnRules, owner: s.EntryType) -> Section:
     if base and isinstance(earlier, s.EntryType):
         gone = (each for each in earlier.entries if _is_gone(own, each))
         things += [_thing(base, entry, "removed") for entry in gone]
+    if is_deck:
+        things.sort(key=lambda each: each["mark"] != "added")
     noun = humanised(owner.name)
     is_guide = owner.name == GUIDE and own.is_standard(owner)
     title = owner.label if isinstance(owner, s.Deck) else _plural(noun)
@@ -190,13 +192,16 @@ def _wrappers(own: OwnRules) -> Iterator[Thing]:
         if isinstance(routine, n.Routine) and node.span.file == own.layer.span.file:
             name = routine.name.text
             usual = f"Your own version of “{humanised(name)}”"
+            logs = (x.text.pieces[0] for x in n.walk(node) if isinstance(x, n.Log))
+            is_built = any(each.startswith(ANNOUNCEMENT) for each in logs)
+            comment = own.excerpts.comment(node.span)
             same = own.in_entry_file(name, n.Replace)
             yield {
                 "id": name,
-                "name": own.excerpts.comment(node.span).removesuffix(".") or usual,
+                "name": comment.removesuffix(".") if comment and is_built else usual,
                 "icon": "",
                 "tint": "",
-                "text": "",
+                "text": "" if is_built else comment,
                 "mark": "added",
                 "place": {"file": node.span.file, "line": node.span.line},
                 "origin": {"name": name, "turn": [x.span for x in same].index(node.span)},

@@ -14,12 +14,14 @@ from rulecore.api.analysis.menus.own_rules import OwnRules, capitalised
 from rulecore.api.analysis.menus.phrases import Opener, Phrase
 from rulecore.api.analysis.menus.shapes import Draft, Node, Preview, Rewrite
 from rulecore.api.analysis.menus.source import INDENT
-from rulecore.api.analysis.menus.triggers import TIMINGS, for_you
+from rulecore.api.analysis.menus.triggers import ANNOUNCEMENT, for_you
 from rulecore.api.analysis.menus.vocabulary import Vocabulary
 from rulecore.errors import UsageError
 from rulecore.ir import symbols as s
 from rulecore.wording import in_words
 
+_TIMINGS = {"after": "After", "before": "Just before"}
+_RECEIVERS = ("payee", "receiver", "recipient", "to")
 _SLOT = re.compile(r"\{([0-9]+)\}")
 
 
@@ -47,7 +49,7 @@ def add(own: OwnRules, draft: Draft) -> Rewrite:
 
 
 def announcement(name: str) -> str:
-    return _sentence(f"House rule: {name}")
+    return _sentence(ANNOUNCEMENT + name)
 
 
 def _sentence(words: str) -> str:
@@ -94,20 +96,24 @@ class _Writer:
             typed = str(node.get("typed", ""))
             return _Said(values.text(typed), f"“{values.one_line(typed)}”", phrase, ())
         parts = [self._said(each, self._vocabulary.terms, depth + 1) for each in node["parts"]]
-        sources, extras = [], []
+        sources, extras, receiver = [], [], ""
         for slot, part in zip(phrase.slots, parts, strict=True):
             is_bracketed = part.phrase.is_loose and phrase.is_loose
             source = f"({part.source})" if is_bracketed else part.source
             if slot.keyword:
                 source = "" if source == "none" else f", {slot.keyword} = {source}"
-            if source and slot.label and (slot.type.present.kind is not k.ENTRY or not slot.usual):
+            if source and slot.label in _RECEIVERS:
+                receiver = f" to {part.words}"
+            elif (
+                source and slot.label and (slot.type.present.kind is not k.ENTRY or not slot.usual)
+            ):
                 extras.append(f"{slot.label}: {part.words}")
             sources.append(source)
         template = for_you(phrase.words) if parts and parts[0].phrase is terms.ME else phrase.words
         words = _filled(template, [each.words for each in parts]).replace("you's", "your")
         words = re.sub(r"(?<![0-9,])(1 \w+)\(s\)", r"\1", words).replace("(s)", "s")
         openers = (*(x for each in parts for x in each.openers), *filter(None, [phrase.opener]))
-        words += f" ({', '.join(extras)})" * bool(extras)
+        words += receiver + f" ({', '.join(extras)})" * bool(extras)
         return _Said(_filled(phrase.source, sources), words, phrase, openers)
 
     def _openers(self, sort: str, deeds: list[_Said]) -> list[str]:
@@ -153,7 +159,7 @@ class _Writer:
         when, tests = happening.trigger["words"], self._tests_in_words()
         if timing == "forbids":
             return f"It never happens that {when}" + f" while {tests}" * bool(tests)
-        parts = [f"{TIMINGS[timing]} {when}", f"if {tests}" * bool(tests), self._deeds_in_words()]
+        parts = [f"{_TIMINGS[timing]} {when}", f"if {tests}" * bool(tests), self._deeds_in_words()]
         return ", ".join(filter(None, parts))
 
     def _rule(self, words: str) -> list[str]:

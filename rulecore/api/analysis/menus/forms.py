@@ -25,8 +25,10 @@ def form(own: OwnRules, owner: str = "", after: str = "") -> Form:
         return {"fields": fields, "ways": [], "triggers": [each.trigger for each in happenings]}
     found = own.find(owner, s.EntryType)
     model = own.find(after, s.Entry) if after else next(iter(found.entries), None)
+    fields = [_field(own, found, each, model) for each in own.fields(found).values()]
+    standard = {name for name, each in found.fields.items() if own.is_standard(each)}
     return {
-        "fields": [_field(own, found, each, model) for each in own.fields(found).values()],
+        "fields": [x for x in fields if x["name"] not in standard or not _is_left_out(x)],
         "ways": _ways(own, found),
         "triggers": [
             each.trigger
@@ -34,6 +36,10 @@ def form(own: OwnRules, owner: str = "", after: str = "") -> Form:
             if "before" in each.trigger["timings"] and not isinstance(each.symbol, s.Routine)
         ],
     }
+
+
+def _is_left_out(field: Field) -> bool:
+    return field["value"] is None and field["control"]["is_optional"]
 
 
 def menus(own: OwnRules, draft: Draft) -> Menus:

@@ -35,8 +35,12 @@ def reopen(own: OwnRules, origin: Origin) -> Draft:
     with suppress(_UnreadableError, UsageError):
         draft = _read(own, node, origin)
         words = drafting.preview(own, {**draft, "fields": {}})["words"]
-        if draft["fields"].get("text") == words:
-            del draft["fields"]["text"]
+        fields = draft["fields"]
+        # Words that the menus chose go on following what is picked.
+        if f"{fields.get('name')}: {fields.get('text')}".lower() == words.lower():
+            fields.clear()
+        elif fields.get("text") == words:
+            del fields["text"]
         again = Source(node.span.file, drafting.preview(own, draft)["source"]).declarations
         has_comment = re.search(r'(?m)^(?:[^"#\n]|"(?:[^"\\\n]|\\.)*")*#', _text(own, node))
         if len(again) == 1 and _essence(again[0]) == _essence(node) and not has_comment:

@@ -21,7 +21,9 @@ from rulecore.ir import types as t
 from rulecore.syntax import nodes as n
 from rulecore.wording import humanised, with_article
 
-TIMINGS: dict[Timing, str] = {"after": "After", "before": "Just before", "forbids": "Never:"}
+# How a built rule starts its line in the log.
+ANNOUNCEMENT = "House rule: "
+_EVERY_TIMING: list[Timing] = ["after", "before", "forbids"]
 _THINGS = (k.ENTRY, k.CARD, k.LIST)
 _IRREGULAR = {"be": "is", "have": "has"}
 
@@ -184,7 +186,7 @@ def _is_step(rules: Reading, routine: s.Routine) -> bool:
 
 def _event(rules: Reading, event: s.Event) -> Happening:
     words = _in_general(rules, event)
-    timings: list[Timing] = ["after"] if event is rules.ruleset.moved else [*TIMINGS]
+    timings: list[Timing] = ["after"] if event is rules.ruleset.moved else _EVERY_TIMING
     if event is rules.ruleset.moved:
         words = "a card is moved"
     hint = rules.comment(event)
@@ -198,7 +200,7 @@ def _play(symbol: s.Symbol, event: s.Event | None, words: str, group: str) -> Ha
         parameters = [s.Parameter(name, symbol.span, kind) for name, kind in fields.items()]
     else:
         parameters = event.parameters if event else []
-    trigger = Trigger(id=symbol.name, words=words, hint="", group=group, timings=[*TIMINGS])
+    trigger = Trigger(id=symbol.name, words=words, hint="", group=group, timings=_EVERY_TIMING)
     return Happening(symbol, parameters, frozenset(), trigger)
 
 

@@ -1,6 +1,6 @@
 // The game laid out to browse: its settings, board, cards, other entries and rules.
 
-import { html, put, redraw } from "../../../browser/static/dom.js";
+import { html, put, redraw, targetOf } from "../../../browser/static/dom.js";
 import { button } from "../widgets.js";
 import { Fields } from "./fields.js";
 import { keepingFocus } from "./focus.js";
@@ -11,6 +11,8 @@ import { aNoun, badge, boardIn, face } from "./things.js";
 // No type or deck can have these ids.
 const SETTINGS = ":settings";
 const CHANGES = ":changes";
+const MOST_PARTS = 8;
+const MOST_DRAWN = 300;
 
 /** @param {MenuField} setting */
 const isChanged = (setting) => setting.was !== null || setting.can_put_back;
@@ -37,7 +39,10 @@ export class Browser {
     this.about = html("p", { class: "muted about" });
     // A Board shows its own element whenever it draws, so that lies inside the one that is hidden.
     const drawing = html("div", { class: "board" });
-    this.board = html("div", {}, drawing);
+    /** A small board has no room for names. @param {Event} event */
+    const name = (event) => put(this.about, targetOf(event).closest(".square")?.getAttribute("aria-label") ?? this.invitation);
+    this.invitation = "";
+    this.board = html("div", { pointerover: name, pointerleave: name, focusin: name }, drawing);
     this.drawBoard = boardIn(drawing, (id) => tab.openThing(id));
     /** @type {MenuContents | null} */
     this.boardOf = null;
@@ -97,7 +102,9 @@ export class Browser {
       ? [{ ...section, things: section.things.filter((each) => !hasBoard || each.mark === "removed") }]
       : contents.sections.map((each) => ({ ...each, things: each.things.filter(isWanted) })).filter((each) => each.things.length && shown !== SETTINGS);
     const isEmpty = !settings.length && !shelves.length;
-    put(this.about, isEmpty ? query ? `Nothing is called “${query}”.` : "Nothing yet. Whatever you change is gathered here." : aboutOf(section));
+    const nothing = query ? `Nothing is called “${query}”.` : "The settings, things and rules that you change are gathered here.";
+    this.invitation = isEmpty ? nothing : aboutOf(section);
+    put(this.about, this.invitation);
     this.settings.update(settings);
     this.board.hidden = !hasBoard;
     keepingFocus(this.things, () => redraw(this.things, [shelves, shown], () => shelves.map((each) => this.shelf(each, Boolean(section)))));
@@ -118,7 +125,7 @@ export class Browser {
   /** @param {ReturnType<typeof partsOf>} parts @param {string | null} shown */
   drawNav(parts, shown) {
     const tucked = parts.filter((each) => each.isMinor && each.id !== shown);
-    const listed = tucked.length > 2 ? parts.filter((each) => !tucked.includes(each)) : parts;
+    const listed = parts.length > MOST_PARTS && tucked.length > 1 ? parts.filter((each) => !tucked.includes(each)) : parts;
     /** @param {MouseEvent} event */
     const more = async (event) => {
       const id = await pick(/** @type {HTMLElement} */ (event.currentTarget), "More of the game", tucked.map((each) => ({ id: each.id, words: each.title })));
@@ -137,8 +144,10 @@ export class Browser {
     const maker = isWhole && !section.is_board && html("li", {}, html("button", {
       type: "button", class: "maker", "data-key": `new ${section.id}`, click: () => this.tab.build(isRules ? undefined : section),
     }, html("b", { "aria-hidden": "true" }, "+"), `New ${section.noun}`));
-    return html("section", {}, !isWhole && html("h3", {}, section.title),
-      html("ul", { class: isRules ? "rule-list" : "cards" }, maker, section.things.map((thing) => (isRules ? this.rule(thing) : this.piece(thing)))));
+    const things = section.things.slice(0, MOST_DRAWN);
+    return html("section", { class: (isWhole || isRules) && "wide" }, !isWhole && html("h3", {}, section.title),
+      html("ul", { class: isRules ? "rule-list" : "cards" }, maker, things.map((thing) => (isRules ? this.rule(thing) : this.piece(thing)))),
+      things.length < section.things.length && html("p", { class: "muted" }, `These are the first ${MOST_DRAWN}. Search for the others by name.`));
   }
 
   /** @param {MenuThing} thing */
@@ -183,7 +192,8 @@ function partsOf({ sections, settings, is_variant: isVariant }) {
 
 /** @param {MenuSection} [section] */
 function aboutOf(section) {
-  if (!section || section.sort === "rules") return "";
+  if (!section) return "";
+  if (section.sort === "rules") return "A rule says: when this happens, if that is so, do this.";
   if (section.is_board) return `Pick ${aNoun(section)} to change it, or to add one after it.`;
   const count = section.things.reduce((sum, each) => sum + (each.mark === "removed" ? 0 : each.copies ?? 0), 0);
   return `${section.sort === "deck" ? `${count.toLocaleString("en")} in the deck. ` : ""}Pick ${aNoun(section)} to change it.`;

@@ -17,10 +17,11 @@ class FieldRow {
     this.isAhead = false;
     this.sent = "";
     this.input = inputFor(field.control, { name: field.name, label: field.label, done: () => this.send() });
+    this.label = html("span", { class: "setting-name" }, field.label);
     this.notes = html("div", { class: "notes" });
     this.refusal = html("p", { class: "refusal", role: "alert" });
     this.element = html("div", { class: `setting ${field.control.kind}`, "data-field": field.name, input: () => (this.isAhead = true) },
-      html("span", { class: "setting-name" }, field.label), this.input.element, this.notes, this.refusal);
+      this.label, this.input.element, this.notes, this.refusal);
   }
 
   /** @param {MenuField} field */
@@ -61,6 +62,7 @@ class FieldRow {
 
   /** @param {() => unknown} edit */
   async attempt(edit) {
+    this.label.ariaBusy = "true";
     try {
       await edit();
       put(this.refusal);
@@ -68,6 +70,8 @@ class FieldRow {
     } catch (error) {
       put(this.refusal, messageOf(error));
       return false;
+    } finally {
+      this.label.ariaBusy = null;
     }
   }
 }

@@ -42,19 +42,20 @@ export function sheet(tab, section, opened) {
     const details = await studio.ask("details", { name });
     const { place, can_put_back: canPutBack, can_remove: canRemove, can_reopen: canReopen } = details;
     // A shop's price is its item's, so what a thing is made of is one press away.
-    const parts = things.filter((each) => each.icon && details.fields.some(({ control, value }) => control.kind === "choice" && value === each.id));
+    const parts = details.fields.flatMap(({ label, control, value }) =>
+      things.filter((each) => each.icon && control.kind === "choice" && value === each.id).map((each) => ({ ...each, label })));
     put(/** @type {Element} */ (heading.lastElementChild), capitalised(thing.name));
     redraw(picture, thing, () => face(thing));
     fields.update(playFirst(details.fields));
-    keepingFocus(actions, () => redraw(actions, [place, canPutBack, canRemove, canReopen, parts], () => [
+    keepingFocus(actions, () => redraw(actions, [place, canPutBack, canRemove, canReopen], () => [
       canReopen && button("Change what it does", () => tab.reopen({ name }, place, section), { "data-key": "reopen" }),
       section.sort === "type" && button(`+ Add ${aNoun(section)} after it`, () => tab.build(section, thing), { "data-key": "add" }),
       canPutBack && button("↩ Put it all back", () => studio.rewrite("put_back", { name }), { "data-key": "put back" }),
       canRemove && button("Remove it", () => remove(studio, thing, notice, () => tab.close()), { "data-key": "remove" }),
       place && button("See its text", () => studio.reveal(place), { class: "link", "data-key": "text" }),
     ]));
-    keepingFocus(related, () => redraw(related, parts, () => parts.length > 0 && [html("span", { class: "muted" }, "See also"),
-      parts.map(({ id, icon, name: words }) => button(`${shortIcon({ name: words, icon })} ${words} →`, () => tab.openThing(id), { class: "small", "data-key": id }))]));
+    keepingFocus(related, () => redraw(related, parts, () => parts.map((part) =>
+      button(`Open its ${part.label.toLowerCase()}: ${shortIcon(part)} ${part.name} →`, () => tab.openThing(part.id), { class: "small", "data-key": part.id }))));
   }
 
   return { element, update };

@@ -10,7 +10,7 @@ const MARKS = { "": "", added: "New", changed: "Changed", removed: "Removed" };
 const NO_GAME = /** @type {any} */ ({ choosing: () => ({}), stateOf: () => "" });
 
 /** @param {MenuMark} mark */
-export const badge = (mark) => mark && html("span", { class: `badge ${mark}` }, MARKS[mark]);
+export const badge = (mark) => mark && html("span", { class: `mark-tag ${mark}` }, MARKS[mark]);
 
 /** Entries are drawn as cards too. @param {MenuThing} thing */
 export function face({ id, name, text, icon, tint, value, copies, mark }) {
