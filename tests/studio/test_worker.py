@@ -120,6 +120,9 @@ def test_trials_count_each_rule_and_report_a_fault_at_its_line(page):
     counts = {x["name"]: x for x in page("playtests.trial", first=0, games=5)["counts"]}
     assert counts["step"]["count"] > counts["cheer"]["count"] > counts["never"]["count"] == 0
     assert (counts["cheer"]["file"], counts["cheer"]["line"]) == ("mine.rules", 5)
+    page.open('extends race\nchange step\n  says "Step."\n  effect\n    previous()\n')
+    counted = page("playtests.trial", first=0, games=1)["counts"]
+    assert [each["line"] for each in counted if each["file"] == "mine.rules"] == [2]
     page.open(CHEER.replace('log "A cheer!"', 'fail("Too loud.")'))
     (problem,) = page("playtests.trial", first=0, games=5)["problems"]
     assert (problem["line"], problem["message"]) == (6, "Too loud.")

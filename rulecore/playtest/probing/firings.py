@@ -13,6 +13,7 @@ from rulecore.engine.state import GameState
 from rulecore.ir import symbols as s
 from rulecore.lint.reporter import Finding, Unused
 from rulecore.lint.subject import Subject
+from rulecore.syntax import nodes as n
 from rulecore.wording import quoted
 
 CODE = "never-fired"
@@ -41,11 +42,19 @@ class Firings(Observer):
             for rule in checked.ruleset.all(s.Rule)
             if not rule.is_ending
         }
+        changes = {
+            clause.span: node.span
+            for layer in linked.layers
+            for node in layer.declarations
+            if isinstance(node, n.Change)
+            for clause in node.clauses
+        }
         for key, symbol in checked.symbols.items():
             event = symbol.play if isinstance(symbol, s.Entry) else symbol
             if isinstance(event, s.Event) and event.body:
                 for edit in linked.edits.get(key, ()):
-                    found.setdefault(edit.node.span, (symbol.name, self._effects[event.number]))
+                    span = changes.get(edit.node.span, edit.node.span)
+                    found.setdefault(span, (symbol.name, self._effects[event.number]))
         return found
 
     def warn_of_idle(self, games: int, subject: Subject) -> None:

@@ -41,6 +41,7 @@ export class Play {
       press: studio.press,
     });
     project.on("open", () => {
+      if (this.#seated >= 0) this.#engine.ask("table.leave").catch(() => {});
       [this.#sitting, this.#uncut, this.#seated] = [project.host.storage.get(`game/${project.entry}`), null, -1];
       this.say();
       this.#cover(html("p", { class: "waiting" }, "Setting the table…"));

@@ -125,7 +125,7 @@ addEventListener("drop", (event) => {
 
 /** Gives whether the address had rules in it. */
 async function followLink() {
-  const entry = await receiveLink(location.hash, files).catch((error) => notify(error.message));
+  const entry = !host.isLocal && await receiveLink(location.hash, files).catch((error) => notify(error.message));
   if (!entry) return false;
   history.replaceState(null, "", location.pathname + location.search);
   studio.open(entry, "table");
