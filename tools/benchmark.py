@@ -27,9 +27,11 @@ ROWS = {
     "reversi": "C++ othello",
     "hearts": "C++ hearts",
     "danger-game": None,
+    "same-rules": None,
     "danger-turn": "python_tic_tac_toe move",
     "greedy": None,
     "view": None,
+    "first-view": None,
     "early-clone": "python_tic_tac_toe clone",
     "late-clone": "python_tic_tac_toe clone",
 }
@@ -41,9 +43,9 @@ Timer = Callable[[str], float]
 
 
 @contextmanager
-def timer(tree: Path) -> Iterator[Timer]:
+def timer(tree: Path, earlier: Path) -> Iterator[Timer]:
     """A process of its own, which imports rulecore from that folder."""
-    command = [sys.executable, str(ROOT / "tools" / "workloads.py")]
+    command = [sys.executable, str(ROOT / "tools" / "workloads.py"), str(earlier / "rulesets")]
     environment = {**os.environ, "PYTHONPATH": str(tree)}
     pipe = subprocess.PIPE
     with subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, text=True) as process:
@@ -86,12 +88,12 @@ def main() -> None:
     print(f"{'':<12}{'now':>14}{options.against:>16}{'ratio':>7}{'OpenSpiel':>16}{'ratio':>7}")
     with tempfile.TemporaryDirectory() as folder:
         earlier = export(options.against, Path(folder))
-        with timer(ROOT) as now, timer(earlier) as before, timer(ROOT) as spiel:
+        with timer(ROOT, earlier) as now, timer(earlier, earlier) as before:
             for row in filter(ROWS.__contains__, rows):
                 is_new = row in LATER_GAMES and not any(earlier.glob(f"rulesets/*/{row}.rules"))
                 rival = ROWS[row]
                 sides = [(now, row), None if is_new else (before, row)]
-                sides.append((spiel, rival) if rival else None)
+                sides.append((now, rival) if rival else None)
                 print(f"{row:<12}", *measure(sides, options.rounds), sep="", flush=True)
     if "simulate" in rows and options.games:
         one, two = (simulation_seconds(options.games, jobs) for jobs in (1, 2))

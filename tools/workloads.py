@@ -1,7 +1,8 @@
 """The work that `benchmark.py` times, by name. It uses only what the first release made public.
 
 Run as a program, it reads a name on each line, does one batch of that work, and prints the CPU
-seconds for each unit. PYTHONPATH says which commit's rulecore does it.
+seconds for each unit. PYTHONPATH says which commit's rulecore does it, and the one argument is the
+earlier commit's folder of rulesets.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import count, islice
 from typing import Any
 
 import rulecore
@@ -70,10 +72,10 @@ def chosen_games(name: str, games: int) -> Work:
 
 
 def played_out(name: str, players: int, games: int, **settings: int) -> Work:
-    rules = rulecore.load(name, settings=settings)
+    rules, seeds = rulecore.load(name, settings=settings), count()
 
     def work() -> int:
-        for seed in range(games):
+        for seed in islice(seeds, games):
             rules.new_game(players, seed=seed).play_out(seed)
         return games
 
@@ -86,30 +88,35 @@ def danger_turns(games: int) -> Work:
         game = rules.new_game(4, seed=seed)
         game.play_out(seed)
         turns += game.view(None)["state"]["turns_taken"]
-    play = played_out("danger-game", 4, games)
-    return lambda: play() and turns
 
-
-def danger_positions(decisions: int, count: int) -> list[rulecore.Game]:
-    rules = rulecore.load("danger-game", settings={"target_points": 1000})
-    games = (rules.new_game(4, seed=seed) for seed in range(100))
-    unfinished = (game for game in games if game.play_out(1, limit=decisions) is None)
-    return [next(unfinished) for _ in range(count)]
-
-
-def clones(position: Any, count: int = 3000) -> Work:
     def work() -> int:
-        for _ in range(count):
-            position.clone()
-        return count
+        for seed in range(games):
+            rules.new_game(4, seed=seed).play_out(seed)
+        return turns
 
     return work
 
 
-def danger_views(decisions: int) -> Work:
+def danger_positions(decisions: int, wanted: int) -> list[rulecore.Game]:
+    rules = rulecore.load("danger-game", settings={"target_points": 1000})
+    games = (rules.new_game(4, seed=seed) for seed in range(100))
+    unfinished = (game for game in games if game.play_out(1, limit=decisions) is None)
+    return list(islice(unfinished, wanted))
+
+
+def clones(position: Any, times: int = 3000) -> Work:
+    def work() -> int:
+        for _ in range(times):
+            position.clone()
+        return times
+
+    return work
+
+
+def danger_views(games: int, decisions: int) -> Work:
     """The deciding seat's view after each of some decisions in a row, as a table would ask."""
     positions, chooser = [], random.Random(0)
-    for game in danger_positions(60, 5):
+    for game in danger_positions(60, games):
         for _ in range(decisions):
             decision = game.pending[0]
             positions.append((game.clone(), decision.seat))
@@ -124,11 +131,10 @@ def danger_views(decisions: int) -> Work:
 
 
 def greedy_games(games: int) -> Work:
-    """Games differ much in length, so each batch goes on to new seeds."""
-    rules, seeds = rulecore.load("danger-game"), iter(range(sys.maxsize))
+    rules, seeds = rulecore.load("danger-game"), count()
 
     def work() -> int:
-        for _, seed in zip(range(games), seeds, strict=False):
+        for seed in islice(seeds, games):
             game = rules.new_game(4, seed=seed)
             bots = [rulecore.bot("greedy", seed=4 * seed + seat) for seat in range(4)]
             while game.pending:
@@ -145,10 +151,12 @@ WORKLOADS: dict[str, Callable[[], Work]] = {
     "pig": partial(played_out, "pig", 2, 100),
     "reversi": partial(played_out, "reversi", 2, 20),
     "hearts": partial(played_out, "hearts", 4, 50, deals=1),
-    "danger-game": partial(played_out, "danger-game", 4, 100),
-    "danger-turn": partial(danger_turns, 20),
-    "greedy": partial(greedy_games, 3),
-    "view": partial(danger_views, 20),
+    "danger-game": partial(played_out, "danger-game", 4, 20),
+    "same-rules": lambda: played_out(f"{sys.argv[1]}/danger-game", 4, 10),
+    "danger-turn": partial(danger_turns, 10),
+    "greedy": partial(greedy_games, 2),
+    "view": partial(danger_views, 5, 20),
+    "first-view": partial(danger_views, 30, 1),
     "early-clone": lambda: clones(*danger_positions(150, 1)),
     "late-clone": lambda: clones(*danger_positions(2000, 1)),
     "python_tic_tac_toe": partial(spiel_games, "python_tic_tac_toe", 100),

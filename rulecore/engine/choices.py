@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import floor
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -27,7 +28,8 @@ Chosen = TypeVar("Chosen")
 
 
 def rollout_choice(state: GameState, seat: int, options: tuple[Chosen, ...]) -> Chosen:
-    index = int(state.rollout_rng() * len(options))
+    fraction = state.rollout_rng
+    index = floor(fraction() * len(options))
     state.rollout_moves -= 1
     state.history.append(index)
     state.slots[seat] += 1

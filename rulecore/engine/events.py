@@ -182,7 +182,8 @@ def _run_before_rules(state: GameState, handle: int, event: list[Any]) -> Any:
     rules, cursor = event[KIND].before, event[CURSOR]
     for rule in rules[cursor:] if cursor else rules:
         cursor += 1
-        if event[FIRED] & rule.bit or (rule.condition and not rule.condition(state, handle)):
+        condition = rule.condition
+        if event[FIRED] & rule.bit or (condition and not condition(state, handle)):
             continue
         event[FIRED] |= rule.bit
         event[CURSOR] = cursor
@@ -200,7 +201,7 @@ def _run_after_rules(state: GameState, handle: int, event: list[Any]) -> Any:
     event[PHASE] = AFTER
     for rule in rules[cursor:] if cursor else rules:
         cursor += 1
-        if rule.condition and not rule.condition(state, handle):
+        if (condition := rule.condition) and not condition(state, handle):
             continue
         event[CURSOR] = cursor
         if state.observer:
