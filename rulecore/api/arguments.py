@@ -61,8 +61,6 @@ def is_word(value: object, word: str) -> bool:
 
 def is_second(name: str, value: object, first: str, second: str) -> bool:
     """Which of two modes is meant."""
-    if is_word(value, first):
-        return False
-    if is_word(value, second):
-        return True
+    if isinstance(value, str) and value in (first, second):
+        return value == second
     raise UsageError(f'`{name}` is "{first}" or "{second}", not {shown(value)}')

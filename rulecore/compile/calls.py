@@ -30,17 +30,16 @@ def value(frame: Frame, call: ir.Call, given: list[ast.expr], result: Compile) -
     """`result` compiles what an inlined function gives: as a value, or only as a test."""
     py, compiled, callee = frame.py, frame.compiled, call.subject
     if callee.constant and not given:
-        return expressions.value(frame, callee.constant)
+        return _opaque(frame, expressions.value(frame, callee.constant))
     if compiled.effects.is_memoized(callee):
         free, memo = (frame.unit.refer(x, callee) for x in (Instance.free_results, Instance.memo))
         computed, key = frame.temporary(given[0] if given else py.const(0))
         recalled = py.call("recall", frame.game(), memo, key)
         return py.choice(py.compare(computed, ast.In(), free), py.item(free, key), recalled)
+    function = py.name(compiled.names[callee])
     if callee in compiled.inlining.tabulated:
         table = frame.unit.refer(Instance.results, callee)
-        return py.call(
-            "look_up", frame.game(), table, py.name(compiled.names[callee]), py.tuple(given)
-        )
+        return py.call("look_up", frame.game(), table, function, py.tuple(given))
     size = compiled.inlining.sizes.get(callee, inf)
     may_stop_early = result is expressions.test and call.type.kind is k.LIST
     is_worthwhile = size <= _SMALL or frame.loops or may_stop_early
@@ -48,8 +47,8 @@ def value(frame: Frame, call: ir.Call, given: list[ast.expr], result: Compile) -
         frame.unit.room_to_inline -= size
         return _inlined(frame, call, given, result)
     if callee in compiled.effects.recursive:
-        return py.call("recurse", frame.game(), py.name(compiled.names[callee]), *given)
-    return py.call(compiled.names[callee], frame.game(), *given)
+        return py.call("recurse", frame.game(), function, *given)
+    return py.call(function, frame.game(), *given)
 
 
 def _inlined(frame: Frame, call: ir.Call, given: list[ast.expr], result: Compile) -> ast.expr:
@@ -61,10 +60,16 @@ def _inlined(frame: Frame, call: ir.Call, given: list[ast.expr], result: Compile
     with frame.inside(callee, names):
         if formula := callee.formula:
             frame.move_to(callee.body[0].span)
-            return result(frame, formula)
+            return _opaque(frame, result(frame, formula))
         name = frame.new_temporary()
         frame.lead += _without_returns(py, statements.function_body(frame, callee, result), name)
         return py.name(name)
+
+
+def _opaque(frame: Frame, result: ast.expr) -> ast.expr:
+    """Python warns of taking a part of a literal `None`, even in code that is never reached."""
+    may_hold_none = isinstance(result, ast.Constant) and not isinstance(result.value, int | str)
+    return frame.hold(result) if may_hold_none or isinstance(result, ast.Tuple) else result
 
 
 def _without_returns(py: Tree, block: Block, result: str, *, in_loop: bool = False) -> Block:

@@ -56,7 +56,7 @@ class Instance:
         self._tables: dict[s.EntryType, p.EntryTable] = {}
         self._columns: dict[s.Symbol, Any] = {} if overrides else dict(compiled.shared_columns)
         self._memos: dict[s.Routine, Memo] = {}
-        # None until the constants are known, since the first use of each takes extra steps.
+        # There is no room until the constants are known, as the first use of each costs extra.
         self.room = Room()
         self._results: dict[s.Routine, Table] = {}
         self._ids: dict[p.EntryTable, dict[Any, str]] = {}

@@ -22,7 +22,7 @@ _LOAD, _STORE = ast.Load(), ast.Store()
 def may_be_none(value: ast.expr) -> bool:
     """If not, Python might fold it to a literal, and would then warn of a test by `is`."""
     if isinstance(value, ast.Subscript):
-        return not isinstance(value.value, ast.Constant | ast.Tuple)
+        return may_be_none(value.value)
     return isinstance(value, ast.Name | ast.NamedExpr | ast.Call | ast.Attribute | ast.IfExp)
 
 

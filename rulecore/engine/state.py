@@ -135,12 +135,12 @@ class GameState:
         self.manual = manual
         self.ask_everyone = ask_everyone
         self.rng = seed
-        self.slots = program.slots[:]
+        self.slots = program.slots.copy()
         # By card: its face, its zone, the seats that have seen it, and how often it has moved.
         self.faces = program.faces
-        self.where = program.where[:]
+        self.where = program.where.copy()
         self.seen = [0] * len(self.faces)
-        self.moves = self.seen[:]
+        self.moves = self.seen.copy()
         self.homes = program.homes
         self.pools = program.pools
         self.pins: tuple[Pin, ...] = ()

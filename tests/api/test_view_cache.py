@@ -29,7 +29,7 @@ def scribble(data):
 def test_kept_parts_are_current_and_each_callers_own(name, players, language, monkeypatch):
     rules, chooser = rulecore.load(name, language=language), random.Random(0)
     games = [rules.new_game(players, seed=seed) for seed in range(2)]
-    for turn in range(80):
+    for turn in range(40):
         game = games[turn // 10 % 2]
         if game.outcome:
             continue

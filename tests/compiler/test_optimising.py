@@ -1,11 +1,15 @@
 """Inlining, keeping results and stopping early change nothing but the time that play takes."""
 
+import ast
+import re
+
 import pytest
+from support import ROOT
 from support.random_functions import endings, random_game
 
 import rulecore
 from rulecore import RuleError
-from rulecore.compile import assembly, unit
+from rulecore.compile import assembly, compiler, unit
 from rulecore.ir import flow
 from rulecore.ir.safety import Safety
 
@@ -34,6 +38,35 @@ def test_random_functions_give_the_same_results_and_faults_unoptimised(seed, mon
     monkeypatch.setattr(Safety, "is_within_limit", lambda *number: False)
     # Another text, so that the last build is not reused.
     assert endings(text + "\n") == optimised
+
+
+def test_the_architecture_page_shows_the_code_that_is_generated(monkeypatch):
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    rules, shown = re.findall(r"```text\n(.*?)```", page.partition("## Generated")[2], re.S)[:2]
+    functions = []
+
+    def spy(module, *arguments, **options):
+        functions.extend(map(ast.unparse, module.body))
+        return compile(module, *arguments, **options)
+
+    monkeypatch.setattr(compiler, "compile", spy, raising=False)
+    loaded(rules + 'procedure main\n  take_turn(players[0])\n  tie("Over.")\n').new_game(2)
+    unnumbered = [re.sub(r"\b([rc])\d+", r"\1", each) for each in functions]
+    assert ast.unparse(ast.parse(shown)) in unnumbered
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_inlined_none_draws_no_warning_from_python():
+    rules = loaded("""record box(n: number)
+function nothing gives box? = none
+function nothing_for(n: number) gives box? = none
+procedure main
+  let n = 1
+  if nothing != none and nothing_for(n) != none
+    n = nothing.n + nothing_for(n).n
+  tie("{n}")
+""")
+    assert rules.new_game(2).outcome.reason == "1"
 
 
 def test_a_fault_in_an_inlined_function_names_each_call():
