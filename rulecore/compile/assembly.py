@@ -78,6 +78,9 @@ class Assembly:
         except CompileError as error:
             raise RulesetError([error.diagnostic]) from None
         wire_events(instance)
+        for kind in program.events if self._is_traced else ():
+            # Tools listen in on a traced game's windows, so none may be passed over.
+            kind.bit = 0
         instance.room.left = TABLE_ROOM * program.semantics.charges_every_pass
         self._wire_state()
         program.readouts = tuple(map(self._readout, compiled.ruleset.readouts))

@@ -28,8 +28,10 @@ class Unit:
         self.has_constants = has_constants
         self.functions: list[ast.stmt] = []
         self.globals: dict[Global, str] = {}
-        # Where a sum is tested only if it is stored at once, inlining would add tests.
-        self.room_to_inline: float = _ROOM_TO_INLINE * compiled.semantics.limits_every_sum
+        # Tools listen in on a traced game's calls. And where a sum is tested only if it is stored
+        # at once, inlining would add tests.
+        may_inline = compiled.semantics.limits_every_sum and not is_traced
+        self.room_to_inline: float = _ROOM_TO_INLINE if may_inline else 0
 
     def new_name(self, prefix: str) -> str:
         """Differs from every other in all the ruleset's modules, which share their globals."""
