@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import groupby
 from math import sqrt
 
 from rulecore.playtest.bots.determinization import Determinization
 from rulecore.playtest.bots.lines import Line, Planner
 
-# How many options go on to a second world, where the first was costly.
-_FINALISTS = 4
+# A field this large is cut down to a few finalists, if its first world was costly.
+_CROWD = 16
+_FINALISTS = 3
 _ROUNDING = 1e-6
 
 
@@ -52,11 +54,19 @@ class Race:
             )
 
     def cut_to_finalists(self) -> bool:
-        """Gives whether there were too many."""
-        if len(self._values) <= _FINALISTS:
+        """Keeps the best few after one world, and gives whether that dropped any.
+
+        Options that tie are likely to be alike, so one stands for them all. The best that owes
+        nothing to luck is kept too, in case the others were only lucky.
+        """
+        values = self._values
+        ranked = sorted(values, key=values.__getitem__, reverse=True)
+        unlike = [next(tied) for _, tied in groupby(ranked, values.__getitem__)]
+        if len(values) < _CROWD or len(unlike) == 1:
             return False
-        least = sorted(self._values.values())[-_FINALISTS]
-        self._keep([index for index, found in self._values.items() if found >= least])
+        sure = [index for index in ranked if self._planner.is_sure(self._lines[index])]
+        best_sure = [index for index in sure if values[index] == values[sure[0]]]
+        self._keep(sorted({*unlike[:_FINALISTS], *best_sure}))
         return True
 
     def is_settled(self, spent: float) -> bool:
