@@ -52,16 +52,6 @@ def cards_offered(decision: Decision) -> list[int]:
     return [i for i, (play, card, _) in enumerate(plays) if card is not None and not play.rows]
 
 
-def window_event(game: Game) -> str:
-    """The name of the event whose window is open."""
-    return game._state.events[-1][KIND].name  # type: ignore[no-any-return]
-
-
-def decisions_made(decision: Decision) -> int:
-    """By the deciding seat, before this one."""
-    return decision._number
-
-
 def worth_weighing(game: Game, decision: Decision) -> Sequence[int]:
     return pressing_options(game._state, decision._question)
 

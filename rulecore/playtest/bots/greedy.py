@@ -7,18 +7,15 @@ from contextlib import suppress
 
 from rulecore.api.decision import Decision
 from rulecore.api.game import Game
-from rulecore.api.lookahead import cards_offered, decisions_made, window_event
+from rulecore.api.lookahead import cards_offered
 from rulecore.playtest.bots.base import ThinkingBot
 from rulecore.playtest.bots.determinization import Meter, OverworkError
 from rulecore.playtest.bots.judging import LOSS, Sides
 from rulecore.playtest.bots.lines import STAKE, Planner, Reach
 from rulecore.playtest.bots.racing import Race
-from rulecore.playtest.bots.resting import Rests
 
 # With no score to go by, it plays to the end at random, which takes more work to trust.
 _PLAYOUT_BUDGETS = 12
-# In the seat's own decisions, at the usual budget. A larger budget shortens it.
-_LONGEST_REST = 32
 
 _USUAL = Reach(choices=3, lines=300)
 _DESPERATE = Reach(choices=6, lines=1_200, is_desperate=True)
@@ -28,31 +25,7 @@ _PATIENT = Reach(choices=0, lines=0, is_patient=True)
 class GreedyBot(ThinkingBot):
     _usual_budget = 160
 
-    def __init__(self, seed: int | None, budget: int | None = None) -> None:
-        super().__init__(seed, budget)
-        self._rests = Rests(
-            _LONGEST_REST * self._usual_budget // max(self._budget, self._usual_budget)
-        )
-
     def _best_of(self, game: Game, decision: Decision, indexes: Sequence[int], meter: Meter) -> int:
-        cards = cards_offered(decision)
-        if not (cards and all(index in cards for index in indexes[:-1])):
-            return self._think(game, decision, indexes, meter)[0]
-        offer = decision.seat, window_event(game), *(decision.options[index] for index in indexes)
-        now, passing = decisions_made(decision), indexes[-1]
-        if self._rests.is_resting(offer, now):
-            return passing
-        best, value = self._think(game, decision, indexes, meter)
-        # A window that can decide the game always gets a look.
-        if best == passing and abs(value) < STAKE / 100:
-            self._rests.lengthen(offer, now)
-        else:
-            self._rests.end(offer)
-        return best
-
-    def _think(
-        self, game: Game, decision: Decision, indexes: Sequence[int], meter: Meter
-    ) -> tuple[int, float]:
         best, value = self._race(game, decision, indexes, _USUAL, meter)
         if decision.kind == "reaction" and value < LOSS * STAKE * 0.99:
             # No one answer saves the game, but several in a row might.
@@ -60,7 +33,7 @@ class GreedyBot(ThinkingBot):
         elif decision.kind == "action" and len(best) > 1:
             # They may differ only in what the others make of them, as bids do.
             best, _ = self._race(game, decision, best, _PATIENT, meter)
-        return self._break_tie(decision, best), value
+        return self._break_tie(decision, best)
 
     def _race(
         self, game: Game, decision: Decision, indexes: Sequence[int], reach: Reach, meter: Meter
