@@ -61,6 +61,8 @@ def log(state: GameState, phrase: Phrase, readers: int = EVERYONE) -> None:
     """Logs a line, with the innermost event as it now stands and that event's cause."""
     events, room = state.events, state.log_room
     state.fuel -= _STEPS_PER_LINE
+    if not state.program.keeps_log:
+        return
     fields = cause = None
     if events:
         event = events[-1]

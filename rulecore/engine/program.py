@@ -302,6 +302,8 @@ class Program:
     playable_actions: tuple[EventKind, ...] = ()
     moved: EventKind | None = None
     has_private_lines: bool = False
+    # Not in the copy that bots look ahead with.
+    keeps_log: bool = True
     events: tuple[EventKind, ...] = ()
     tables: tuple[EntryTable, ...] = ()
     variables: list[Variable] = Factory(list)

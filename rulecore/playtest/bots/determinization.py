@@ -7,6 +7,7 @@ that a bot works out from one can depend on a secret.
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from itertools import chain, compress
 from operator import ne
 from random import Random
@@ -81,8 +82,7 @@ class Determinization:
         self._luck = seed
         answerable = pending(state)
         depth = answerable[0] if answerable else len(state.events) - 1
-        quiet = evolve(state.program, playable=((),) * state.program.players)
-        self._start = _Start(state.program, quiet, depth, bool(answerable))
+        self._start = _Start(*_for_looking_ahead(state.program), depth, bool(answerable))
         # The event that the bot was asked about, or else inside.
         self._root = state.events[depth] if state.events else None
 
@@ -271,6 +271,13 @@ class Determinization:
         state = self._state
         steps, state.fuel = STEPS - state.fuel, STEPS
         self.meter.charge(units + steps // _STEPS_PER_UNIT)
+
+
+@lru_cache(maxsize=8)
+def _for_looking_ahead(program: Program) -> tuple[Program, Program]:
+    """The program without a log, and the same with no card to play in a window."""
+    unlogged = evolve(program, keeps_log=False)
+    return unlogged, evolve(unlogged, playable=((),) * program.players)
 
 
 def _every_score(state: GameState, estimate: Code) -> list[int]:
