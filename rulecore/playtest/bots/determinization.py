@@ -82,7 +82,8 @@ class Determinization:
         self._luck = seed
         answerable = pending(state)
         depth = answerable[0] if answerable else len(state.events) - 1
-        self._start = _Start(*_for_looking_ahead(state.program), depth, bool(answerable))
+        program, quiet = _for_looking_ahead(state.program)
+        self._start = _Start(program, quiet, depth, bool(answerable))
         # The event that the bot was asked about, or else inside.
         self._root = state.events[depth] if state.events else None
 
