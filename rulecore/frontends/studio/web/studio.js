@@ -36,7 +36,7 @@ const studio = {
   show: (what) => layout.show(what),
   open(entry, where = "studio") {
     const isAsPublished = entry === published?.entry && Object.entries(published.files).every(([name, text]) => files.get(name) === text);
-    project.open(entry, isAsPublished ? published.heading : null, entry === published?.entry ? published.heading?.language : null);
+    project.open(entry, isAsPublished ? published.heading : null, entry === published?.entry ? published.heading?.language : opening?.language);
     editor.close(...editor.opened);
     layout.show(where);
   },

@@ -24,7 +24,7 @@ interface Host {
 
 // ---- What Python puts in the page
 
-interface LocalOpening { id: string; folder: string; cores: number; entry?: string; bundled?: string }
+interface LocalOpening { id: string; folder: string; cores: number; entry?: string; bundled?: string; language?: string | null }
 interface Cover extends Heading { game: Heading; players: number[]; languages: string[]; language?: string | null }
 interface Shared { entry: string; files: Record<string, string> }
 interface Published extends Shared { heading: Cover | null }
