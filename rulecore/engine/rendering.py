@@ -271,7 +271,11 @@ class ValueRenderer:
         template = phrase[0]
         stretches: list[_Stretch] = [(self.paid_for(template.pieces[0]), None, None)]
         for place, value_type in enumerate(template.holes, 1):
-            stretches += self._filling(value_type, phrase[place])
+            value = phrase[place]
+            if value_type.is_plain:
+                stretches.append((_WORDS.plain(self, value_type, value), value_type, value))
+            else:
+                stretches += self._filling(value_type, value)
             piece = self.paid_for(template.pieces[place])
             # A name that ends in "!" ends its sentence by itself.
             if stretches[-1][0].endswith(("!", "?")):
