@@ -115,6 +115,8 @@ class Assembly:
         program.shown_zones = tuple(
             slot for slot, zone in enumerate(program.zones) if zone and slot != zone.deck.destroyed
         )
+        for zone in filter(None, program.zones):
+            zone.seen_by = tuple(x for x in range(program.players) if zone.viewers >> x & 1)
 
     def _inputs(self, display: s.Readout) -> tuple[int, ...] | None:
         compiled, slots = self.instance.compiled, list[int]()

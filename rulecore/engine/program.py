@@ -125,6 +125,8 @@ class Zone:
     owner_type: RuntimeType | None = None
     owner: int | None = None
     viewers: int = -1
+    # The same seats, for views.
+    seen_by: tuple[int, ...] = ()
     # Someone holds these cards, so the others cannot follow one by its position.
     is_held: bool = False
     # A hand that its holder cannot see. It keeps its order, and its cards show their marks.

@@ -38,7 +38,7 @@ def view(
             variable.name: _variable(state, renderer, variable)
             for variable in program.shown_variables
         },
-        "zones": [_kept_zone(state, renderer, slot) for slot in program.shown_zones],
+        "zones": [_zone(state, renderer, slot) for slot in program.shown_zones],
         "displays": [_kept_display(state, renderer, readout) for readout in program.displays],
         "stack": [
             _stack_entry(state, renderer, handle)
@@ -76,8 +76,10 @@ def _by_owner(value_type: RuntimeType, values: list[Any]) -> Any:
 
 
 def _variable(state: GameState, renderer: ValueRenderer, variable: Variable) -> v.Value:
-    if variable.viewers or variable.type.has_cards or not variable.keys:
+    if variable.viewers or variable.type.has_cards:
         return _state(state, renderer, variable)
+    if not variable.keys:
+        return renderer.json(variable.type, state.slots[variable.slot])
     _, count, stride = variable.keys[0]
     values = state.slots[variable.slot : variable.slot + count * stride]
     if len(variable.keys) == 1 and variable.type.kind in _SHOWN_AS_THEY_ARE:
@@ -104,28 +106,24 @@ def _state(
     return _by_owner(key, values)
 
 
-def _kept_zone(state: GameState, renderer: ValueRenderer, slot: int) -> v.Zone:
-    program, cards, zone = state.program, state.slots[slot], state.program.zones[slot]
-    if program.marks:
-        return _zone(state, renderer, slot)
-    inputs = [cards, state.slots[zone.bag], state.faces]
-    inputs += map(state.seen.__getitem__, cards)
-    # A public zone looks the same to everyone.
-    key = zone if zone.viewers == EVERYONE else (zone, renderer.bit)
-    return view_cache.part(state, renderer, key, inputs, _zone, slot)
-
-
 def _zone(state: GameState, renderer: ValueRenderer, slot: int) -> v.Zone:
     zone = state.program.zones[slot]
-    is_open = zone.viewers & renderer.bit
-    shuffled = state.slots[zone.bag]
-    # The shuffled cards of a pile that cannot be looked through are all alike.
-    alike = 0 if is_open or zone.is_held else shuffled
-    held = state.slots[slot]
-    back: Any = renderer.card((state.faces[held[0]], 0)) if alike else None
-    cards: list[Any] = [back.copy() for _ in range(alike)]
-    for card in held[alike:] if alike else as_seen(state, slot, renderer.bit):
-        shown = renderer.card((state.faces[card], state.seen[card]))
+    held, shuffled = state.slots[slot], state.slots[zone.bag]
+    cards: list[Any] = []
+    if shuffled and not (zone.viewers & renderer.bit or zone.is_held):
+        # The shuffled cards of a pile that cannot be looked through are all alike.
+        back: Any = renderer.card((state.faces[held[0]], 0))
+        cards += map(dict.copy, [back] * shuffled)
+        held = held[shuffled:]
+    elif held:
+        held = as_seen(state, slot, renderer.bit)
+    shown: v.Card
+    for card in held:
+        face = state.faces[card]
+        if state.seen[card] & renderer.bit:
+            shown = view_cache.part(state, renderer, face, (), _face, face)
+        else:
+            shown = renderer.card((face, 0))
         # By its marks, a face-down card could be followed through a hand or a shuffled pile.
         if shown["face"] is not None or not zone.is_held:
             shown["state"] = {}
@@ -138,13 +136,17 @@ def _zone(state: GameState, renderer: ValueRenderer, slot: int) -> v.Zone:
         "label": renderer.zone_label(zone),
         "deck": zone.deck.name,
         "owner": renderer.reference(zone.owner_type, zone.owner) if zone.owner_type else None,
-        "seen_by": [seat for seat in range(state.program.players) if zone.viewers >> seat & 1],
+        "seen_by": [*zone.seen_by],
         "shuffled": 0 if zone.is_held else shuffled,
         "cards": cards,
     }
     if zone.is_sorted:
         described["is_sorted"] = True
     return described
+
+
+def _face(state: GameState, renderer: ValueRenderer, face: int) -> v.SeenCard:
+    return renderer.face(face)
 
 
 class Mark(NamedTuple):
@@ -203,7 +205,7 @@ def display_heading(renderer: ValueRenderer, readout: Readout) -> v.DisplayHeadi
 def _kept_display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.Display:
     if readout.inputs is None:
         return _display(state, renderer, readout)
-    inputs = list(map(state.slots.__getitem__, readout.inputs))
+    inputs = readout.inputs and [*map(state.slots.__getitem__, readout.inputs)]
     return view_cache.part(state, renderer, readout, inputs, _display, readout)
 
 

@@ -222,6 +222,8 @@ def as_seen(state: GameState, zone: int, bit: int) -> list[int]:
     details = state.program.zones[zone]
     shuffled = state.slots[details.bag]
     unordered = len(cards) if details.is_held and not details.viewers & bit else shuffled
+    if unordered < 2:
+        return cards
     unknown = len(state.program.face_decks)
     cards[:unordered] = sorted(
         cards[:unordered], key=lambda card: state.faces[card] if state.seen[card] & bit else unknown
