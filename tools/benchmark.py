@@ -31,6 +31,7 @@ ROWS = {
     "danger-turn": "python_tic_tac_toe move",
     "greedy": None,
     "view": None,
+    "same-view": None,
     "first-view": None,
     "early-clone": "python_tic_tac_toe clone",
     "late-clone": "python_tic_tac_toe clone",

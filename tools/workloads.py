@@ -97,8 +97,8 @@ def danger_turns(games: int) -> Work:
     return work
 
 
-def danger_positions(decisions: int, wanted: int) -> list[rulecore.Game]:
-    rules = rulecore.load("danger-game", settings={"target_points": 1000})
+def danger_positions(decisions: int, wanted: int, name: str = "danger-game") -> list[rulecore.Game]:
+    rules = rulecore.load(name, settings={"target_points": 1000})
     games = (rules.new_game(4, seed=seed) for seed in range(100))
     unfinished = (game for game in games if game.play_out(1, limit=decisions) is None)
     return list(islice(unfinished, wanted))
@@ -113,10 +113,10 @@ def clones(position: Any, times: int = 3000) -> Work:
     return work
 
 
-def danger_views(games: int, decisions: int) -> Work:
+def danger_views(games: int, decisions: int, name: str = "danger-game") -> Work:
     """The deciding seat's view after each of some decisions in a row, as a table would ask."""
     positions, chooser = [], random.Random(0)
-    for game in danger_positions(60, games):
+    for game in danger_positions(60, games, name):
         for _ in range(decisions):
             decision = game.pending[0]
             positions.append((game.clone(), decision.seat))
@@ -145,6 +145,10 @@ def greedy_games(games: int) -> Work:
     return work
 
 
+def earlier_rules() -> str:
+    return f"{sys.argv[1]}/danger-game"
+
+
 WORKLOADS: dict[str, Callable[[], Work]] = {
     "tic-tac-toe": partial(chosen_games, "tic-tac-toe", 400),
     "kuhn-poker": partial(chosen_games, "kuhn-poker", 600),
@@ -152,10 +156,11 @@ WORKLOADS: dict[str, Callable[[], Work]] = {
     "reversi": partial(played_out, "reversi", 2, 20),
     "hearts": partial(played_out, "hearts", 4, 50, deals=1),
     "danger-game": partial(played_out, "danger-game", 4, 20),
-    "same-rules": lambda: played_out(f"{sys.argv[1]}/danger-game", 4, 10),
+    "same-rules": lambda: played_out(earlier_rules(), 4, 10),
     "danger-turn": partial(danger_turns, 10),
     "greedy": partial(greedy_games, 2),
     "view": partial(danger_views, 5, 20),
+    "same-view": lambda: danger_views(5, 20, earlier_rules()),
     "first-view": partial(danger_views, 30, 1),
     "early-clone": lambda: clones(*danger_positions(150, 1)),
     "late-clone": lambda: clones(*danger_positions(2000, 1)),
