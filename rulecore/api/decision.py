@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import Any, NoReturn
 
 from rulecore.api.arguments import shown
@@ -72,7 +73,8 @@ class Decision:
         self._seat: v.Seat = seat
         self._options: tuple[str, ...]
         if ids := question.point.ids:
-            self._options, self._cards = tuple(map(ids.__getitem__, question.options)), None
+            offered, self._cards = question.options, None
+            self._options = itemgetter(*offered)(ids) if len(offered) > 1 else (ids[offered[0]],)
         else:
             self._options, self._cards = options.identify(state, question)
         self._question = question

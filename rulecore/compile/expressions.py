@@ -310,7 +310,11 @@ def new_event(frame: Frame, event: ir.NewEvent, fields: list[ast.expr]) -> ast.e
 def _phrase(frame: Frame, phrase: ir.Phrase, holes: list[ast.expr]) -> ast.expr:
     types = tuple(hole.type for hole in phrase.arguments)
     for place, hole in enumerate(types):
-        if hole.mentions(k.CARD):
+        if hole.kind is k.CARD:
+            computed, card = frame.temporary(holes[place])
+            seen = frame.py.item(frame.game("seen"), card)
+            holes[place] = frame.py.tuple([_face_of(frame, computed), seen])
+        elif hole.mentions(k.CARD):
             runtime_type = frame.unit.refer(Instance.runtime_type, hole)
             holes[place] = frame.py.call("snapshot", frame.game(), runtime_type, holes[place])
     return frame.py.tuple([frame.unit.refer(Instance.template, (phrase.subject, types)), *holes])

@@ -35,7 +35,7 @@ def value(frame: Frame, query: ir.Query) -> ast.expr:
     if query.summary is None:
         return _listed(frame, query, is_flattened=False)
     result = frame.hold(py.const(_START[query.summary]))
-    with _loop(frame, query) as step:
+    with _loop(frame, query, result) as step:
         step += _summarising(frame, query, result)
     return expressions.limited(frame, result) if query.summary is ops.SUM else result
 
@@ -105,7 +105,7 @@ def _stop_with(frame: Frame, result: ast.Name, found: ast.expr) -> Block:
 
 
 @contextmanager
-def _loop(frame: Frame, query: ir.Query) -> Iterator[Block]:
+def _loop(frame: Frame, query: ir.Query, result: ast.Name | None = None) -> Iterator[Block]:
     """Gives the block to fill with the step that is taken for each item that passes."""
     py = frame.py
     hoisted = [each for each in flow.invariants(query) if each not in frame.invariants]
@@ -120,8 +120,15 @@ def _loop(frame: Frame, query: ir.Query) -> Iterator[Block]:
     for each in hoisted:
         frame.invariants.pop(each, None)
     items = frame.named(expressions.value(frame, query.source))
-    frame.lead += frame.charge_for_rounds(query, items)
-    frame.lead.append(py.node(ast.For, py.target(frame.local(query.variable)), items, step, []))
+    variable = py.target(frame.local(query.variable))
+    loop = [*frame.charge_for_rounds(query, items), py.node(ast.For, variable, items, step, [])]
+    is_plain = not query.condition and not hoisted and flow.is_short(query.value)
+    if result and query.summary is ops.ALL_OF and is_plain:
+        # Most lines of a board fail at their first cell, so that is tried before a loop is started.
+        with frame.standing_for(query.variable, py.item(items, 0)):
+            fails = py.both(items, py.negation(expressions.test(frame, query.value)))
+        loop = [py.when(fails, [py.assign(result.id, py.const(False))], loop)]
+    frame.lead += loop
 
 
 def _conjuncts(condition: ir.Expr | None) -> list[ir.Expr]:

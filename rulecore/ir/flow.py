@@ -46,15 +46,19 @@ def _breaks(block: ir.Block) -> bool:
 
 
 def opening_guard(loop: ir.For) -> ir.If | None:
-    """The loop's first statement, if that only leaves it on a short test with no query or call."""
+    """The loop's first statement, if that only leaves it on a short test."""
     guard = loop.body[0] if loop.body else None
     if not isinstance(guard, ir.If) or guard.otherwise or len(guard.body) != 1:
         return None
     (way_out,) = guard.body
     leaves = way_out.word == "break" if isinstance(way_out, ir.Jump) else type(way_out) is ir.Return
-    parts = list(islice(ir.walk(guard), _SHORT_GUARD + 1))
-    is_plain = not any(isinstance(part, ir.Query | ir.Call) for part in parts)
-    return guard if leaves and is_plain and len(parts) <= _SHORT_GUARD else None
+    return guard if leaves and is_short(guard) else None
+
+
+def is_short(code: ir.Node) -> bool:
+    """Whether it has few nodes, and no query or call among them."""
+    parts = list(islice(ir.walk(code), _SHORT_GUARD + 1))
+    return len(parts) <= _SHORT_GUARD and not any(isinstance(x, ir.Query | ir.Call) for x in parts)
 
 
 def free_variables(code: Sequence[ir.Node | None], *bound: ir.Variable) -> list[ir.Variable]:

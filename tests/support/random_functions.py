@@ -12,7 +12,8 @@ FORMS = {
     " (if B then N else N); min(N, N); max(N, 1); sum(N for X in L); count(X in L where B);"
     " (first(X in L where B) otherwise 2); f#(N, N); f#(N, N); (N * 400_000_000_000)",
     "B": "(a > b); (n == 1); (N > N); (N == N); (B and B); (B or B); (not B); any(L); any(L);"
-    " (N in L); any(B for X in L); all(B for X in L where B); t#(N, N); (L == L)",
+    " (N in L); any(B for X in L); all(B for X in L where B); all(B for X in L);"
+    " t#(N, N); (L == L)",
     "L": "row; [1, 2, 0]; [N]; (0 to N mod 4); (L + N); (L - L); take(row, N); take(L, N);"
     " (X in L where B); (N for X in L); (N for X in L where B and B); (N for X in L for X in L);"
     " most(X in L by N); l#(N, N); l#(N, N); (if B then L else L)",
