@@ -42,6 +42,22 @@ def downloaded(page, label, path):
     return path
 
 
+def use_every_part(page, expect, folder):
+    """The pack leaves out some of Python, so each kind of work must be seen to run there."""
+    page.locator("#tab-change").click()
+    page.get_by_role("button", name="+ New rule").first.click()
+    expect(page.get_by_role("button", name="Choose what happens")).to_be_visible()
+    page.locator("#tab-compare").click()
+    page.locator("#compare select").first.select_option("random")
+    page.locator("#compare-go").click()
+    expect(page.locator("#charts figure.changed").first).to_be_visible()
+    (folder / "more.rules").write_text("# Þetta er nýtt.", "utf-16")
+    page.locator("#add-file").click()
+    page.locator("#dialog input[type=file]").set_input_files(folder / "more.rules")
+    page.locator("#file-tabs").get_by_text("more.rules").click()
+    expect(page.locator(".cm-content")).to_have_text("# Þetta er nýtt.")
+
+
 def test_a_file_plays_offline_and_passes_a_new_rule_on(site, visit, expect, tmp_path):
     file = site[0] / "cheer.html"
     assert file.stat().st_size <= 12_000_000
@@ -50,7 +66,7 @@ def test_a_file_plays_offline_and_passes_a_new_rule_on(site, visit, expect, tmp_
     expect(page.locator(".welcome h1")).to_have_text(HOSTILE)
     start_game(page, "Anna", None)
     choose(page, "walk")
-    expect(table_of(page).locator("#lines p")).to_have_count(2)
+    expect(table_of(page).locator("#lines")).to_contain_text("Ada steps")
     table_of(page).locator("#edit").click()
     append(page, "set goal = 1\n")
     expect(page.locator("#saved")).to_have_text("Saved")
@@ -59,6 +75,7 @@ def test_a_file_plays_offline_and_passes_a_new_rule_on(site, visit, expect, tmp_
     expect(table_of(page).locator(".ending")).to_contain_text("You win!")
     assert text_of(page).endswith("set goal = 1\n")
     expect(page.locator(".badge")).to_contain_text("trial games")
+    use_every_part(page, expect, tmp_path)
     page.locator("#share").click()
     assert "Race" in downloaded(page, "Handout", tmp_path / "handout.html").read_text()
     copy = downloaded(page, "Save the game as a file", tmp_path / "copy.html")

@@ -29,7 +29,7 @@ _WORKER_MODULES = ("worker", "editor", "menus", "playtests", "table")
 # What no worker can come to need, left out unless something has imported it.
 _UNNEEDED = re.compile(
     r"(?:_pyrepl|argparse|ctypes|doctest|email|http|imaplib|multiprocessing|optparse|pdb|pickletools"
-    r"|pydoc|tarfile|unittest|wsgiref|xml|xmlrpc)\b|encodings/(?!utf|cp1252|latin|ascii)"
+    r"|pydoc|tarfile|unittest|wsgiref|xml|xmlrpc)\b|encodings/(?:cp(?!1252|437)|iso|mac_)"
     r"|rulecore/frontends/.*\.py$"
 )
 # A header that says to trust the bytecode without looking for its source.
