@@ -12,7 +12,7 @@ const BOT_NAMES = ["Ada", "Bruno", "Cleo", "Dagur", "Edda", "Finn", "Gréta", "H
 export const botAt = (seat) => ({ name: BOT_NAMES[(seat + BOT_NAMES.length - 1) % BOT_NAMES.length], is_bot: true });
 
 /** One person, and bots in the other seats. @param {number} players @param {number} own @returns {Guest[]} */
-export const againstBots = (players, own = 0) => Array.from({ length: players }, (_, seat) => (seat === own ? { name: "", is_bot: false } : botAt(seat)));
+export const againstBots = (players, own = 0) => Array.from({ length: players }, (_, seat) => (seat === own ? { name: "Sam", is_bot: false } : botAt(seat)));
 
 /** @param {number[]} counts */
 export const usualCount = (counts) => counts.find((count) => count >= USUAL_PLAYERS) ?? counts.at(-1) ?? 2;
