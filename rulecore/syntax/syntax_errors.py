@@ -84,7 +84,8 @@ def not_a_rule(word: str, span: Span) -> CompileError:
 
 
 def stray_line(line: str, span: Span, has_owner: bool) -> CompileError:
-    if not has_owner and (opener := re.match(r"\s*(when|if)\b", line)):
+    is_prose = re.fullmatch(r"\s*(?:[\w,]+ ){4,40}\w+\.?\s*", line)
+    if (is_prose or not has_owner) and (opener := re.match(r"\s*(when|if)\b", line)):
         return not_a_rule(opener[1], span)
     hints = ["indent it under the declaration above"] if has_owner else []
     if assigned := re.match(r"\s*(\w{1,100})\s*[=:]", line):

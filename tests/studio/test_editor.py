@@ -49,6 +49,25 @@ def test_the_editor_helps_as_one_types(edit, expect):
     expect(page.locator(".lit-line")).to_have_text("event earn(player, amount: number)")
 
 
+def test_a_newcomer_is_not_trapped_by_tab_quotes_or_a_mistake(edit, expect):
+    page = edit("extends pig\n")
+    page.locator("#add-file").focus()
+    for _ in range(2):
+        page.keyboard.press("Tab")
+    expect(page.locator("#divider")).to_be_focused()
+    append(page, "variant ")
+    page.keyboard.type("“A “big” one”")
+    expect(page.locator("#name")).to_contain_text("A “big” one")
+    append(page, "\nwhoops")
+    expect(page.locator("#saved")).to_have_text("Saved")
+    page.reload()
+    page.locator("#way-back button").click()
+    expect(page.locator("#status")).to_have_text("No mistakes")
+    assert text_of(page) == 'extends pig\nvariant "A “big” one"'
+    page.locator("#undo").click()
+    expect(page.locator(".cm-content")).to_contain_text("whoops")
+
+
 def test_a_table_goes_out_to_a_spreadsheet_and_comes_back(edit, expect, tmp_path_factory):
     page = edit('extends danger-game\n\nscenario "Dear" with a, b\n  expect car.price == 77_000\n')
     page.locator("#tab-check").click()

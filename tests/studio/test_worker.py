@@ -118,7 +118,7 @@ def test_a_variant_in_the_gallery_can_be_copied():
 def test_trials_count_each_rule_and_report_a_fault_at_its_line(page):
     page.open(f'{CHEER}rule never after step when event.size > 6\n  log "No."\n', race=RACE)
     counts = {x["name"]: x for x in page("playtests.trial", first=0, games=5)["counts"]}
-    assert counts["step"]["count"] > counts["cheer"]["count"] > counts["never"]["count"] == 0
+    assert counts["step"]["times"] > counts["cheer"]["times"] > counts["never"]["times"] == 0
     assert (counts["cheer"]["file"], counts["cheer"]["line"]) == ("mine.rules", 5)
     page.open('extends race\nchange step\n  says "Step."\n  effect\n    previous()\n')
     counted = page("playtests.trial", first=0, games=1)["counts"]
@@ -141,6 +141,20 @@ def test_a_moment_in_a_window_waits_for_the_person(page):
     page.choose("pass")
     scenes = [data for name, data in page.heard if name == "scene"]
     assert "Yawn." in [line["text"] for scene in scenes for line in scene["log"]]
+
+
+def test_the_moment_of_a_card_is_the_choice_to_play_it(page):
+    rules = DUEL.replace("players[0].points >= goal", "true").replace("else dud", "else nudge")
+    page.open("extends duel\nset blocker = 0\n", duel=rules)
+    moment = page("playtests.moment", name="nudge")
+    assert (moment["seat"], moment["label"]) == (1, "Nudge")
+
+
+def test_a_sentence_in_the_text_is_told_what_a_rule_looks_like(page):
+    page.open('extends pig\nvariant "Mine"\nwhen a player rolls 7 they get 1000 kr\n')
+    (problem,) = page("editor.check")["problems"]
+    assert problem["message"] == "a rule starts with `rule`, not with `when`"
+    assert "the Change tab" in problem["hint"]
 
 
 def test_batches_merged_in_any_order_give_what_compare_does(page):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 from typing import Any
 
 from rulecore import Diagnostic, RulesetError, UsageError
@@ -20,6 +21,10 @@ from rulecore.frontends.rulebook.page import rulebook
 from rulecore.frontends.studio.project import Project
 
 Json = dict[str, Any]
+
+# Hints name a command that the page's user does not have.
+_LISTING = re.compile(r"`rulecore list(?: GAME)?`")
+_WHOSE = "the game's own rules go wrong here, because of one of your changes"
 
 
 class EditorMethods:
@@ -113,7 +118,7 @@ def problem(project: Project, found: Diagnostic) -> Json:
         "severity": found.severity,
         "code": found.code,
         "message": found.message,
-        "hint": found.hint,
+        "hint": _LISTING.sub("the Change tab", found.hint or "") or _WHOSE * is_elsewhere,
         "cause": place(project, span_of(found)) if is_elsewhere else None,
     }
 

@@ -47,9 +47,9 @@ class PlaytestMethods:
         return {
             "games": played.played,
             "counts": [
-                {"file": project.name(span.file), "line": span.line, "name": name, "count": count}
-                for span, (name, count) in played.firings.counts(built).items()
-                if not name.startswith("_") or project.is_own(span.file)
+                {"file": project.name(span.file), "line": span.line, **count._asdict()}
+                for span, count in played.firings.counts(built).items()
+                if not count.name.startswith("_") or project.is_own(span.file)
             ],
             "problems": [problem(project, each.diagnostic) for each, _ in played.findings],
         }
@@ -67,14 +67,20 @@ class PlaytestMethods:
                 break
         if found is None:
             return None
-        game, option = rulecore.restore(found["save"]), found["option"]
-        asked = next((each for each in game.pending if each.seat == found["seat"]), None)
+        game, seat, option = rulecore.restore(found["save"]), found["seat"], found["option"]
+        # A card applies as soon as it is on offer, but the choice to wait at is to play it.
+        if seat is not None and option not in (None, name):
+            later = game.clone()
+            later.choose(seat, str(option))
+            if offer := next((each for each in later.pending if name in each.options), None):
+                game, seat, option = later, offer.seat, name
+        asked = next((each for each in game.pending if each.seat == seat), None)
         return {
             "applies": found["applies"],
             "players": game.players,
             "seed": str(game.seed),
             "moves": moves_of(game),
-            "seat": found["seat"],
+            "seat": seat,
             "option": option,
             "label": asked.describe(option)["label"] if asked and option else None,
         }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import NamedTuple
 
 from rulecore.api.loading import Build
 from rulecore.diagnostics import Span
@@ -20,6 +21,12 @@ CODE = "never-fired"
 _MOST_NAMED = 8
 
 
+class Count(NamedTuple):
+    name: str
+    label: str
+    times: int
+
+
 class Firings(Observer):
     """One of these watches any number of games."""
 
@@ -34,11 +41,11 @@ class Firings(Observer):
     def effect_began(self, state: GameState, handle: int) -> None:
         self._effects[state.events[handle][KIND].number] += 1
 
-    def counts(self, built: Build) -> dict[Span, tuple[str, int]]:
-        """By each line that declares or changes one, a rule's or effect's name and its count."""
+    def counts(self, built: Build) -> dict[Span, Count]:
+        """By each line that declares or changes one, how often a rule or an effect applied."""
         linked, checked, *_ = built.sound()
         found = {
-            rule.span: (rule.name, self._rules[rule.id])
+            rule.span: Count(rule.name, rule.label or "", self._rules[rule.id])
             for rule in checked.ruleset.all(s.Rule)
             if not rule.is_ending
         }
@@ -54,7 +61,8 @@ class Firings(Observer):
             if isinstance(event, s.Event) and event.body:
                 for edit in linked.edits.get(key, ()):
                     span = changes.get(edit.node.span, edit.node.span)
-                    found.setdefault(span, (symbol.name, self._effects[event.number]))
+                    count = Count(symbol.name, event.label, self._effects[event.number])
+                    found.setdefault(span, count)
         return found
 
     def warn_of_idle(self, games: int, subject: Subject) -> None:

@@ -69,7 +69,7 @@ export function mountCheck({ project, reveal, show }, editor, play) {
       const { played, sections, notes } = await askOfSoundRules("why", { name, games: WHY_GAMES });
       if (asked !== name) return;
       const hasApplied = sections.some(({ successes }) => successes);
-      put(answer, sections.map(story), html("p", { class: "muted" }, prose([`From ${played}.`, ...notes].join(" "))),
+      put(answer, sections.map(story), html("p", { class: "muted" }, prose([`From ${played}, other than those counted above.`, ...notes].join(" "))),
         sections.some(({ steps }) => steps[0]?.count) &&
           button(hasApplied ? "▶ Play from just before it" : "▶ Play from where it came nearest", () => sitBefore(name), { class: "primary" }));
       answer.scrollIntoView({ block: "nearest" });
@@ -79,7 +79,7 @@ export function mountCheck({ project, reveal, show }, editor, play) {
   }
 
   /** @param {Count} each @param {number} [tabindex] */
-  const tally = ({ name, count }, tabindex) => html("span", { class: count ? "tally" : "tally idle" },
+  const tally = ({ name, times: count }, tabindex) => html("span", { class: count ? "tally" : "tally idle" },
     html("span", {}, `${count ? counted(count, "time") : "Never"} in ${counted(games, "trial game")}`),
     button(count ? "When?" : "Why not?", () => askWhy(name), { class: "link", tabindex }),
     count > 0 && button("▶ Play from just before", () => sitBefore(name), { class: "link", tabindex }));
@@ -87,9 +87,9 @@ export function mountCheck({ project, reveal, show }, editor, play) {
   function drawCounts() {
     if (tried !== project.revision && counts.length) return;
     const own = counts.filter(({ file }) => !file.startsWith(BUNDLED)).sort((one, other) => one.file.localeCompare(other.file) || one.line - other.line);
-    editor.label(counts.map((each) => ({ ...each, key: `${each.name} ${each.count} ${games}`, draw: () => html("div", { class: "badge" }, tally(each, -1)) })));
+    editor.label(counts.map((each) => ({ ...each, key: `${each.name} ${each.times} ${games}`, draw: () => html("div", { class: "badge" }, tally(each, -1)) })));
     redraw(byId("firings"), [own, games], () => (own.length
-      ? own.map((each) => html("li", {}, button(each.name, () => reveal(each), { class: "link name" }), tally(each)))
+      ? own.map((each) => html("li", {}, button(each.label || each.name, () => reveal(each), { class: "link name" }), tally(each)))
       : html("li", { class: games ? "muted" : "waiting" }, games ? "Your files have no rule or card of their own yet." : "Playing trial games…")));
     redraw(byId("names"), counts.length, () => counts.map(({ name }) => html("option", { value: name })));
   }
@@ -108,7 +108,7 @@ export function mountCheck({ project, reveal, show }, editor, play) {
         failure.log.length > 0 && html("details", {}, html("summary", {}, "What happened"), failure.log.map((line) => html("p", {}, line)))));
     const add = () => editor.rewrite({ file: project.entry, text: `${project.files.get(project.entry)?.trimEnd()}\n${starter()}` });
     put(byId("scenarios"), results.length ? [...failed, ...results.filter(({ failure }) => !failure)].map(item)
-      : html("li", {}, button("Add a scenario", add)));
+      : html("li", {}, button("Start a scenario in the text", add)));
     project.note("scenarios", failed.flatMap(({ failure, ...result }) => {
       if (!failure) return [];
       const { file, line } = failure.file.startsWith(BUNDLED) ? result : failure;
@@ -122,7 +122,13 @@ export function mountCheck({ project, reveal, show }, editor, play) {
   function starter() {
     const players = project.heading?.players[0] ?? 2;
     const names = Array.from({ length: players }, (_, seat) => ["anna", "ben", "cleo", "dora"][seat] ?? `player_${seat + 1}`);
-    return `\n# Set a scene, make something happen, and say what you expect.\nscenario "All are seated" with ${names.join(", ")}\n  expect count(players) == ${players}\n`;
+    return `
+scenario "Say here what should happen" with ${names.join(", ")}
+  # 1. Set the scene: type \`${names[0]}.\` to see what a player has.
+  # 2. Make an event happen, by its name.
+  # 3. Say what you expect, in the place of this:
+  expect count(players) == ${players}
+`;
   }
 
   /** @param {number} revision */
@@ -141,7 +147,7 @@ export function mountCheck({ project, reveal, show }, editor, play) {
     for (const size of TRIAL_BATCHES) {
       /** @type {{games: number, counts: Count[], problems: Finding[]}} */
       const batch = await ask("trial", { first: played, games: size });
-      for (const each of batch.counts) sums.set(`${each.file} ${each.line}`, { ...each, count: each.count + (sums.get(`${each.file} ${each.line}`)?.count ?? 0) });
+      for (const each of batch.counts) sums.set(`${each.file} ${each.line}`, { ...each, times: each.times + (sums.get(`${each.file} ${each.line}`)?.times ?? 0) });
       [counts, games, tried] = [[...sums.values()], (played += batch.games), revision];
       byId("studio").classList.remove("untried");
       drawCounts();

@@ -9,6 +9,12 @@ import { counted, field, prose, select } from "./widgets.js";
 const VERDICTS = { changed: "Changed", unsure: "Perhaps", noise: "No clear change", too_few: "Too few games", unmatched: "One side only" };
 const USUAL_PLAYERS = 4;
 
+/** @param {ComparisonResult["headlines"]} headlines */
+function inShort(headlines) {
+  const changed = headlines.filter(({ verdict }) => verdict === "changed").slice(0, 2);
+  return changed.map(({ label, base, variant }) => `${label} goes from ${base} to ${variant}.`).join(" ") || "So far, the games look much the same.";
+}
+
 /** @param {Studio} studio */
 export function mountCompare({ project }) {
   const bot = select([["greedy", "Sensible bots"], ["random", "Random bots (quick)"]], "greedy");
@@ -20,14 +26,14 @@ export function mountCompare({ project }) {
   let compared = -1;
 
   /** @param {ComparisonResult} result @param {Map<string, Estimate[]>} histories @param {number} wanted */
-  function draw({ summary, applied, headlines, changes, base, variant, differences }, histories, wanted) {
+  function draw({ applied, headlines, changes, base, variant, differences }, histories, wanted) {
     for (const { group, figure, difference: value, interval } of differences) {
       const history = histories.get(`${group} ${figure}`) ?? [];
       if (interval && value !== null && history.at(-1)?.games !== base.games) histories.set(`${group} ${figure}`, [...history, { games: base.games, value, low: interval[0], high: interval[1] }]);
     }
     progress.value = base.games / wanted;
     put(byId("compare-count"), `${base.games.toLocaleString("en")} of ${counted(wanted, "game")}, each played both ways`);
-    put(byId("verdict"), html("p", { class: "lead" }, prose(summary)),
+    put(byId("verdict"), html("p", { class: "lead" }, inShort(headlines)), 
       Object.entries(applied).map(([name, count]) => html("p", { class: "muted" }, prose(`\`${name}\` applied in ${count.toLocaleString("en")} of ${counted(variant.games - variant.unfinished, "game")}.`))),
       variant.problems.map((problem) => html("p", { class: "refusal" }, prose(`${counted(problem.games, "game")} did not finish: ${problem.message}`))));
     put(byId("charts"), headlines.map((each) => html("figure", { class: each.verdict },

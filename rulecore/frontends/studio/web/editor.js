@@ -1,7 +1,7 @@
 // The text editor. Each file keeps its own cursor and undo history while another is shown.
 
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory, redo, undo } from "@codemirror/commands";
 import { bracketMatching, indentUnit } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
@@ -11,6 +11,7 @@ import { annotations, lightLines, showBadges } from "./annotations.js";
 import { assists, positionOf } from "./assists.js";
 import { BUNDLED } from "./files.js";
 import { highlighting } from "./highlighting.js";
+import { typing } from "./typing.js";
 import { given } from "./widgets.js";
 
 /** The smallest single change that makes one text into another. @param {string} before @param {string} after */
@@ -84,6 +85,19 @@ export class Editor extends EventTarget {
     this.#studio.project.files.set(file, text);
   }
 
+  undo() {
+    undo(this.#view);
+  }
+
+  redo() {
+    redo(this.#view);
+  }
+
+  /** For when the room below the editor has grown. */
+  keepCursorInSight() {
+    if (this.#view.hasFocus) this.#view.dispatch({ effects: EditorView.scrollIntoView(this.#view.state.selection.main.head, { yMargin: 24 }) });
+  }
+
   focus() {
     this.#view.focus();
   }
@@ -131,7 +145,8 @@ export class Editor extends EventTarget {
         EditorState.languageData.of(() => [{ commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", '"'] } }]),
         EditorView.darkTheme.of(true),
         EditorView.contentAttributes.of({ "aria-label": `The text of ${file}. Escape and then Tab leaves it.` }),
-        keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, indentWithTab]),
+        keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
+        typing(isRules),
       ],
     });
   }

@@ -97,6 +97,8 @@ export function mountFileTabs({ project }, editor) {
 
   for (const event of ["open", "found"]) project.on(event, drawTabs);
   editor.addEventListener("show", drawTabs);
+  byId("undo").addEventListener("click", () => editor.undo());
+  byId("redo").addEventListener("click", () => editor.redo());
   byId("add-file").addEventListener("click", guarded(offerToAdd));
   return bringIn;
 }

@@ -74,6 +74,11 @@ export class Play {
     this.#frame.focus();
   }
 
+  /** Whether the table may take the keyboard, which it must not from the editor. */
+  get #hasKeys() {
+    return !this.#isInStudio || byId("play").contains(document.activeElement);
+  }
+
   async #refresh() {
     const { project } = this.#studio;
     if (!this.#isShown || !project.entry || this.#seated === project.revision) return;
@@ -118,7 +123,7 @@ export class Play {
   /** @param {Guest[]} seats */
   async #start(seats) {
     this.#cover(html("p", { class: "waiting" }, "Setting the table…"));
-    if (await this.#sit({ seats, seed: newSeed(), moves: [], beat: this.#sitting?.beat ?? 0.8 }) && !this.#isInStudio) this.#frame.focus();
+    if (await this.#sit({ seats, seed: newSeed(), moves: [], beat: this.#sitting?.beat ?? 0.8 }) && this.#hasKeys) this.#frame.focus();
   }
 
   /** What a published file shows first. It needs no Python, so it is there at once. */
@@ -147,6 +152,7 @@ export class Play {
     const last = sitting?.moves.findLastIndex(([seat, , isIdle]) => !isIdle && !sitting.seats[seat]?.is_bot) ?? -1;
     if (sitting && last >= 0 && this.#studio.project.isSound) await this.#sit({ ...sitting, moves: sitting.moves.slice(0, last) }, sitting.moves[last].slice(0, 2));
     else this.say("There is no move of yours to take back.");
+    this.#frame.focus();
   }
 
   /** @param {string} verb @param {object} body */
@@ -193,7 +199,7 @@ export class Play {
     takeOver.disabled = true;
     setTimeout(() => {
       takeOver.disabled = false;
-      if (!this.#isInStudio) takeOver.focus();
+      if (this.#hasKeys) takeOver.focus();
     }, HANDOVER_MILLISECONDS);
   }
 

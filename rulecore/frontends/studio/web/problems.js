@@ -2,7 +2,7 @@
 
 import { byId, capitalised, html, put, redraw } from "../../browser/static/dom.js";
 import { baseName } from "./files.js";
-import { button, counted, openDialog, prose } from "./widgets.js";
+import { button, counted, notify, openDialog, prose } from "./widgets.js";
 
 // Each fix is tried before it is offered, which costs a check.
 const MOST_FIXED = 4;
@@ -38,13 +38,29 @@ export function mountProblems({ project, reveal }, editor) {
           code && button("Explain", () => explain(code), { class: "link" }))));
   }
 
+  /** @returns {[string, string][] | null} */
+  const lastSound = () => project.host.storage.get(`sound/${project.entry}`);
+
+  function keepIfSound() {
+    const texts = project.report?.files.map((name) => [name, project.files.get(name)]).filter(([, text]) => text !== undefined);
+    if (project.isSound) project.host.storage.set(`sound/${project.entry}`, texts);
+  }
+
+  async function goBack() {
+    for (const [file, text] of lastSound() ?? []) if (project.files.get(file) !== text) await editor.rewrite({ file, text });
+    notify("Undo brings back what you had typed.");
+  }
+
   function draw() {
     const { problems, report } = project;
     const errors = problems.filter(({ severity }) => severity === "error").length;
     const summary = [errors && counted(errors, "mistake"), problems.length - errors && counted(problems.length - errors, "warning")].filter(Boolean).join(", ");
     byId("status").className = !report ? "" : errors ? "error" : problems.length ? "warning" : "sound";
     redraw(byId("status"), [Boolean(report), summary], () => (report ? summary || "No mistakes" : "Checking…"));
+    const height = byId("editor").clientHeight;
     put(byId("problems"), problems.slice(0, MOST_LISTED).map(item));
+    byId("way-back").hidden = !report || report.is_sound || !lastSound();
+    if (byId("editor").clientHeight < height) editor.keepCursorInSight();
     if (!project.isCurrent) return;
     editor.underline(problems.map((problem) => ({
       ...problem,
@@ -64,6 +80,8 @@ export function mountProblems({ project, reveal }, editor) {
   }
 
   for (const event of ["open", "found"]) project.on(event, draw);
+  project.on("checked", keepIfSound);
+  byId("way-back").firstChild?.addEventListener("click", goBack);
   // A pause first, so that someone who is still typing does not wait behind this.
   project.on("checked", () => setTimeout((/** @type {number} */ revision) => revision === project.revision && findFixes(), 350, project.revision));
   editor.addEventListener("show", draw);

@@ -84,7 +84,7 @@ export function mountShare({ project }) {
       !project.isSound && html("p", { class: "refusal" }, "The rules have a mistake, so only their text can be shared."),
       way("A game to send", "One file that plays these rules on any phone or computer, with no internet. The studio is inside it too.",
         slowButton("Save the game as a file", saveCopy, { class: "primary" })),
-      way("For the real table", "The rulebook opens with what is different tonight. The cards are the new and changed ones, to cut out.",
+      way("For the real table", "The handout says how to play, and what is different tonight. The sheets have the new and changed cards of the decks, to cut out.",
         html("p", { class: "actions start" }, slowButton("Handout", saveHandout), slowButton("Cards to print", saveCards))),
       way("The rules", "Plain text, to keep or to open in another studio.",
         html("p", { class: "actions start" }, Object.entries(shared.files).map(([file, text]) => button(`↓ ${baseName(file)}`, () => download(baseName(file), text), { class: "small" })))),

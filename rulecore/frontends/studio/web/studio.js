@@ -1,6 +1,7 @@
 // Starts the page, and joins its parts.
 
 import { byId, html, put } from "../../browser/static/dom.js";
+import { mountChange } from "./change.js";
 import { mountCheck } from "./check.js";
 import { mountCompare } from "./compare.js";
 import { Editor } from "./editor.js";
@@ -10,7 +11,6 @@ import { mountHome } from "./home.js";
 import { localHost, publishedHost } from "./hosts.js";
 import { Layout } from "./layout.js";
 import { receiveLink } from "./links.js";
-import { mountMenus } from "./menus/index.js";
 import { Play } from "./play.js";
 import { mountProblems } from "./problems.js";
 import { Project } from "./project.js";
@@ -60,32 +60,10 @@ const home = mountHome(studio);
 const bringIn = mountFileTabs(studio, editor);
 mountProblems(studio, editor);
 mountSaving(studio);
+mountChange(studio, editor, layout);
 mountCheck(studio, editor, play);
 mountCompare(studio);
 mountShare(studio);
-
-let rewriting = Promise.resolve();
-mountMenus(byId("change"), {
-  ask: (method, params) => project.analyst.ask(`menus.${method}`, params),
-  rewrite(method, params) {
-    const done = rewriting.then(async () => {
-      const { revision } = project;
-      const rewrite = await project.analyst.ask(`menus.${method}`, params);
-      if (revision !== project.revision) throw new Error("The text changed meanwhile, so nothing was done. Try again.");
-      await editor.rewrite(rewrite);
-    });
-    rewriting = done.catch(() => {});
-    return done;
-  },
-  onChecked(listener) {
-    const tell = () => layout.isShown("change") && project.isCurrent && listener({ is_sound: project.isSound });
-    // Mistakes are drawn first.
-    project.on("checked", () => setTimeout(tell));
-    layout.addEventListener("change", tell);
-  },
-  reveal: studio.reveal,
-  notify,
-});
 
 function drawTitle() {
   const { heading, entry } = project;

@@ -39,7 +39,7 @@ interface Finding extends Stretch { severity: "error" | "warning"; message: stri
 interface CheckReport { is_sound: boolean; problems: Finding[]; files: string[]; heading: Cover | null }
 interface Rewrite { file: string; text: string }
 interface Fix extends Rewrite { title: string; is_preferred: boolean }
-interface Count extends Spot { name: string; count: number }
+interface Count extends Spot { name: string; label: string; times: number }
 interface Section extends Spot { title: string; successes: number; steps: { text: string; count: number | null; example: string | null }[] }
 interface Moment { applies: boolean; players: number; seed: string; moves: Sitting["moves"]; seat: number | null; option: string | null; label: string | null }
 interface Explanation { played: string; sections: Section[]; notes: string[] }
