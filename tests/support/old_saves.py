@@ -1,7 +1,8 @@
 """The saves in tests/api/saves/, which every later version must open, and what each restores to.
 
-`python -m support.old_saves`, run in tests/, writes those of the present format that are missing.
-Once released, a save is never deleted or made again: if its test fails, mend the engine.
+`python -m support.old_saves`, run in tests/, writes those of the present format and semantics
+that are missing. Once released, a save is never deleted or made again: if its test fails, mend the
+engine.
 """
 
 import itertools
@@ -9,6 +10,7 @@ import json
 from pathlib import Path
 
 from rulecore.api.save_format import FORMAT
+from rulecore.semantics import LATEST
 from support import bundled, play_randomly
 from support.api import cards_in, first_options
 
@@ -49,15 +51,37 @@ def is_half_way_through_a_sealed_choice(game):
     )
 
 
-MOMENTS = {"danger-game": is_in_a_counter_chain, "dangerous": is_half_way_through_a_sealed_choice}
+def is_answering_beside_marked_cards(game):
+    view = game.view(None)
+    is_marked = any(card.get("marks") for zone in view["zones"] for card in zone["cards"])
+    return is_marked and game.pending[0].kind == "reaction"
+
+
+def is_half_way_through_a_later_secret_choice(game):
+    is_secret = not game.view(None)["waiting_for"]
+    return is_secret and 1 < len(game.pending) < 4 and len(game.history) > 15
+
+
+def is_well_under_way(game):
+    return len(game.history) > 12
+
+
+MOMENTS = {
+    "danger-game": is_in_a_counter_chain,
+    "dangerous": is_half_way_through_a_sealed_choice,
+    "night-mail": is_well_under_way,
+    "tidewrack": is_answering_beside_marked_cards,
+    "werewolf": is_half_way_through_a_later_secret_choice,
+}
+PLAYERS = {"tidewrack": 2, "werewolf": 7}
 
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     for name, is_wanted in MOMENTS.items():
-        path = FOLDER / f"{name}.format-{FORMAT}.toml"
+        path = FOLDER / f"{name}.format-{FORMAT}.semantics-{LATEST.number}.toml"
         if not path.exists():
-            seeds = itertools.count(1)
-            games = (play_randomly(bundled(name).new_game(4, seed=seed), seed) for seed in seeds)
+            rules, players = bundled(name), PLAYERS.get(name, 4)
+            games = (play_randomly(rules.new_game(players, seed=n), n) for n in range(1, 100))
             game = next(filter(is_wanted, itertools.chain.from_iterable(games)))
             path.write_bytes(game.save().encode())
             expected = json.dumps(course(game), indent=2, ensure_ascii=False)
