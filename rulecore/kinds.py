@@ -18,7 +18,7 @@ class Kind(StrEnum):
     # An event in progress, and the fields of one that has finished.
     EVENT = "event"
     RESULT = "result"
-    # The rest matter only while checking.
+    # The kinds below exist only in the checker. No value in play has one.
     OPTIONAL = "optional"
     NONE = "none"
     VOID = "void"

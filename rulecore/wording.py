@@ -22,6 +22,15 @@ def quoted(names: Iterable[str], conjunction: str = "and") -> str:
     return in_words(words, conjunction)
 
 
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'s' * (amount != 1)}"
+
+
+def capitalised(words: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return words[:1].upper() + words[1:]
+
+
 def with_article(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 

@@ -49,7 +49,7 @@ class Move(NamedTuple):
 
 class Checkpoint(NamedTuple):
     move: Move
-    # Only ever cloned.
+    # Replays start from a clone of this state, so it never changes.
     state: GameState
 
 

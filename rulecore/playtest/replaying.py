@@ -14,7 +14,7 @@ from rulecore.api.game import Game
 from rulecore.errors import RuleError
 
 _PASS = "pass"  # noqa: S105
-# Rules may open windows for ever.
+# Passing needs a bound, since rules may open windows for ever.
 _MOST_PASSES_IN_A_ROW = 2_000
 
 

@@ -212,7 +212,7 @@ def trace(built: Build, result: Result, tell: Callable[[Step], None]) -> None:
         tracer = Tracer(None, lambda step: tell(step._replace(text=runner.with_names(step.text))))
         runner.state.observer = tracer
         tracer.started(runner.state)
-        # The scenario's own lines are not traced, so their changes are laid at its title.
+        # The scenario's own lines are not traced, so their changes are credited to its title.
         tracer.statement_began(runner.state, Source(scenario.span, "the scenario"))
         try:
             yield

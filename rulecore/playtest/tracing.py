@@ -79,7 +79,7 @@ class Tracer(Observer):
     def statement_began(self, state: GameState, source: Source) -> None:
         self._is_in_engine = True
         self._catch_up()
-        # A change that the standard library makes is laid at the line that called it.
+        # A change that the standard library makes is credited to the line that called it.
         if self._open and source.span.file.startswith(f"{STANDARD_FOLDER}/"):
             source = self._open[-1][0]
         events = (event[KIND].name for event in reversed(state.events))

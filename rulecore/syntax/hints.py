@@ -17,7 +17,7 @@ _MISSPELT_PAIRS = {
     ("==", "="): ("==", ""),
     **{("is", word): (f"== {word}", "") for word in ("none", "true", "false")},
 }
-# Those that take more than a change of the two tokens.
+# Habits from other languages that replacing the two tokens does not mend.
 _FOREIGN_PAIRS = {
     ("*", "="): "write it out, like `x = x * 2`",
     ("/", "="): "write it out, like `x = x / 2`",

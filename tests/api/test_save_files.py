@@ -7,7 +7,7 @@ from support.api import DUEL, everything, rules_of
 
 from rulecore import SaveError
 from rulecore.frontends.shared import savefiles
-from rulecore.frontends.shared.savefiles import read_save, write_save
+from rulecore.frontends.shared.savefiles import read_save, write_atomically
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -27,7 +27,7 @@ def test_a_save_is_private_and_synced_before_it_replaces_the_old_one(game, path,
     path.write_text("old")
     at_each_sync = []
     monkeypatch.setattr(os, "fsync", lambda _: at_each_sync.append(path.read_text("utf-8")))
-    write_save(path, game)
+    write_atomically(path, game.save())
     assert at_each_sync == ["old", game.save()]
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     assert list(path.parent.iterdir()) == [path]
@@ -41,7 +41,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(failure, game, path, m
     path.write_text("old")
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(SaveError if isinstance(failure, OSError) else KeyboardInterrupt):
-        write_save(path, game)
+        write_atomically(path, game.save())
     assert [each.read_text() for each in path.parent.iterdir()] == ["old"]
 
 
@@ -49,7 +49,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(failure, game, path, m
 def test_writing_through_a_link_keeps_the_link(game, path):
     link = path.with_name("link.toml")
     link.symlink_to(path)
-    write_save(link, game)
+    write_atomically(link, game.save())
     assert link.is_symlink()
     assert everything(read_save(path)) == everything(game)
 
@@ -57,7 +57,7 @@ def test_writing_through_a_link_keeps_the_link(game, path):
 def test_a_place_that_cannot_be_written_is_named(game, tmp_path):
     for name, reason in (("gone/a.toml", "there is no such folder"), (".", "it is a folder")):
         with pytest.raises(SaveError, match=f"cannot write .*{tmp_path.name}.*: {reason}"):
-            write_save(tmp_path / name, game)
+            write_atomically(tmp_path / name, game.save())
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -100,6 +100,6 @@ def test_a_missing_file_or_a_folder_is_named(path):
 @posix_only
 def test_a_pipe_is_neither_waited_on_nor_replaced(game, path):
     os.mkfifo(path)
-    for use in (read_save, lambda path: write_save(path, game)):
+    for use in (read_save, lambda path: write_atomically(path, game.save())):
         with pytest.raises(SaveError, match="a device or a pipe"):
             use(path)

@@ -133,7 +133,7 @@ def test_the_draft_of_a_killed_writer_is_cleared_away_and_nothing_else_is():
 def test_a_save_file_keeps_a_setting_whose_accent_is_not_composed():
     files = {"a.rules": 'extends pig\nsetting title = "x"'}
     game = rulecore.load("a.rules", files=files, settings={"title": "a\u0301\u00a0"}).new_game(2)
-    savefiles.write_save("x", game)
+    savefiles.write_atomically("x", game.save())
     assert savefiles.read_save("x").save() == game.save()
 
 

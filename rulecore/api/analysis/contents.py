@@ -17,7 +17,7 @@ from rulecore.ir import symbols as s
 from rulecore.kinds import APPEARANCE
 from rulecore.link.standard import GUIDE
 from rulecore.syntax import nodes as n
-from rulecore.wording import humanised
+from rulecore.wording import capitalised, humanised
 
 # Columns that no field can be called.
 TIMING = "when played"
@@ -210,15 +210,11 @@ def _copies(program: Program, card: s.Entry) -> int:
 
 def note_on(excerpts: Excerpts, owner: s.EntryType) -> str:
     """The comment above a type."""
-    return _capitalised(excerpts.comment(owner.span).replace("`", ""))
+    return capitalised(excerpts.comment(owner.span).replace("`", ""))
 
 
 def title(name: str) -> str:
-    return _capitalised(humanised(name))
-
-
-def _capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]
+    return capitalised(humanised(name))
 
 
 def _words(renderer: ValueRenderer, value_type: RuntimeType, value: Any) -> str:

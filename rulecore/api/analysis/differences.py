@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rulecore.api.analysis.changes import ADDED, CHANGED, REMOVED
 from rulecore.api.analysis.contents import TIMING, TOTAL, Contents, Item, Listing
 from rulecore.translation.language import Language
-from rulecore.wording import humanised
+from rulecore.wording import capitalised, humanised
 
 # More of one kind of difference than this are counted, and left to the rulebook's tables.
 _MOST_LISTED = 16
@@ -60,8 +60,7 @@ def _of_listing(listing: Listing, language: Language) -> Iterator[Difference]:
 
 def _name(item: Item) -> str:
     """The one that players know it by."""
-    name = item.was.get("name", item.cells["name"])
-    return name[:1].upper() + name[1:]
+    return capitalised(item.was.get("name", item.cells["name"]))
 
 
 def _of_item(listing: Listing, item: Item, language: Language) -> Difference:

@@ -121,7 +121,7 @@ def _by_name(linked: Linked, checked: Checked, name: n.Name, before: str) -> _Fo
     key = key or linked.names.find(name, linked.edits, is_type=not is_type)
     if key is None:
         return _Found(name.span, None, BUILTINS[name.text]) if name.text in BUILTINS else None
-    # From a replacement, the way leads to what it replaces.
+    # Going to the definition of a replacement leads to the declaration that it replaces.
     places = [e.node.name.span for e in linked.edits[key] if isinstance(e.node, n.Definition)]
     if name.span in places:
         places = places[: max(1, places.index(name.span))]

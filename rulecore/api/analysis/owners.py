@@ -28,7 +28,7 @@ class Owner(NamedTuple):
 
 class Adjustment(NamedTuple):
     function: s.Routine
-    # It is named for its card or procedure.
+    # The adjustment's routine, which has the name of the card or procedure that it is on.
     code: s.Routine
     test: ir.Expr | None
 

@@ -118,7 +118,7 @@ class Workspace:
     def markers(self) -> list[Marker]:
         """For the open files' rulesets. What a variant breaks in its game shows in the variant."""
         for path in self.texts:
-            # A neighbour may come to include the file, or cease to.
+            # The files beside it are watched too, since one may start or stop including it.
             self._watcher.watch([path.parent, *path.parent.glob("*.rules")], time.time_ns())
         markers: dict[tuple[Span, Diagnostic], Marker] = {}
         for entry in self._open_entries():

@@ -141,7 +141,7 @@ class RoutineChecker:
                     self.context.ruleset.gaps.append(node.span)
                     self.errors.add(failure)
                     if isinstance(node, n.Do | n.Return):
-                        # It may have been meant to leave the block.
+                        # The faulty line may have been meant to leave the block, so assume that.
                         checked.append(ir.Return(node.span, None))
             self.scope.names = outer
         return checked

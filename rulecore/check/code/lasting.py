@@ -48,7 +48,7 @@ def until(code: RoutineChecker, node: n.Until) -> None:
     context.lasting.append(Lasting(name, node.items, rows, columns, node))
     added = ir.tuple_of(rows_type, span, [ir.tuple_of(rows_type.item, span, [*captured.values()])])
     code.out.append(ir.Assign(span, held, code.apply(ops.JOIN, rows_type, span, held, added)))
-    # An adjustment changes what functions give.
+    # An adjustment changes what functions give, so earlier tests of their results no longer hold.
     code.scope.forget(CALLS)
 
 

@@ -110,7 +110,7 @@ class TableStore:
 def usual_store(port: int) -> TableStore:
     """Links hold the port, so each port has its own tables and two servers can run at once."""
     folder = platformdirs.user_data_path("rulecore", appauthor=False)
-    # Version 0.1 kept its tables among the user's settings.
+    # The first release kept its tables among the user's settings.
     earlier = Path(click.get_app_dir("rulecore"))
     return TableStore(folder / "tables" / str(port), earlier / "tables" / str(port))
 

@@ -16,6 +16,7 @@ from rulecore.errors import RulecoreError
 from rulecore.frontends.shared.savefiles import write_atomically
 from rulecore.frontends.shared.shell import rulecore_command
 from rulecore.playtest.probing.games import Mishap, probe
+from rulecore.wording import counted
 
 
 def report_on_play(built: Build, games: int) -> bool:
@@ -27,8 +28,8 @@ def report_on_play(built: Build, games: int) -> bool:
     if was_interrupted:
         click.echo(f"Stopped after {played:,} of {games:,} games.", err=True)
     for finding, times in findings:
-        where = f"in {times:,} of {played:,} game{'s' * (played != 1)}"
-        example = f"{finding.players} player{'s' * (finding.players != 1)}, seed {finding.seed}"
+        where = f"in {times:,} of {counted(played, 'game')}"
+        example = f"{counted(finding.players, 'player')}, seed {finding.seed}"
         hint = f"{where}, such as with {example}; {_save(built, finding)}"
         built.report.add(evolve(finding.diagnostic, hint=hint))
     return was_interrupted

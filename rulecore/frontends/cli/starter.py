@@ -15,7 +15,7 @@ from rulecore.api.rules import Rules
 from rulecore.api.types import Setting
 from rulecore.errors import RulesetError, UsageError
 from rulecore.playtest.scenarios import run_scenarios
-from rulecore.wording import text_as_source
+from rulecore.wording import capitalised, text_as_source
 
 _SEATS = ("anna", "ben", "cleo", "dora", "emil", "freya")
 _MOST_SETTINGS_TRIED = 5
@@ -54,7 +54,7 @@ def first_draft(path: Path, ruleset: str, variants: Sequence[str], settings: dic
     ]
     seats = range(Rules(base).describe()["players"][0])
     words = path.stem.replace("-", " ").replace("_", " ").strip()
-    title = words[:1].upper() + words[1:]
+    title = capitalised(words)
     for example in _examples(base, settings, title):
         text = _DRAFT.format(
             relations="\n".join(relations),

@@ -12,6 +12,7 @@ from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate
 from rulecore.playtest.simulation.figures import Figure
 from rulecore.playtest.simulation.results import Result
+from rulecore.wording import counted
 
 _LONG = 12
 # A chart with more rows than this is no easier to read than its table.
@@ -63,7 +64,7 @@ def _page(results: Mapping[str, Result], rows: Mapping[str, list[_Row]], **words
     template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
     sections = list(_sections(results, rows))
     return sanitize_lines(
-        template.render(results=results, sections=sections, counted=wording.counted, **words)
+        template.render(results=results, sections=sections, counted=counted, **words)
     )
 
 

@@ -16,6 +16,7 @@ from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate
 from rulecore.playtest.simulation.figures import Group
 from rulecore.playtest.simulation.results import Result
+from rulecore.wording import capitalised, counted
 
 _WIDTH = 80
 _BRACKETS = "Brackets hold 95% intervals."
@@ -57,7 +58,7 @@ def comparison_text(base: Result, variant: Result, differences: Sequence[Differe
 def applied_text(applied: Sequence[tuple[str, int]], games: int) -> str:
     """Takes the variant's rules, each with the number of games that it applied in."""
     rows = [
-        [name, f"{count:,} of {wording.counted(games, 'game')}", "" if count else _NEVER]
+        [name, f"{count:,} of {counted(games, 'game')}", "" if count else _NEVER]
         for name, count in applied
     ]
     return "\n".join([_bold("The variant's rules applied in"), *_table(rows, "<><"), ""])
@@ -66,7 +67,6 @@ def applied_text(applied: Sequence[tuple[str, int]], games: int) -> str:
 def headlines_text(base: Result, variant: Result, differences: Sequence[Difference]) -> str:
     shown = wording.headline_figures(differences)
     rows = [[f"{wording.heading(x.group)} ({x.figure.label})", *_compared(x)[1:]] for x in shown]
-    rest = wording.counted(len(differences) - len(shown), "figure")
     lines = [
         f"Baseline: {_bold(base.title)}",
         f"Variant:  {_bold(variant.title)}",
@@ -75,7 +75,7 @@ def headlines_text(base: Result, variant: Result, differences: Sequence[Differen
         *textwrap.wrap(sanitize(wording.summary(differences)), _WIDTH),
         *(["", *_table([_HEADER, *rows], "<>>><<")] if rows else ()),
         "",
-        f"{_BRACKETS} --all shows the other {rest}.",
+        f"{_BRACKETS} --all shows every figure.",
     ]
     return "\n".join([*lines, *_troubles(base, "baseline "), *_troubles(variant, "variant ")])
 
@@ -103,7 +103,7 @@ def _table(rows: Sequence[Sequence[str]], alignments: str) -> Iterator[str]:
 def _troubles(result: Result, side: str) -> Iterator[str]:
     for trouble, path in result.troubles:
         yield ""
-        yield _bold(wording.counted(trouble.games, f"{trouble.kind} {side}game"))
+        yield _bold(counted(trouble.games, f"{trouble.kind} {side}game"))
         yield from (f"  {sanitize(line)}" for line in trouble.message.split("\n"))
         if path:
             yield sanitize(f"  to see the first: {rulecore_command('replay', as_argument(path))}")
@@ -114,4 +114,4 @@ def _bold(text: str) -> str:
 
 
 def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{capitalised(text)}."

@@ -33,10 +33,6 @@ class ChangedError(SaveError):
     """Someone else has written the file since it was last seen."""
 
 
-def write_save(path: File, game: Game) -> None:
-    write_atomically(path, game.save())
-
-
 def read_save(path: File, language: str | None = None) -> Game:
     """In that language, or else in the one that the file's `translation_note` gives."""
     text = read_text(path)

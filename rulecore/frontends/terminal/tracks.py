@@ -11,6 +11,7 @@ from rulecore.api import types as v
 from rulecore.frontends.terminal.rows import marks_on
 from rulecore.frontends.terminal.scene import Scene
 from rulecore.frontends.terminal.styled_text import Lines, joined, tinted
+from rulecore.wording import capitalised
 
 _SQUARE_WIDTH = 3
 _STEPS_AHEAD = 12
@@ -32,7 +33,7 @@ def tracks_of(scene: Scene) -> list[Track]:
             entries = [scene.entries[square] for square in squares or () if square]
             if entries:
                 anchor = scene.entries.get(anchors.get(owner, ""))
-                found.append(Track(name[:1].upper() + name[1:], entries, anchor))
+                found.append(Track(capitalised(name), entries, anchor))
     return found
 
 

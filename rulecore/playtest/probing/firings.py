@@ -15,7 +15,7 @@ from rulecore.ir import symbols as s
 from rulecore.lint.reporter import Finding, Unused
 from rulecore.lint.subject import Subject
 from rulecore.syntax import nodes as n
-from rulecore.wording import quoted
+from rulecore.wording import counted, quoted
 
 CODE = "never-fired"
 _MOST_NAMED = 8
@@ -32,7 +32,7 @@ class Firings(Observer):
 
     def __init__(self) -> None:
         self._rules = Counter[str]()
-        # By number.
+        # How often each event's effect ran, by the event's number.
         self._effects = Counter[int]()
 
     def rule_fired(self, state: GameState, rule: Rule, handle: int) -> None:
@@ -68,7 +68,7 @@ class Firings(Observer):
     def warn_of_idle(self, games: int, subject: Subject) -> None:
         """Leaves out whatever is already known, without playing, to be impossible."""
         reporter, possible = subject.reporter, subject.reach.events
-        during = f"in {games:,} game{'s' * (games != 1)}"
+        during = f"in {counted(games, 'game')}"
         hint = f"`rulecore why` says what stops it; if it is just rare, write `# allow {CODE}`"
         for rule in subject.ruleset.all(s.Rule):
             if rule.id not in self._rules and rule.events & possible:

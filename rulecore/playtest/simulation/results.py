@@ -19,7 +19,7 @@ from rulecore.playtest.simulation.estimates import Estimate, Interval
 from rulecore.playtest.simulation.figures import Group, groups_of
 from rulecore.playtest.simulation.plans import Plan
 from rulecore.playtest.simulation.totals import Sums, Totals, Trouble
-from rulecore.playtest.simulation.wording import counted
+from rulecore.wording import counted
 
 
 @frozen

@@ -10,7 +10,7 @@ from rulecore.playtest.simulation.comparing import Difference
 from rulecore.playtest.simulation.estimates import Estimate, Interval
 from rulecore.playtest.simulation.figures import Group
 from rulecore.playtest.types import Headline
-from rulecore.wording import in_words
+from rulecore.wording import counted, in_words
 
 _MOST_DECIMALS = 4
 _CHANGES_NAMED = 3
@@ -23,10 +23,6 @@ VERDICTS = {
     "too_few": "too few games",
     "unmatched": "one side only",
 }
-
-
-def counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'s' * (amount != 1)}"
 
 
 def heading(group: Group) -> str:
@@ -78,7 +74,8 @@ def summary(differences: Sequence[Difference]) -> str:
     if not (counts["changed"] or unsure or noise):
         return "There are too few games to tell a change from noise."
     if not (counts["changed"] or unsure):
-        return f"Nothing changed: all {noise:,} figures are the same to within noise."
+        figures = "figures" if noise == len(differences) else "figures that can be compared"
+        return f"Nothing changed: all {noise:,} {figures} are the same to within noise."
     named = _headlines([each for each in differences if each.verdict == "changed"])
     changes = list(map(_clause, named))
     if more := counts["changed"] - len(named):

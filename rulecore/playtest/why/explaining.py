@@ -24,7 +24,7 @@ from rulecore.playtest.why.playing import Session
 from rulecore.playtest.why.rules import DoesItFire
 from rulecore.playtest.why.types import Explanation, Section
 from rulecore.playtest.why.watcher import Question, Watcher
-from rulecore.wording import with_article
+from rulecore.wording import counted, with_article
 
 GAMES = 100
 # After this many games that do not end, more would only waste time.
@@ -92,7 +92,7 @@ def why(
             session.trial(counts[(made - 1) % len(counts)], number, bots.bot(bot, seed=number))
             if session.unfinished == _PATIENCE or (progress and progress(made)):
                 break
-        played = f"{made:,} trial game{'s' * (made != 1)} between {bot} bots"
+        played = f"{counted(made, 'trial game')} between {bot} bots"
     sections = [question.section() for question in watcher.questions]
     nearest = session.moment() if moment else None
     return {

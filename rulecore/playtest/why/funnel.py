@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rulecore.playtest.why.types import Step
+from rulecore.wording import capitalised
 
 _MOST_REASONS = 5
 
@@ -67,7 +68,7 @@ class Funnel:
             if not gate.passed and gate.failed and 0 < stopped < left:
                 commonest = f"{'Most often, ' * (len(here) > 1)}{here[0][0]}."
                 text = f"{of_those(stopped, left)} {gate.failed}."
-                steps.append(step(text, stopped, _capitalised(commonest)))
+                steps.append(step(text, stopped, capitalised(commonest)))
             elif not gate.passed:
                 for reason, count in here[:_MOST_REASONS]:
                     steps.append(step(f"{of_those(count, left)} {reason}.", count))
@@ -87,11 +88,7 @@ class Funnel:
 
 
 def step(text: str, count: int | None = None, example: str | None = None) -> Step:
-    return {"text": _capitalised(text), "count": count, "example": example or None}
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return {"text": capitalised(text), "count": count, "example": example or None}
 
 
 def times(count: int) -> str:

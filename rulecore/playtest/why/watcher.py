@@ -164,7 +164,7 @@ class Watcher(Observer):
         self._source = source
 
     def rule_fired(self, state: GameState, rule: p.Rule, handle: int) -> None:
-        # The rule with no bit only puts others in order.
+        # A rule with no bit is the wrapper round rules that a player puts in order.
         is_ban = rule.bit and self.rules[rule.bit].timing == "forbids"
         for question in self.questions:
             question.rule_fired(state, rule, handle)

@@ -13,7 +13,7 @@ from rulecore.api.loading import build
 from rulecore.frontends.cli.arguments import ruleset_options
 from rulecore.frontends.shared.sanitize import sanitize
 from rulecore.frontends.shared.shell import command_line
-from rulecore.wording import in_words
+from rulecore.wording import capitalised, in_words
 
 _DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t"}
 
@@ -42,7 +42,7 @@ def command(
         message = f"a variant needs a name of its own, not `{sanitize(name)}`"
         raise click.BadParameter(message, param_hint="FOLDER")
     words = name.replace("-", " ").replace("_", " ").strip()
-    files = exported_files(built, words[:1].upper() + words[1:], _DELIMITERS[delimiter])
+    files = exported_files(built, capitalised(words), _DELIMITERS[delimiter])
     if present := [file for file in files if os.path.lexists(folder / file)]:
         message = f"{folder} already has {in_words(present)}, so nothing was written"
         raise click.ClickException(sanitize(f"{message}; choose another folder"))

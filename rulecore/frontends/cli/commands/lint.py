@@ -11,6 +11,7 @@ from rulecore.diagnostics import Diagnostic
 from rulecore.frontends.cli.arguments import ruleset_options
 from rulecore.frontends.cli.diagnostic_formats import Findings, as_json, format_option
 from rulecore.frontends.cli.selection import selection_options, whole_rulesets
+from rulecore.wording import counted
 
 
 @click.command("lint")
@@ -70,6 +71,6 @@ def _summary(diagnostics: Sequence[Diagnostic], rulesets: int) -> str:
     counts = []
     for severity in ("error", "warning"):
         if count := sum(each.severity == severity for each in diagnostics):
-            counts.append(f"{count} {severity}{'s' * (count != 1)}")
+            counts.append(counted(count, severity))
     more = f"For more about one: rulecore explain {diagnostics[0].code}"
     return f"{' and '.join(counts)}{among}. {more}"

@@ -17,6 +17,7 @@ from rulecore.api.rules import Rules
 from rulecore.api.types import CatalogGame, Description
 from rulecore.frontends.cli.arguments import ruleset_options
 from rulecore.frontends.shared.sanitize import sanitize
+from rulecore.wording import counted
 
 _WIDEST = 100
 _NOTE_COLUMN = 36
@@ -55,7 +56,7 @@ def command(
 
 def _game(game: CatalogGame) -> Term:
     count = len(game["variants"])
-    variants = f", {count} variant{'s' * (count != 1)}" if count else ""
+    variants = f", {counted(count, 'variant')}" if count else ""
     languages = f" Also in: {', '.join(game['languages'])}." if game["languages"] else ""
     about = f"{game['title']}: {players_in_words(game['players'])}{variants}.{languages}"
     return Term("Games", game["name"], (about, game["text"]))
