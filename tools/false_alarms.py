@@ -25,7 +25,9 @@ procedure setup
 
 
 def main() -> None:
-    print("| Games that part | Runs with a `changed` | Intervals that miss 0 | Width to unpaired |")
+    print(
+        "| Games that differ | Runs with a `changed` | Intervals that miss 0 | Width to unpaired |"
+    )
     print("|---|--:|--:|--:|")
     for odds in (1, 5, 50):
         base, variant = (
