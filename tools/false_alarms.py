@@ -26,7 +26,7 @@ procedure setup
 
 def main() -> None:
     print(
-        "| Games that differ | Runs with a `changed` | Intervals that miss 0 | Width to unpaired |"
+        "| Pairs that differ | Runs with a `changed` | Intervals that miss 0 | Width to unpaired |"
     )
     print("|---|--:|--:|--:|")
     for odds in (1, 5, 50):

@@ -6,8 +6,9 @@ from support import advanced
 from support.api import DUEL, everything, rules_of
 
 from rulecore import SaveError
-from rulecore.frontends.shared import savefiles
-from rulecore.frontends.shared.savefiles import read_save, write_atomically
+from rulecore.frontends.shared import files
+from rulecore.frontends.shared.files import write_atomically
+from rulecore.frontends.shared.savefiles import read_save
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -82,7 +83,7 @@ def test_a_save_opens_as_other_systems_write_it(encoding, newline, game, path):
     ],
 )
 def test_a_bad_file_is_named_and_left_untouched(spoil, reason, game, path, monkeypatch):
-    monkeypatch.setattr(savefiles, "MOST_BYTES", 100_000)
+    monkeypatch.setattr(files, "MOST_BYTES", 100_000)
     path.write_bytes(spoilt := spoil(game.save().encode()))
     with pytest.raises(SaveError, match=rf"cannot open .*friday\.toml: .*{reason}"):
         read_save(path)

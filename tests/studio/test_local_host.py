@@ -11,7 +11,7 @@ from support.studio import CHEER, RACE
 
 from rulecore import UsageError
 from rulecore.api.analysis.discovery import home_of
-from rulecore.frontends.shared.savefiles import ChangedError
+from rulecore.frontends.shared.files import ChangedError
 from rulecore.frontends.studio.folder import Folder
 
 

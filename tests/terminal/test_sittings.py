@@ -12,6 +12,7 @@ from support import bundled, run
 
 import rulecore
 from rulecore.frontends.shared import savefiles, shell
+from rulecore.frontends.shared.files import write_atomically
 from rulecore.frontends.terminal import saving
 from rulecore.frontends.terminal.saving import SaveKeeper, Seating
 
@@ -95,7 +96,7 @@ def test_an_interrupt_just_after_a_write_is_not_taken_for_another_sitting(monkey
     keeper, game = SaveKeeper(None, Seating(1, "random")), bundled("pig").new_game(2)
 
     def interrupted(*given):
-        savefiles.write_atomically(*given)
+        write_atomically(*given)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
@@ -118,9 +119,9 @@ def test_a_finished_game_leaves_a_file_only_if_it_was_asked_for():
 def test_the_draft_of_a_killed_writer_is_cleared_away_and_nothing_else_is():
     run("play", "tic-tac-toe", "--humans", 2, input="5\n")
     dying = (
-        "import os; from rulecore.frontends.shared import savefiles\n"
+        "import os; from rulecore.frontends.shared.files import write_atomically\n"
         "os.fsync = lambda _: os._exit(9)\n"
-        f"savefiles.write_atomically({SAVE!r}, 'half')"
+        f"write_atomically({SAVE!r}, 'half')"
     )
     assert subprocess.run([sys.executable, "-c", dying]).returncode == 9
     Path(f".{SAVE}.mine.tmp").write_text("mine")
@@ -133,7 +134,7 @@ def test_the_draft_of_a_killed_writer_is_cleared_away_and_nothing_else_is():
 def test_a_save_file_keeps_a_setting_whose_accent_is_not_composed():
     files = {"a.rules": 'extends pig\nsetting title = "x"'}
     game = rulecore.load("a.rules", files=files, settings={"title": "a\u0301\u00a0"}).new_game(2)
-    savefiles.write_atomically("x", game.save())
+    write_atomically("x", game.save())
     assert savefiles.read_save("x").save() == game.save()
 
 

@@ -22,7 +22,7 @@ import platformdirs
 
 from rulecore import SaveError
 from rulecore.frontends.browser.record import Choice, StoredTable
-from rulecore.frontends.shared.savefiles import read_text, write_atomically
+from rulecore.frontends.shared.files import read_text, write_atomically
 
 _TOKEN = re.compile(rb'token": "([\w-]+)"')
 

@@ -13,7 +13,7 @@ from rulecore.api import saves
 from rulecore.api.analysis.layers import layers
 from rulecore.api.loading import Build
 from rulecore.errors import RulecoreError
-from rulecore.frontends.shared.savefiles import write_atomically
+from rulecore.frontends.shared.files import write_atomically
 from rulecore.frontends.shared.shell import rulecore_command
 from rulecore.playtest.probing.games import Mishap, probe
 from rulecore.wording import counted

@@ -15,8 +15,8 @@ from rulecore.api.rules import Rules
 from rulecore.errors import SaveError
 from rulecore.frontends.cli.arguments import require_extra
 from rulecore.frontends.reports.options import Options
+from rulecore.frontends.shared.files import write_atomically
 from rulecore.frontends.shared.sanitize import sanitize
-from rulecore.frontends.shared.savefiles import write_atomically
 from rulecore.playtest.simulation.batches import Batch
 from rulecore.playtest.simulation.plans import Plan, plans_for
 from rulecore.playtest.simulation.pool import cores, local_workers

@@ -16,7 +16,7 @@ from rulecore.api.analysis.discovery import files_read
 from rulecore.api.analysis.excerpts import decoded
 from rulecore.api.analysis.watching import Watcher
 from rulecore.api.analysis.workspace import is_sheet, real
-from rulecore.frontends.shared.savefiles import ChangedError, contents, write_atomically
+from rulecore.frontends.shared.files import ChangedError, contents, write_atomically
 from rulecore.frontends.studio.project import is_file_name, require_file_name
 
 _ENTRIES = ("*.rules", "*/game.rules", "variants/*.rules", "*/variants/*.rules")

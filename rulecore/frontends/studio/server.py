@@ -29,7 +29,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rulecore import RulecoreError
 from rulecore.frontends.browser.actions import structure
-from rulecore.frontends.shared.savefiles import ChangedError
+from rulecore.frontends.shared.files import ChangedError
 from rulecore.frontends.studio import pages
 from rulecore.frontends.studio.folder import Folder
 

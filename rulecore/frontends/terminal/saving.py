@@ -14,13 +14,13 @@ from typing import NamedTuple
 
 from rulecore.api.game import Game
 from rulecore.errors import SaveError, UsageError
-from rulecore.frontends.shared.savefiles import (
+from rulecore.frontends.shared.files import (
     ChangedError,
     read_text,
     remove_if_unchanged,
-    translation_note,
     write_atomically,
 )
+from rulecore.frontends.shared.savefiles import translation_note
 from rulecore.frontends.shared.shell import as_argument, rulecore_command
 
 SUFFIX = ".save.toml"

@@ -40,7 +40,8 @@ def command(
 ) -> None:
     """Play a game in the terminal, against bots or one another."""
     from rulecore.api.rules import load
-    from rulecore.frontends.shared.savefiles import contents, read_save
+    from rulecore.frontends.shared.files import contents
+    from rulecore.frontends.shared.savefiles import read_save
     from rulecore.frontends.terminal.saving import SaveKeeper, Seating, require_savable, seating_in
     from rulecore.frontends.terminal.session import sit
     from rulecore.playtest.bots import DEFAULT_BOT

@@ -12,8 +12,8 @@ from rulecore.api.analysis.translating import top_layer, updated
 from rulecore.api.languages import code_of
 from rulecore.api.loading import build
 from rulecore.frontends.cli.arguments import ruleset_options
+from rulecore.frontends.shared.files import write_atomically
 from rulecore.frontends.shared.sanitize import sanitize
-from rulecore.frontends.shared.savefiles import write_atomically
 from rulecore.frontends.shared.shell import command_line
 
 

@@ -11,8 +11,8 @@ import click
 
 from rulecore.frontends.cli.arguments import ruleset_options
 from rulecore.frontends.cli.findings_text import section_lines
+from rulecore.frontends.shared.files import read_text, write_atomically
 from rulecore.frontends.shared.sanitize import sanitize
-from rulecore.frontends.shared.savefiles import read_text, write_atomically
 from rulecore.playtest.bots import BOTS
 from rulecore.playtest.why.explaining import GAMES, why
 from rulecore.playtest.why.types import Explanation, Moment
