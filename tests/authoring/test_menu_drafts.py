@@ -10,6 +10,7 @@ from rulecore import UsageError
 from rulecore.api.analysis.menus import browsing, drafting, editing, forms, reopening
 
 START = "extends danger-game\n"
+FIVE = "anna, ben, cara, dan, eva"
 GAMES = [game["name"] for game in rulecore.catalog()]
 
 
@@ -29,14 +30,15 @@ def pick(menus, among, words, *parts):
 
 def drafted(author, draft, tests=(), deeds=()):
     menus = forms.menus(author.own, draft)
+    ways = [*menus["tests"]["number"], *menus["tests"]["player"], *menus["tests"].get("bool", [])]
     return draft | {
-        "tests": [pick(menus, menus["tests"]["number"], *each) for each in tests],
+        "tests": [pick(menus, ways, *each) for each in tests],
         "deeds": [pick(menus, menus["deeds"], *each) for each in deeds],
     }
 
 
-def passes(author, *lines):
-    author.write(f'{author.text}\nscenario "It works" with anna, ben\n  ' + "\n  ".join(lines))
+def passes(author, *lines, seats="anna, ben"):
+    author.write(f'{author.text}\nscenario "It works" with {seats}\n  ' + "\n  ".join(lines))
     [result] = rulecore.run_scenarios(author.path)
     assert result["failure"] is None
 
@@ -86,6 +88,105 @@ def test_the_usual_house_rules_read_well_and_work(danger, tmp_path):
         "anna.items = [suit, guitar, computer]",
         "expect not can buy(anna, car, 0) and can buy(ben, car, 0)",
     )
+
+
+def test_whoever_you_land_on_pays_you(danger, tmp_path):
+    deed = ("{0} pays {1} kr", "each other player with the same square", 5_000, None, "the player")
+    bump = written(danger, {"trigger": "land", "fields": {"name": "Bump"}}, [], [deed])
+    assert "each other player with the same square pays 5,000 kr to the player" in bump
+    assert "when any(rival in others(event.player) where rival.square == event.player" in bump
+    mine = Author(tmp_path, START + bump)
+    passes(
+        mine,
+        "ben.square = ahead(start, 3)",
+        "dan.square = ahead(start, 3)",
+        "eva.square = ahead(start, 5)",
+        "land(anna, start, by_card)",
+        "expect anna.money == starting_money + 5_000 and cara.money == starting_money - 5_000",
+        "ben.square = start",
+        "land(ben, start, by_card)",
+        "expect ben.money == starting_money + 10_000",
+        "expect dan.money == starting_money and eva.money == starting_money",
+        seats=FIVE,
+    )
+    assert (
+        drafting.preview(mine.own, reopening.reopen(mine.own, {"name": "bump"}))["source"] == bump
+    )
+
+
+@pytest.mark.parametrize(
+    ("test", "after"),
+    [
+        ("{0} has the fewest points", [4, 3, 3, 5, 9]),
+        ("{0} has fewer points than anyone else", [4, 2, 2, 5, 9]),
+        ("{0} has the most points", [4, 2, 2, 5, 10]),
+    ],
+)
+def test_a_rule_compares_the_player_with_all_the_others(danger, tmp_path, test, after):
+    deed = ("{0} gains {1} point(s)", None, 1)
+    rule = written(danger, {"trigger": "turn", "timing": "before"}, [(test,)], [deed])
+    passes(
+        Author(tmp_path, f'{START}{rule}\nreplace procedure take_turn(player)\n  log "Rests."'),
+        "for player in players",
+        "  player.points = [4, 2, 2, 5, 9][player.seat]",
+        "for player in players",
+        "  turn(player)",
+        f"expect (player.points for player in players) == {after}",
+        seats=FIVE,
+    )
+
+
+def test_those_who_are_last_are_found_once_for_all_that_they_get(danger, tmp_path):
+    last = "each player with the fewest points"
+    deeds = [("{0} gains {1} point(s)", last, 5), ("add {1} to {0}'s money", last, 7)]
+    rule = written(danger, {"trigger": "new_round"}, [], deeds)
+    assert f"{last} gains 5 points, and add 7 to their money" in rule
+    passes(
+        Author(tmp_path, START + rule),
+        "for player in players",
+        "  player.points = [4, 2, 2, 5, 9][player.seat]",
+        "new_round()",
+        "expect (player.money - starting_money for player in players) == [0, 7, 7, 0, 0]",
+        seats=FIVE,
+    )
+
+
+def test_a_card_speaks_of_one_friend_and_logs_what_it_changes(danger):
+    friend = "a friend of your choice"
+    deeds = [("add {1} to {0}'s turns to miss", friend, 1), ("{0} receives {1} kr", friend, 3_000)]
+    draft = drafted(danger, {"owner": "destiny", "way": "anytime"}, [], deeds)
+    card = drafting.preview(danger.own, draft)
+    assert card["words"] == (
+        "At any time, choose a friend, add 1 to that friend's turns to miss, "
+        "and that friend receives 3,000 kr."
+    )
+    assert """log "{friend}'s turns to miss are now {friend.turns_to_miss}.\"""" in card["source"]
+
+
+def test_each_moment_of_a_turn_is_offered_once(danger):
+    words = [each["words"] for each in forms.form(danger.own)["triggers"]]
+    assert [each for each in words if "turn" in each and "player" in each] == [
+        "it is a player's turn",
+        "a player is about to take a turn",
+    ]
+
+
+def test_words_follow_a_number_that_was_retyped(danger, tmp_path):
+    deeds = [("{0} receives {1} kr", None, 5_000)]
+    drafts = [
+        {"trigger": "roll"},
+        {"trigger": "land", "fields": {"name": "Tip", "text": "Landing pays 5,000"}},
+        {"trigger": "draw_incident"},
+        {"owner": "destiny", "way": "anytime"},
+    ]
+    text = "\n\n".join([START, *(written(danger, each, [], deeds) for each in drafts)])
+    assert browsing.contents(Author(tmp_path, text).own)["stale"] == []
+    mine = Author(tmp_path, text.replace("5_000", "9_000"))
+    stale = browsing.contents(mine.own)["stale"]
+    assert ["9,000" in each["words"] for each in stale] == [True] * 4
+    for each in stale:
+        mine.do(drafting.add, reopening.reopen(mine.own, each["origin"]))
+    assert mine.text == text.replace("5_000", "9_000").replace("5,000", "9,000")
 
 
 def test_a_friend_pays_you_at_any_time(danger):

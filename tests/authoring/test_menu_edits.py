@@ -177,8 +177,14 @@ def test_a_number_in_an_effect_is_changed_with_the_text_that_states_it(author):
     assert mine.text == ON_SMALL
 
 
+def test_changes_to_the_workings_are_listed_too(author):
+    code = "state gains = 0\nchange gain\n  effect\n    gains += 1\nfunction two = 2\n"
+    assert marks(author(ON_SMALL + code)) == {"gains": "added", "gain": "changed", "two": "added"}
+
+
 def test_one_card_of_a_whole_pack_can_be_changed(author):
     mine = author("extends hearts\n")
+    assert field_of(mine, "c_hearts_12", "name")["value"] == "Q♥"
     mine.do(editing.change, "c_hearts_12", "name", "Queen")
     mine.do(editing.change, "c_clubs_3", "name", "Three")
     mine.do(editing.change, "c_hearts_12", "name", "Lady")

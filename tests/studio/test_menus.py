@@ -112,6 +112,8 @@ def build_a_rule_and_change_it_by_keyboard(page, expect):
     choose(page, expect, "Choose what it does", "receives")
     page.keyboard.type("10,000")
     expect(tab.locator("pre")).to_contain_text("earn(event.player, 10_000)")
+    page.reload()
+    expect(tab.locator("pre")).to_contain_text("earn(event.player, 10_000)")
     tab.get_by_role("button", name="Add this rule").press("Enter")
     expect(text).to_contain_text("after roll when sum(event.dice) == 7")
 
@@ -120,3 +122,7 @@ def build_a_rule_and_change_it_by_keyboard(page, expect):
     tab.get_by_role("button", name="Keep these changes").press("Enter")
     expect(tab.locator("li.added")).to_contain_text("each other player receives 10,000 kr")
     assert text_of(page).endswith("  for other in others(event.player)\n    earn(other, 10_000)\n")
+
+    tab.get_by_role("button", name="Change: After a player rolls").press("Enter")
+    choose(page, expect, "Another condition", "lowest")
+    expect(tab.locator("pre")).to_contain_text("event.player in least(rival in players by rival.m")

@@ -79,6 +79,9 @@ class MenuMethods:
     def reopen(self, origin: Origin) -> Draft:
         return reopening.reopen(self._own(), origin)
 
+    def reword(self, origin: Origin) -> Rewrite:
+        return self.add(self.reopen(origin))
+
     def menus(self, draft: Draft) -> Menus:
         return forms.menus(self._own(), draft)
 

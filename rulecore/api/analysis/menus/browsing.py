@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from rulecore import kinds as k
-from rulecore.api.analysis.menus import amounts, verdicts
-from rulecore.api.analysis.menus.fields import Cell, own_lines
+from rulecore.api.analysis.menus import amounts, reopening, verdicts
+from rulecore.api.analysis.menus.fields import Cell, own_lines, plain_field
 from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised, owner_of
-from rulecore.api.analysis.menus.shapes import Contents, Details, Field, Mark, Section, Thing
-from rulecore.api.analysis.menus.triggers import ANNOUNCEMENT, rule_in_words
+from rulecore.api.analysis.menus.shapes import Contents, Details, Field, Mark, Section, Stale, Thing
+from rulecore.api.analysis.menus.triggers import is_built, rule_in_words
 from rulecore.ir import symbols as s
 from rulecore.link.standard import GUIDE
 from rulecore.syntax import nodes as n
@@ -19,16 +19,31 @@ from rulecore.wording import humanised
 
 def contents(own: OwnRules) -> Contents:
     owners = [*own.all(s.Deck), *own.all(s.EntryType)]
-    sections = [_section(own, each) for each in owners]
+    sections = [*(x for each in owners if (x := _section(own, each))["things"]), _rules(own)]
+    stale = list(_stale(own, sections))
+    # The offer to mend the words says all that the warning does.
+    found = [x for x in own.built.report.diagnostics if not (stale and x.code == "stale-number")]
     game = own.linked.game
     return {
         "game": "".join(game.header.title.pieces) if game.header else game.name,
         "is_variant": own.layer.is_variant,
         "heading": _heading(own),
         "settings": [Cell(own, each).shown() for each in own.all(s.Setting)],
-        "sections": [*(each for each in sections if each["things"]), _rules(own)],
-        "warnings": [verdicts.plainly(own, each) for each in own.built.report.diagnostics],
+        "sections": sections,
+        "warnings": [verdicts.plainly(own, each) for each in found],
+        "stale": stale,
     }
+
+
+def _stale(own: OwnRules, sections: list[Section]) -> Iterator[Stale]:
+    for section in sections:
+        for thing in section["things"]:
+            origin, said = thing.get("origin"), thing["name"]
+            if section["sort"] != "rules" and own.in_entry_file(thing["id"], n.Composite):
+                has_effect = own.clause(own.values.get(thing["id"]), "effect")
+                origin, said = {"name": thing["id"]} if has_effect else None, thing["text"]
+            if origin and (words := reopening.stale(own, origin, said)):
+                yield {"origin": origin, "name": thing["name"], "words": words}
 
 
 def details(own: OwnRules, name: str) -> Details:
@@ -54,18 +69,6 @@ def _heading(own: OwnRules) -> list[Field]:
         plain_field("title", "Title", title),
         plain_field("text", "What it is about", text),
     ]
-
-
-def plain_field(name: str, label: str, value: str = "") -> Field:
-    return {
-        "name": name,
-        "label": label,
-        "control": {"kind": "text", "is_optional": False},
-        "value": value,
-        "note": "",
-        "was": None,
-        "can_put_back": False,
-    }
 
 
 def _section(own: OwnRules, owner: s.EntryType) -> Section:
@@ -150,6 +153,7 @@ def _rules(own: OwnRules) -> Section:
         if own.in_entry_file(rule.name, n.Rule):
             things[-1]["origin"] = {"name": rule.name}
     if own.base:
+        things += _workings(own, {each["id"] for each in things})
         gone = (each for each in _rules_of(own.base) if _is_gone(own, each))
         things += [_rule(own.base, each, "removed") for each in gone]
     return {
@@ -185,6 +189,28 @@ def _rule(rules: Reading, rule: s.Rule | s.Event, mark: Mark) -> Thing:
     }
 
 
+def _workings(own: OwnRules, listed: set[str]) -> Iterator[Thing]:
+    """The variant's state, events and routines, which have no list of their own."""
+    for symbol in own.values.values():
+        nodes = own.written(symbol.name)
+        is_working = isinstance(symbol, s.StateVariable | s.Event | s.Routine | s.Zone)
+        if nodes and is_working and symbol.name not in listed:
+            span, title = nodes[-1].span, verdicts.title(own, symbol)
+            is_new = any(isinstance(each, n.Definition) for each in nodes)
+            is_kept = isinstance(symbol, s.StateVariable | s.Zone)
+            usual = "The game keeps track of this." if is_kept else "A step of the game's workings."
+            yield {
+                "id": symbol.name,
+                "name": title if is_new else f"Your own version of “{humanised(symbol.name)}”",
+                "icon": "",
+                "tint": "",
+                "text": own.excerpts.comment(span) or usual,
+                "mark": "added" if is_new else "changed",
+                "place": {"file": span.file, "line": span.line},
+                "is_fixed": True,
+            }
+
+
 def _wrappers(own: OwnRules) -> Iterator[Thing]:
     """Procedures that the variant replaces, which is how a rule follows one."""
     for node in own.layer.declarations:
@@ -192,16 +218,14 @@ def _wrappers(own: OwnRules) -> Iterator[Thing]:
         if isinstance(routine, n.Routine) and node.span.file == own.layer.span.file:
             name = routine.name.text
             usual = f"Your own version of “{humanised(name)}”"
-            logs = (x.text.pieces[0] for x in n.walk(node) if isinstance(x, n.Log))
-            is_built = any(each.startswith(ANNOUNCEMENT) for each in logs)
             comment = own.excerpts.comment(node.span)
             same = own.in_entry_file(name, n.Replace)
             yield {
                 "id": name,
-                "name": comment.removesuffix(".") if comment and is_built else usual,
+                "name": comment.removesuffix(".") if comment and is_built(routine) else usual,
                 "icon": "",
                 "tint": "",
-                "text": "" if is_built else comment,
+                "text": "" if is_built(routine) else comment,
                 "mark": "added",
                 "place": {"file": node.span.file, "line": node.span.line},
                 "origin": {"name": name, "turn": [x.span for x in same].index(node.span)},

@@ -101,7 +101,9 @@ def _call(rules: Reading, symbol: s.Event | s.Routine, usage: Usage, group: str)
         else:
             arguments += ", " * bool(slots) + f"{each.name} = " * (not is_in_order) + hole
         label = "" if is_said else humanised(each.name)
-        slots.append(Slot(each.type, label, each.name * may_go, usage.usual(each)))
+        table = each.type.present.table
+        hint = rules.comment(table) if label and table and not rules.is_standard(table) else ""
+        slots.append(Slot(each.type, label, each.name * may_go, usage.usual(each), hint))
     words = re.sub(r"^“(.*)” happens$", r"\1", words) if isinstance(symbol, s.Routine) else words
     source = f"{symbol.name}({arguments})"
     return Phrase(source, words, t.VOID, tuple(slots), group, rules.comment(symbol))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from rulecore import kinds as k
@@ -11,7 +12,7 @@ from rulecore import limits
 from rulecore.api.analysis.menus import terms, values, verdicts
 from rulecore.api.analysis.menus.forms import situation_of
 from rulecore.api.analysis.menus.own_rules import OwnRules, capitalised
-from rulecore.api.analysis.menus.phrases import Opener, Phrase
+from rulecore.api.analysis.menus.phrases import Opener, Phrase, is_plural
 from rulecore.api.analysis.menus.shapes import Draft, Node, Preview, Rewrite
 from rulecore.api.analysis.menus.source import INDENT
 from rulecore.api.analysis.menus.triggers import ANNOUNCEMENT, for_you
@@ -30,6 +31,7 @@ class _Said(NamedTuple):
     words: str
     phrase: Phrase
     openers: tuple[Opener, ...]
+    report: str = ""
 
 
 def preview(own: OwnRules, draft: Draft) -> Preview:
@@ -64,9 +66,17 @@ class _Writer:
         tests, deeds = draft.get("tests", []), draft.get("deeds", [])
         if tests or deeds:
             self._vocabulary = Vocabulary(own, self._situation)
+        # The late values that have been spoken of, and the words that bring in those of this deed.
+        self._known: set[Opener] = set()
+        self._leads: list[str] = []
         self._tests = [self._said(each, self._vocabulary.tests) for each in tests]
-        self._deeds = [self._said(each, self._vocabulary.deeds) for each in deeds]
-        self._joint = "and" if draft.get("needs_all", True) else "or"
+        self._deeds = [self._deed(each) for each in deeds]
+        self._joint = "and" if draft.get("needs_all", True) or len(tests) < 2 else "or"
+        # A rule that would act on nobody does not apply, and so stays out of the log.
+        guards = [{x.guard for x in each.openers if x.guard} for each in self._deeds]
+        is_guarded = guards and self._joint == "and" and not self._situation.has_me
+        self._guards = sorted(set.intersection(*guards)) if is_guarded else []
+        self._tests = [each for each in self._tests if each.source not in self._guards]
 
     def preview(self) -> Preview:
         owner = self._draft.get("owner")
@@ -85,6 +95,23 @@ class _Writer:
 
     # ---- Phrases
 
+    def _deed(self, node: Node) -> _Said:
+        self._leads = []
+        said = self._said(node, self._vocabulary.deeds)
+        self._known = {each for each in self._known if each.sort != "loop" or each in said.openers}
+        return said._replace(words=", ".join([*self._leads, said.words]))
+
+    def _mention(self, part: _Said, *, is_owner: bool) -> _Said:
+        """A late value is named in full only once, and never with an 's at its end."""
+        opener = part.phrase.opener
+        if opener is None:
+            return part
+        is_new = opener not in self._known
+        self._known.add(opener)
+        if is_new and is_owner:
+            self._leads.append(opener.lead or f"for {part.words}")
+        return part if is_new and not is_owner else part._replace(words=opener.again)
+
     def _said(self, node: Node, among: Mapping[str, Phrase], depth: int = 0) -> _Said:
         phrase = among.get(node["id"])
         if phrase is None or len(node["parts"]) != len(phrase.slots) or depth > limits.BLOCK_DEPTH:
@@ -96,6 +123,10 @@ class _Writer:
             typed = str(node.get("typed", ""))
             return _Said(values.text(typed), f"“{values.one_line(typed)}”", phrase, ())
         parts = [self._said(each, self._vocabulary.terms, depth + 1) for each in node["parts"]]
+        parts = [
+            self._mention(part, is_owner=f"{{{place}}}'s" in phrase.words)
+            for place, part in enumerate(parts)
+        ]
         sources, extras, receiver = [], [], ""
         for slot, part in zip(phrase.slots, parts, strict=True):
             is_bracketed = part.phrase.is_loose and phrase.is_loose
@@ -109,12 +140,13 @@ class _Writer:
             ):
                 extras.append(f"{slot.label}: {part.words}")
             sources.append(source)
-        template = for_you(phrase.words) if parts and parts[0].phrase is terms.ME else phrase.words
-        words = _filled(template, [each.words for each in parts]).replace("you's", "your")
+        words = _filled(_template(phrase, parts), [each.words for each in parts])
+        words = words.replace("you's", "your").replace("each of them's", "their")
         words = re.sub(r"(?<![0-9,])(1 \w+)\(s\)", r"\1", words).replace("(s)", "s")
         openers = (*(x for each in parts for x in each.openers), *filter(None, [phrase.opener]))
         words += receiver + f" ({', '.join(extras)})" * bool(extras)
-        return _Said(_filled(phrase.source, sources), words, phrase, openers)
+        report = "" if self._draft.get("is_silent") else _filled(phrase.report, sources)
+        return _Said(_filled(phrase.source, sources), words, phrase, openers, report)
 
     def _openers(self, sort: str, deeds: list[_Said]) -> list[str]:
         return [*dict.fromkeys(x.line for each in deeds for x in each.openers if x.sort == sort)]
@@ -123,15 +155,17 @@ class _Writer:
         lines: list[str] = []
         for roll in self._openers("roll", self._deeds):
             lines += [f"let {roll}", f'log "The die shows {{{roll.partition(" ")[0]}}}."']
-        for deed in self._deeds:
-            loops = [f"for {each}" for each in self._openers("loop", [deed])]
-            lines += _nested(loops, [deed.source])
+        # Deeds in a row share a loop, since the first may change whom it would go round.
+        for loops, deeds in groupby(self._deeds, lambda deed: self._openers("loop", [deed])):
+            block = [line for deed in deeds for line in (deed.source, deed.report) if line]
+            lines += _nested([f"for {each}" for each in loops], block)
         choices = [] if has_targets else self._openers("choice", self._deeds)
         return _nested([f"ask {self._situation.actor()} for {each}" for each in choices], lines)
 
     def _condition(self) -> list[str]:
         """The tests, each but the first with the word that joins it on."""
-        tests = [f"{self._joint} " * bool(place) + x.source for place, x in enumerate(self._tests)]
+        tests = [*(each.source for each in self._tests), *self._guards]
+        tests[1:] = [f"{self._joint} {each}" for each in tests[1:]]
         name = self._situation.symbol.name if self._situation.symbol else ""
         is_rule = self._situation.is_event and not self._situation.has_me
         if is_rule and any(each.source.startswith(f"{name}(") for each in self._deeds):
@@ -249,6 +283,15 @@ class _Writer:
             yield from (f"target {each}" for each in self._openers("choice", self._deeds))
         if body:
             yield from ["effect", *_indented(body)]
+
+
+def _template(phrase: Phrase, parts: list[_Said]) -> str:
+    """Its words, made to agree with its first part."""
+    first = parts[0].phrase if parts else None
+    if first and first.slots and phrase.source in ("{0}", "not {0}"):
+        return phrase.source.replace("not", "it is not so that")
+    is_many = first and first.words.startswith("{0}'s ") and is_plural(first.words[6:])
+    return for_you(phrase.words) if is_many or first is terms.ME else phrase.words
 
 
 def _filled(template: str, parts: list[str]) -> str:

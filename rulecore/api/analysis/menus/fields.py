@@ -71,7 +71,9 @@ class Cell:
         if symbol is None:
             return None
         written = _text_node(rules, symbol, self.field)
-        if written and written.holes and self._can_copy(written):
+        # A name, or a text with no words of its own, is plainer as it comes out.
+        is_prose = written and self.field != "name" and any(map(str.strip, written.pieces))
+        if written and written.holes and is_prose and self._can_copy(written):
             holes = tuple(f"{{{rules.excerpts.expression(each.span)}}}" for each in written.holes)
             pairs = zip(written.pieces, (*holes, ""), strict=True)
             return Editable("".join(piece + hole for piece, hole in pairs), holes)
@@ -130,6 +132,18 @@ class Cell:
         names = (part.text for part in n.walk(text) if isinstance(part, n.Name))
         is_own = self._own.is_own(text.span.file)
         return is_own or not any(name == "previous" or name[0] == "_" for name in names)
+
+
+def plain_field(name: str, label: str, value: str = "") -> Field:
+    return {
+        "name": name,
+        "label": label,
+        "control": {"kind": "text", "is_optional": False},
+        "value": value,
+        "note": "",
+        "was": None,
+        "can_put_back": False,
+    }
 
 
 def label(field: str) -> str:

@@ -6,8 +6,7 @@ from collections import Counter
 
 from rulecore import kinds as k
 from rulecore.api.analysis.menus import triggers, values
-from rulecore.api.analysis.menus.browsing import plain_field
-from rulecore.api.analysis.menus.fields import label
+from rulecore.api.analysis.menus.fields import label, plain_field
 from rulecore.api.analysis.menus.own_rules import OwnRules
 from rulecore.api.analysis.menus.phrases import Situation
 from rulecore.api.analysis.menus.shapes import Draft, Field, Form, Menus, Way

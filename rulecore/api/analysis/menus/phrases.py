@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
@@ -23,6 +24,7 @@ class Slot(NamedTuple):
     keyword: str = ""
     # A number, or the id of a phrase, to start with.
     usual: int | str | None = None
+    hint: str = ""
 
 
 class Opener(NamedTuple):
@@ -30,6 +32,11 @@ class Opener(NamedTuple):
 
     sort: Literal["loop", "choice", "roll"]
     line: str
+    # What the value is called once it has been spoken of, and the words that bring it in.
+    again: str = "each of them"
+    lead: str = ""
+    # For a loop that may go round nobody: the test that it does not.
+    guard: str = ""
 
 
 class Phrase(NamedTuple):
@@ -51,6 +58,10 @@ class Phrase(NamedTuple):
     is_field: bool = False
     # Whether it is state that no table shows by name.
     is_minor: bool = False
+    # For a comparison of the players: the id of the value that it compares.
+    about: str = ""
+    # For public state, and a deed that changes it: the line that logs its value.
+    report: str = ""
 
     @property
     def id(self) -> str:
@@ -59,6 +70,11 @@ class Phrase(NamedTuple):
             return self.source
         kinds = [slot.type for slot in self.slots] or [self.type]
         return " ".join([self.source, *map(str, kinds)])
+
+
+def is_plural(noun: str) -> bool:
+    """As "points" and "turns to miss" are, and "bonus" is not."""
+    return bool(re.match(r"(?:(?!of )\w+ )*?\w+[^\Wsui]s(?:$| (?:to|of|in|on) )", noun))
 
 
 class Situation(NamedTuple):

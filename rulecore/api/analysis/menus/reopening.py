@@ -7,10 +7,11 @@ nothing is lost by changing it there.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from rulecore.api.analysis.menus import drafting, terms
+from rulecore.api.analysis.menus import amounts, drafting, terms
 from rulecore.api.analysis.menus.forms import situation_of
 from rulecore.api.analysis.menus.own_rules import OwnRules, capitalised
 from rulecore.api.analysis.menus.phrases import Phrase, Slot
@@ -20,6 +21,7 @@ from rulecore.api.analysis.menus.vocabulary import Vocabulary
 from rulecore.errors import UsageError
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
+from rulecore.lint.warnings.stale_number import literals_in, numbers_in, retyped
 from rulecore.syntax import nodes as n
 
 _MOST_TRIES = 20_000
@@ -31,21 +33,51 @@ class _UnreadableError(Exception):
 
 
 def reopen(own: OwnRules, origin: Origin) -> Draft:
+    draft = _exactly(own, origin)
+    return _reworded(own, draft) or draft
+
+
+def stale(own: OwnRules, origin: Origin, words: str) -> str:
+    """What it should say, if those words of its state a number that has since been retyped."""
+    if Counter(numbers_in(words)) - Counter(literals_in(own.declaration(origin))):
+        with suppress(UsageError):
+            if draft := _reworded(own, _exactly(own, origin)):
+                fresh = str(draft["fields"].get("text") or drafting.preview(own, draft)["words"])
+                return "" if fresh.lower() in words.lower() else fresh
+    return ""
+
+
+def _exactly(own: OwnRules, origin: Origin) -> Draft:
     node = own.declaration(origin)
+    has_comment = re.search(r"""(?m)^(?:[^"#\n]|"(?:[^"\\\n]|\\.)*")*#""", _text(own, node))
     with suppress(_UnreadableError, UsageError):
         draft = _read(own, node, origin)
-        words = drafting.preview(own, {**draft, "fields": {}})["words"]
-        fields = draft["fields"]
-        # Words that the menus chose go on following what is picked.
-        if f"{fields.get('name')}: {fields.get('text')}".lower() == words.lower():
-            fields.clear()
-        elif fields.get("text") == words:
-            del fields["text"]
-        again = Source(node.span.file, drafting.preview(own, draft)["source"]).declarations
-        has_comment = re.search(r'(?m)^(?:[^"#\n]|"(?:[^"\\\n]|\\.)*")*#', _text(own, node))
-        if len(again) == 1 and _essence(again[0]) == _essence(node) and not has_comment:
-            return draft
+        for is_silent in () if has_comment else (False, True):
+            draft["is_silent"] = is_silent
+            again = Source(node.span.file, drafting.preview(own, draft)["source"]).declarations
+            if len(again) == 1 and _essence(again[0]) == _essence(node):
+                return draft
     raise UsageError("This says more than the menus can, so change it in the text.")
+
+
+def _reworded(own: OwnRules, draft: Draft) -> Draft | None:
+    """With words that follow what is picked, if they differ from the menus' only in numbers."""
+    words, fields = drafting.preview(own, {**draft, "fields": {}})["words"], draft["fields"]
+    text = str(fields.get("text", ""))
+    rest = {name: value for name, value in fields.items() if name != "text"}
+    if _outline(f"{fields.get('name')}: {text}") == _outline(words):
+        return {**draft, "fields": {}}
+    if _outline(text) == _outline(words):
+        return {**draft, "fields": rest}
+    pair = retyped(numbers_in(text), numbers_in(words))
+    if pair and (requoted := amounts.requoted(text, *pair)):
+        return {**draft, "fields": rest | {"text": requoted}}
+    return None
+
+
+def _outline(words: str) -> str:
+    """Without its numbers, or the plurals that depend on them."""
+    return re.sub(r"-?[0-9][0-9,]*|s\b", "", words.lower())
 
 
 def _text(own: OwnRules, node: n.Node) -> str:
@@ -125,11 +157,11 @@ def _tests(condition: n.Expr | None, joint: str = "") -> tuple[str, list[n.Expr]
 
 
 def _deeds(body: n.Block) -> Iterator[n.Statement]:
-    """Without the lines that choose, roll and loop, which the phrases bring with them."""
-    for place, line in enumerate(body):
+    """Without the lines that choose, roll, loop and report, which the phrases bring with them."""
+    for line in body:
         if isinstance(line, n.Ask | n.For):
             yield from _deeds(line.body or ())
-        elif not any(isinstance(each, n.Let) for each in body[max(place - 1, 0) : place + 1]):
+        elif not (isinstance(line, n.Let) or (isinstance(line, n.Log) and line.text.holes)):
             yield line
 
 

@@ -69,6 +69,8 @@ class Thing(Looks):
     # For a rule: where it is written, and which declaration it is if it is the entry file's.
     place: NotRequired[Place]
     origin: NotRequired[Origin]
+    # Whether it can be changed or removed only in the text.
+    is_fixed: NotRequired[bool]
 
 
 class Section(TypedDict):
@@ -84,6 +86,14 @@ class Section(TypedDict):
     things: list[Thing]
 
 
+class Stale(TypedDict):
+    """A rule or card whose words state a number that it no longer has. `words` are the new ones."""
+
+    origin: Origin
+    name: str
+    words: str
+
+
 class Contents(TypedDict):
     game: str
     is_variant: bool
@@ -91,6 +101,7 @@ class Contents(TypedDict):
     settings: list[Field]
     sections: list[Section]
     warnings: list[str]
+    stale: list[Stale]
 
 
 class Details(TypedDict):
@@ -120,6 +131,7 @@ class Slot(TypedDict):
 
     type: str
     label: str
+    hint: str
     first: Node
 
 
@@ -143,6 +155,8 @@ class Wording(TypedDict):
     slots: list[Slot]
     # Whether it has a value only once the rule is running, so that no condition can use it.
     is_late: bool
+    # For a condition that compares the players: the value that it compares.
+    about: str
 
 
 class Menus(TypedDict):
@@ -185,6 +199,8 @@ class Draft(TypedDict, total=False):
     needs_all: bool
     tests: list[Node]
     deeds: list[Node]
+    # Whether changes of state go unlogged, as in a card that was typed so.
+    is_silent: bool
 
 
 class Preview(TypedDict):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from rulecore import kinds as k
 from rulecore.api.analysis.menus import values
-from rulecore.api.analysis.menus.own_rules import Reading
-from rulecore.api.analysis.menus.phrases import Opener, Phrase, Situation, Slot, Usage
+from rulecore.api.analysis.menus.own_rules import Reading, capitalised
+from rulecore.api.analysis.menus.phrases import Opener, Phrase, Situation, Slot, Usage, is_plural
 from rulecore.api.analysis.menus.triggers import plain
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
@@ -54,8 +55,11 @@ def is_builtin(rules: Reading, *names: str) -> bool:
 def terms(rules: Reading, situation: Situation, usage: Usage) -> Iterator[Phrase]:
     yield from (NUMBER, TEXT)
     yield from [ME] * situation.has_me
+    when = situation.happening.trigger["words"] if situation.happening else ""
     for source, each in situation.fields().items():
-        yield from _with_totals(Phrase(source, f"the {noun(each)}", each.type, (), _HAPPENING))
+        is_said = each.type.kind is k.ENTRY and with_article(noun(each)) in when
+        words = f"{'that' if is_said else 'the'} {noun(each)}"
+        yield from _with_totals(Phrase(source, words, each.type, (), _HAPPENING))
     held = [*states(rules, usage), *zones(rules)]
     if not situation.actor():
         yield from (each for each in held if each.type is t.PLAYER and not each.slots)
@@ -64,7 +68,7 @@ def terms(rules: Reading, situation: Situation, usage: Usage) -> Iterator[Phrase
         yield from _with_totals(phrase)
     for name, side in (("left_of", "left"), ("right_of", "right")):
         if is_builtin(rules, name):
-            words = f"the player to the {side} of {{0}}"
+            words = f"{{0}}'s {side}-hand neighbour"
             yield Phrase(f"{name}({{0}})", words, t.PLAYER, (Slot(t.PLAYER),), _PLAYERS)
     yield Phrase("player_count", "the number of players", t.NUMBER, (), _GAME)
     yield _FIRST_SEAT
@@ -79,9 +83,13 @@ def terms(rules: Reading, situation: Situation, usage: Usage) -> Iterator[Phrase
     yield Phrase("true", "yes", t.BOOL, is_constant=True)
     yield Phrase("false", "no", t.BOOL, is_constant=True)
     for owner in (*rules.all(s.EntryType), *rules.all(s.Deck)):
+        claims = [
+            x for x in owner.fields if x.startswith(_CLAIMS) and owner.fields[x].type is t.BOOL
+        ]
         for entry in filter(rules.is_visible, owner.entries):
             name, icon = plain(rules.look(entry, "name")), rules.look(entry, "icon")
-            yield Phrase(entry.name, name, entry.type, (), "By name", icon=icon, is_constant=True)
+            hint = " ".join(f"It {humanised(x)}." for x in claims if rules.look(entry, x))
+            yield Phrase(entry.name, name, entry.type, (), "By name", hint, icon, is_constant=True)
 
 
 def _with_totals(phrase: Phrase) -> Iterator[Phrase]:
@@ -103,6 +111,8 @@ def _late(rules: Reading, situation: Situation) -> Iterator[Phrase]:
     actor, taken = situation.actor(), list(situation.fields())
     chooser = "your" if situation.has_me else "their"
 
+    choose = "choose" if situation.has_me else "they choose"
+
     def late(name: str, words: str, kind: t.Type, opener: Opener, group: str) -> Phrase:
         if name in rules.values or name in taken:
             name = values.new_name(rules, f"chosen {name}", name, taken)
@@ -111,18 +121,25 @@ def _late(rules: Reading, situation: Situation) -> Iterator[Phrase]:
         return Phrase(name, words, kind, (), group, opener=line)
 
     if actor and is_builtin(rules, "others"):
-        opener = Opener("choice", f'from others({actor}) "Which friend?"')
+        opener = Opener(
+            "choice", f'from others({actor}) "Which friend?"', "that friend", f"{choose} a friend"
+        )
         yield late("friend", f"a friend of {chooser} choice", t.PLAYER, opener, _PLAYERS)
         opener = Opener("loop", f"in others({actor})")
         yield late("other", "each other player", t.PLAYER, opener, _PLAYERS)
     yield late("anyone", "each player", t.PLAYER, Opener("loop", "in players"), _PLAYERS)
     if is_builtin(rules, "die"):
-        opener = Opener("roll", f"= die(6, {actor})" if actor else "= die(6)")
+        opener = Opener("roll", f"= die(6, {actor})" if actor else "= die(6)", "that roll")
         yield late("pips", "the roll of a die", t.NUMBER, opener, "Chance")
     for owner in rules.all(s.EntryType) if actor else ():
         thing = humanised(owner.name)
         if owner.entries and thing[:1].isalpha():
-            opener = Opener("choice", f'from every {owner.name} "Which {thing}?"')
+            opener = Opener(
+                "choice",
+                f'from every {owner.name} "Which {thing}?"',
+                f"that {thing}",
+                f"{choose} {with_article(thing)}",
+            )
             words = f"{with_article(thing)} of {chooser} choice"
             yield late(f"chosen_{owner.name}", words, t.entry_of(owner), opener, "Chosen in play")
 
@@ -143,7 +160,14 @@ def states(rules: Reading, usage: Usage) -> Iterator[Phrase]:
         if len(keys) < 3:
             slots = tuple(map(Slot, keys))
             phrase = Phrase(source, words, state.type, slots, group, rules.comment(state))
-            yield phrase._replace(is_minor=not state.label)
+            report = "" if state.viewers else _report(phrase, name)
+            yield phrase._replace(is_minor=not state.label, report=report)
+
+
+def _report(state: Phrase, name: str) -> str:
+    verb = ": " if state.type is t.BOOL else " are now " if is_plural(name) else " is now "
+    words = values.text(capitalised(state.words) + verb, ["{0}", "{1}"])[:-1]
+    return "log " + re.sub(r"\{[01]\}", r"{\g<0>}", words) + f'{{{state.source}}}."'
 
 
 def _shared_in_words(state: s.StateVariable) -> str:
@@ -186,9 +210,14 @@ def _fields(rules: Reading) -> Iterator[Phrase]:
 
 
 def _functions(rules: Reading, usage: Usage) -> Iterator[Phrase]:
-    """Those that play itself uses. The rest are for bots and displays."""
+    """Those that play uses, and questions that nothing asks yet. The rest serve bots and tables."""
+    scripts = {each.script for each in rules.ruleset.scenarios}
+    called = {x for each in rules.ruleset.routines if each not in scripts for x in each.calls}
     used = (
-        each for each in rules.all(s.Routine) if each.mode != "procedure" and usage.counts[each]
+        each
+        for each in rules.all(s.Routine)
+        if each.mode != "procedure"
+        if usage.counts[each] or (each.result is t.BOOL and each not in called)
     )
     for function in sorted(used, key=lambda each: -usage.counts[each]):
         if rules.is_standard(function) or function.result.present.kind not in _PLAIN:
@@ -201,6 +230,7 @@ def _functions(rules: Reading, usage: Usage) -> Iterator[Phrase]:
             link = "" if name.endswith((" of", " for", " to", " at")) or not holes else " of"
             words = f"the {name}{link} {' and '.join(holes)}"
         elif holes:
+            name = re.sub("^is ", "are ", name) if needed[0].type.kind is k.LIST else name
             words = f"{holes[0]} {name} {', '.join(holes[1:])}"
         else:
             words = f"“{name}”"

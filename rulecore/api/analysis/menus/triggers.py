@@ -78,11 +78,14 @@ def sentence(rules: Reading, symbol: s.Event | s.Routine) -> str:
     numbers = [x.name for x in symbol.parameters if x.name in names and x.type is t.NUMBER]
     names |= dict.fromkeys(results if len(numbers) == 1 else (), "".join(numbers))
     says = rules.clause(symbol, "says")
+    while isinstance(node, n.Routine) and node.previous and is_built(node):
+        node = node.previous
     script = rules.clause(symbol, "effect") or node
     logs = list(_usual_logs(getattr(script, "body", ())))
     for text in [says.value if says else None, *logs[-1:] * bool(names)]:
         if isinstance(text, n.Text) and (words := _template(text, names)):
-            return words
+            # An event with no effect is only the moment before something else.
+            return words if isinstance(symbol, s.Event) and not symbol.body else _at_once(words)
     verb, _, rest = humanised(symbol.name).partition(" ")
     first = symbol.parameters[0] if symbol.parameters else None
     if first and first.type is t.PLAYER and rest and isinstance(symbol, s.Event):
@@ -95,6 +98,12 @@ def sentence(rules: Reading, symbol: s.Event | s.Routine) -> str:
         parts = [f"{{{first.name}}}", third_person(verb), rest, *(f"{{{x}}}" for x in things)]
         return " ".join(filter(None, parts))
     return f"“{humanised(symbol.name)}” happens"
+
+
+def is_built(routine: n.Routine) -> bool:
+    """Whether it is a rule from the menus, which only adds to the procedure that it replaces."""
+    logs = (x.text for line in routine.body for x in n.walk(line) if isinstance(x, n.Log))
+    return any(each.pieces[0].startswith(ANNOUNCEMENT) for each in logs)
 
 
 def _usual_logs(block: n.Block) -> Iterator[n.Text]:
@@ -118,9 +127,12 @@ def _template(text: n.Text, names: dict[str, str]) -> str:
             return ""
         words += plain(piece)
     words = re.split(r"[.!?](?: |$)", words)[0]
-    words = re.sub(r"is about to (\w+)", lambda found: third_person(found[1]), words)
-    words = words.replace("are about to be ", "are ").replace("are about to ", "")
     return words[:1].lower() + words[1:]
+
+
+def _at_once(words: str) -> str:
+    words = re.sub(r"is about to (\w+)", lambda found: third_person(found[1]), words)
+    return words.replace("are about to be ", "are ").replace("are about to ", "")
 
 
 def _in_general(rules: Reading, symbol: s.Event | s.Routine) -> str:
@@ -181,7 +193,19 @@ def _is_step(rules: Reading, routine: s.Routine) -> bool:
         routine is points.get("main") and "setup" in points
     )
     is_plain = routine.mode == "procedure" and routine.result is t.VOID
-    return is_plain and not (is_unused or rules.is_standard(routine))
+    return is_plain and not (is_unused or rules.is_standard(routine) or _is_echo(rules, routine))
+
+
+def _is_echo(rules: Reading, routine: s.Routine) -> bool:
+    """Whether it only ends an event's effect, so that a rule on that event says the same."""
+    scripts = {each.script for each in rules.ruleset.scenarios}
+    callers = [x for x in rules.ruleset.routines if routine in x.calls and x not in scripts]
+    event = next((x for x in rules.all(s.Event) if callers == [x.body] and not x.is_play), None)
+    effect = rules.clause(event, "effect")
+    match effect.body if effect else ():
+        case (*_, n.Do(call=n.Call(name=name))) if event and name.text == routine.name:
+            return [x.type for x in event.parameters] == [x.type for x in routine.parameters]
+    return False
 
 
 def _event(rules: Reading, event: s.Event) -> Happening:

@@ -10,6 +10,7 @@ from rulecore.api.analysis.menus.deeds import deeds
 from rulecore.api.analysis.menus.own_rules import Reading
 from rulecore.api.analysis.menus.phrases import Phrase, Situation, Slot, Usage
 from rulecore.api.analysis.menus.shapes import Menus, Node, Wording
+from rulecore.api.analysis.menus.standings import standings
 from rulecore.api.analysis.menus.triggers import for_you
 from rulecore.ir import types as t
 
@@ -21,6 +22,8 @@ class Vocabulary:
         usage = Usage(rules)
         every = terms.terms(rules, situation, usage)
         found = [each for each in every if each.type is not t.TEXT or each is terms.TEXT]
+        compared = list(standings(rules, situation, found))
+        found += [each for each in compared if not each.about]
         actions = list(deeds(rules, situation, usage))
         kinds = [x.type for x in found] + [slot.type for x in found + actions for slot in x.slots]
         found += map(_nothing, dict.fromkeys(each for each in kinds if each.kind is k.OPTIONAL))
@@ -35,6 +38,7 @@ class Vocabulary:
         subjects = list(filter(self._is_subject, self.terms.values()))
         kinds = list(dict.fromkeys(each.type for each in subjects))
         self._tests = {kind: self._usable(terms.tests(kind)) for kind in kinds}
+        self._tests.get(t.PLAYER, []).extend(each for each in compared if each.about)
         self._subjects = [each for each in subjects if self._tests[each.type]]
         self.tests = _by_id(each for ways in self._tests.values() for each in ways)
 
@@ -91,7 +95,9 @@ class Vocabulary:
         used = phrase.source.split(" ")[:1]
         for slot in phrase.slots:
             first = self._first(slot, phrase, used)
-            slots.append({"type": str(slot.type), "label": slot.label, "first": first})
+            slots.append(
+                {"type": str(slot.type), "label": slot.label, "hint": slot.hint, "first": first}
+            )
             used.append(first["id"])
         return {
             "words": phrase.words,
@@ -102,6 +108,7 @@ class Vocabulary:
             "type": str(phrase.type),
             "slots": slots,
             "is_late": bool(phrase.opener),
+            "about": phrase.about,
         }
 
     def menus(self) -> Menus:

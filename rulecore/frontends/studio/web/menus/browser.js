@@ -64,7 +64,11 @@ export class Browser {
       button("+ New rule", () => this.tab.build(), { class: "primary", "data-key": "new rule" }),
       decks.length > 0 && button("+ New card", (event) => this.newCard(/** @type {HTMLElement} */ (event.currentTarget)), { "data-key": "new card" }),
     ]);
-    redraw(this.warnings, contents.warnings, () => contents.warnings.slice(0, 3).map((each) => html("p", {}, html("b", {}, "Worth a look: "), each)));
+    redraw(this.warnings, [contents.warnings, contents.stale], () => [
+      contents.stale.map(({ origin, name, words }) => html("p", {}, html("b", {}, "Out of date: "), `“${name}” states a number that it no longer has. It should say “${words}” `,
+        button("Update the words", () => this.tab.studio.rewrite("reword", { origin }), { class: "small" }))),
+      contents.warnings.slice(0, 3).map((each) => html("p", {}, html("b", {}, "Worth a look: "), each)),
+    ]);
     return this.draw();
   }
 
@@ -171,7 +175,7 @@ export class Browser {
       html("span", { class: "together" }, mark === "removed" ? this.putBack(thing) : [
         place && button("See its text", () => studio.reveal(place), { class: "link" }),
         origin && button("Change", () => this.tab.reopen(origin, place), { class: "small", "data-key": `change ${thing.id}`, "aria-label": `Change: ${thing.name}` }),
-        button("Remove", () => remove(studio, thing, notice), { class: "small", "data-key": thing.id, "aria-label": `Remove: ${thing.name}` }),
+        !thing.is_fixed && button("Remove", () => remove(studio, thing, notice), { class: "small", "data-key": thing.id, "aria-label": `Remove: ${thing.name}` }),
       ]), notice);
   }
 }

@@ -17,7 +17,7 @@ const TIMINGS = { after: "After it happens", before: "Just before it happens", f
 /** @implements {MenuPage} */
 export class Builder {
   /**
-   * With no section it builds a rule. `earlier` is one that is being changed.
+   * With no section it builds a rule. `earlier` is one that is being changed, or was half built.
    * @param {MenuTab} tab @param {MenuForm} form @param {MenuSection | undefined} section @param {{after?: MenuThing, earlier?: MenuDraft}} start
    */
   constructor(tab, form, section, { after, earlier }) {
@@ -42,10 +42,10 @@ export class Builder {
     this.picture = html("div", { class: "picture" });
     this.source = html("pre", { "aria-label": "The text that will be written", tabindex: 0 });
     this.refusal = html("p", { class: "refusal", role: "alert" });
-    this.adder = button(earlier ? "Keep these changes" : `Add this ${noun}`, () => this.add(), { class: "primary" });
+    this.adder = button(earlier?.origin ? "Keep these changes" : `Add this ${noun}`, () => this.add(), { class: "primary" });
     const sheet = this.sheet();
     const where = after ? `, after ${after.name}` : section?.sort === "deck" ? ` for ${section.title}` : "";
-    this.element = html("div", { class: "page builder" }, pageHeading(tab, earlier ? `Change the ${noun}` : `A new ${noun}${where}`),
+    this.element = html("div", { class: "page builder" }, pageHeading(tab, earlier?.origin ? `Change the ${noun}` : `A new ${noun}${where}`),
       section ? [html("div", { class: "beside" }, html("aside", {}, this.picture), sheet), this.steps] : [this.steps, step("Call it", sheet)],
       html("div", { class: "written" }, html("span", { class: "label" }, "The text that will be written"), this.source),
       html("footer", {}, this.refusal, button("Cancel", () => tab.close()), this.adder));
@@ -109,6 +109,7 @@ export class Builder {
   changed(focus) {
     if (focus) this.drawSteps(focus);
     this.drawPicture();
+    if (this.element.isConnected) this.tab.keep(this.keepsWork || this.trigger ? this.whole() : undefined);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.preview(), PREVIEW_PAUSE_MILLISECONDS);
   }

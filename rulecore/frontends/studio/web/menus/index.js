@@ -60,8 +60,39 @@ class Tab {
     this.body.classList.toggle("outdated", !contents);
     this.body.hidden = !(contents ?? this.contents);
     if (!contents) return;
+    const isFirst = !this.contents;
     this.contents = contents;
     await (this.page ?? this.browser).update(contents);
+    if (isFirst) await this.resume(contents);
+  }
+
+  get draftKey() {
+    return `rulecore draft ${location.pathname} ${this.contents?.game} ${this.file}`;
+  }
+
+  /** @param {MenuDraft} [draft] */
+  keep(draft) {
+    try {
+      if (draft) sessionStorage.setItem(this.draftKey, JSON.stringify(draft));
+      else sessionStorage.removeItem(this.draftKey);
+    } catch {
+      // Storage can be off or full, and building works without it.
+    }
+  }
+
+  /** Opens what was half built when the page was last left. @param {MenuContents} contents */
+  async resume({ sections }) {
+    try {
+      /** @type {MenuDraft | null} */
+      const earlier = JSON.parse(sessionStorage.getItem(this.draftKey) ?? "null");
+      if (!earlier) return;
+      const section = earlier.owner ? sections.find((each) => each.id === earlier.owner) : undefined;
+      const after = section?.things.find((each) => each.id === earlier.after);
+      await this.open(new Builder(this, await this.studio.ask("form", { owner: earlier.owner }), section, { after, earlier }));
+    } catch {
+      // Its deck or type has gone from the text, or storage is off.
+      this.keep();
+    }
   }
 
   /** @param {KeyboardEvent} event */
@@ -119,6 +150,7 @@ class Tab {
     if (!this.page) return;
     this.page.element.remove();
     this.page = null;
+    this.keep();
     browser.element.hidden = false;
     if (contents) browser.update(contents);
     if (section !== undefined) browser.show(section);

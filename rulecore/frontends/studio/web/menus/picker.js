@@ -4,12 +4,25 @@ import { canHover, capitalised, html, put, targetOf } from "../../../browser/sta
 
 const FEWEST_TO_SEARCH = 9;
 const MARGIN = 8;
+// A word that gamers search for, and those that a ruleset may have in its place.
+const KINDRED = new Map(Object.entries({
+  again: "takes turn|rolls|extra", extra: "again|takes turn|another", skip: "miss|turn", double: "alike|twice",
+  last: "lowest", poorest: "lowest", worst: "lowest", leader: "highest", richest: "highest", best: "highest",
+  equal: "same", steal: "takes|hands", give: "hands|pays|receives", get: "gains|receives", move: "goes|walks",
+}));
 
 /** Folds case and accents, so that "brennivin" finds "Brennivín". @param {string} text */
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** Whether the text has every word of the query. @param {string} query @param {string} text */
 export const matches = (query, text) => folded(query).split(/\s+/).every((word) => folded(text).includes(word));
+
+/** The query, and then what it may also mean, the likeliest first. @param {string} query */
+function readings(query) {
+  const words = folded(query).trim().split(/\s+/);
+  const kindred = words.flatMap((word, place) => KINDRED.get(word)?.split("|").map((other) => words.with(place, other)) ?? []);
+  return [words.map((word) => word.replace(/(?<=...)s$/, "")), ...kindred].map((each) => each.join(" "));
+}
 
 /**
  * Gives the id that was chosen, or null.
@@ -39,13 +52,17 @@ export function pick(anchor, title, choices, { current, isGrid = false } = {}) {
 
   function draw() {
     // Choices that have the words in their own name come before those that only mention them.
-    const named = choices.filter((each) => matches(search.value, each.words));
-    const others = choices.filter((each) => !named.includes(each) && matches(search.value, `${each.words} ${each.hint} ${each.id}`));
+    const listed = choices.filter((each) => !each.isTucked || search.value.trim());
+    const named = listed.filter((each) => matches(search.value, each.words));
+    const related = readings(search.value).flatMap((query) => [
+      ...listed.filter((each) => matches(query, each.words)), ...listed.filter((each) => matches(query, `${each.words} ${each.hint ?? ""} ${each.id}`)),
+    ]);
+    const others = [...new Set(related)].filter((each) => !named.includes(each));
     const groups = new Map();
     for (const each of named) groups.set(each.group, [...groups.get(each.group) ?? [], each]);
     if (others.length) groups.set("Related", others);
     put(list, [...groups].map(([group, members]) => [group && groups.size > 1 && html("h4", { class: "label" }, group), members.map(line)]),
-      !groups.size && html("p", { class: "muted" }, "Nothing here has those words."));
+      !groups.size && html("p", { class: "muted" }, "Nothing here has those words. Try one word that the game itself uses, or empty the box to see the whole list."));
     list.scrollTop = 0;
   }
 

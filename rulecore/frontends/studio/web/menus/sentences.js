@@ -1,6 +1,6 @@
 // Draws a condition or a deed as a sentence, in which every part can be pressed and chosen again.
 
-import { html } from "../../../browser/static/dom.js";
+import { capitalised, html } from "../../../browser/static/dom.js";
 import { pick } from "./picker.js";
 
 const YOU = "me";
@@ -53,18 +53,34 @@ export class Sentences {
     }).join("");
   }
 
+  /** @param {MenuNode} node @returns {MenuChoice} */
+  choice(node) {
+    return { ...this.menus.phrases[node.id], id: node.id, words: this.words(node) };
+  }
+
   /** @param {HTMLElement} anchor @param {string} title @param {MenuNode[]} nodes @param {string} [current] */
   async choose(anchor, title, nodes, current) {
-    const choices = nodes.map((node) => ({ ...this.menus.phrases[node.id], id: node.id, words: this.words(node) }));
-    const id = await pick(anchor, title, choices, { current });
+    const id = await pick(anchor, title, nodes.map((node) => this.choice(node)), { current });
     return nodes.find((node) => node.id === id);
   }
 
-  /** @param {HTMLElement} anchor @param {MenuNode} [test] */
+  /** The ways of testing a value. What a player has can also be compared with what the others have. @param {MenuNode} test */
+  waysOf(test) {
+    const { phrases, tests } = this.menus;
+    const [subject] = test.parts;
+    const compared = (tests.player ?? []).filter((id) => phrases[id].about === subject.id);
+    return [...tests[phrases[subject.id].type].map((id) => this.filled({ ...test, id })), ...compared.map((id) => this.filled({ id, parts: subject.parts }))];
+  }
+
+  /** It lists values, and a search also finds whole conditions on them. @param {HTMLElement} anchor @param {MenuNode} [test] */
   async chooseTest(anchor, test) {
+    const { phrases } = this.menus;
     const subjects = this.menus.subjects.map((id) => this.filled({ id, parts: [] }));
-    const subject = await this.choose(anchor, "It depends on…", subjects, test?.parts[0].id);
-    return subject && this.testOf(subject, test);
+    const whole = subjects.flatMap((subject) => this.waysOf(this.testOf(subject)).filter(({ id, parts }) => (phrases[id].about ? phrases[id].about === subject.id : parts.length < 2 && phrases[subject.id].type !== "bool")));
+    const choices = [...subjects.map((node) => this.choice(node)), ...whole.map((node, place) => ({ ...this.choice(node), id: `#${place}`, group: phrases[node.id].group || "Whole conditions", isTucked: true }))];
+    const id = await pick(anchor, "It depends on…", choices, { current: test?.parts[0].id });
+    const subject = subjects.find((node) => node.id === id);
+    return subject ? this.testOf(subject, test) : whole.find((_, place) => id === `#${place}`);
   }
 
   /** @param {HTMLElement} anchor @param {string} [current] */
@@ -74,15 +90,20 @@ export class Sentences {
 
   /** @param {MenuNode} test @param {string} key */
   test(test, key) {
-    const ways = this.menus.tests[this.menus.phrases[test.parts[0].id].type];
-    const way = this.chooser(test, key, (anchor) => this.choose(anchor, "How is it tested?", ways.map((id) => this.filled({ ...test, id })), test.id));
+    const way = this.chooser(test, key, (anchor) => this.choose(anchor, "How is it tested?", this.waysOf(test), test.id));
     const subject = this.chooser(test, `${key} 0`, (anchor) => this.chooseTest(anchor, test));
     return this.phrase(test, key, way, { isEarly: true, first: subject });
   }
 
   /** @param {MenuNode} deed @param {string} key */
   deed(deed, key) {
-    return this.phrase(deed, key, this.chooser(deed, key, (anchor) => this.chooseDeed(anchor, deed.id)), { isEarly: false });
+    const { hint, slots } = this.menus.phrases[deed.id];
+    // Parts that stand outside the sentence are explained by the game's own comments.
+    const notes = slots.some((each) => each.label) && [hint, ...slots.map((each) => each.hint && `${capitalised(each.label)}: ${each.hint}`)].filter(Boolean);
+    return [
+      this.phrase(deed, key, this.chooser(deed, key, (anchor) => this.chooseDeed(anchor, deed.id)), { isEarly: false }),
+      notes && notes.map((note) => html("small", { class: "muted aside" }, note)),
+    ];
   }
 
   /** A listener that puts what is chosen in the node's place. @param {MenuNode} node @param {string} key @param {(anchor: HTMLElement) => Promise<MenuNode | undefined>} ask */
