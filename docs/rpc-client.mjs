@@ -50,7 +50,7 @@ function connect(command) {
  * A ruleset may be a stranger's, so its text must not drive the terminal.
  * @param {string} text
  */
-const inert = (text) => text.replace(/\p{Cc}/gu, " ");
+const sanitize = (text) => text.replace(/\p{Cc}/gu, " ");
 
 const [ruleset = "danger-game", seed = "1"] = process.argv.slice(2);
 const { call, close } = connect(process.env.RULECORE ?? "rulecore");
@@ -66,11 +66,11 @@ try {
     ({ pending, outcome } = await call("choose", { game, seat, option }));
     const news = await call("log", { game, seat: null, since });
     since += news.length;
-    for (const entry of news) console.log(inert(entry.text));
+    for (const entry of news) console.log(sanitize(entry.text));
   }
-  console.log(`${inert(outcome.reason)} Scores: ${outcome.scores.join(", ")}`);
+  console.log(`${sanitize(outcome.reason)} Scores: ${outcome.scores.join(", ")}`);
 } catch (error) {
-  console.error(inert(error instanceof Error ? error.message : String(error)));
+  console.error(sanitize(error instanceof Error ? error.message : String(error)));
   process.exitCode = 1;
 } finally {
   close();

@@ -123,7 +123,7 @@ class TableRegistry:
         rules = self.catalog.load(booking.rules)
         stock_name = language_of(rules).player
         sitters = tuple(
-            _sitter(guest, stock_name(seat)) for seat, guest in enumerate(booking.seats)
+            _occupant(guest, stock_name(seat)) for seat, guest in enumerate(booking.seats)
         )
         game = deal(rules, len(sitters))
         name = f"{time.strftime('%Y-%m-%d-%H%M')}-{secrets.token_hex(4)}"
@@ -157,7 +157,7 @@ class TableRegistry:
         self._names |= dict.fromkeys(tokens, name)
 
 
-def _sitter(guest: Guest, stock_name: str) -> Occupant:
+def _occupant(guest: Guest, stock_name: str) -> Occupant:
     name = sanitize(guest.name).strip() or sanitize(stock_name)
     if guest.bot is None:
         return Occupant(name, token=new_token())

@@ -15,7 +15,7 @@ from rulecore.frontends.terminal.saving import SaveKeeper
 from rulecore.frontends.terminal.table import QuitError, TerminalTable
 
 
-def sit(
+def play_session(
     game: Game, keeper: SaveKeeper, seed: int | None, *, is_resumed: bool, keep_end: bool
 ) -> None:
     device, seating = Device(language=language_of(game.rules)), keeper.seating

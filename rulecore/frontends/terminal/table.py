@@ -211,7 +211,7 @@ class TerminalTable:
                     self._read[reader] = log_length(self.game, reader)
                 return str(next(iter(found.values()))["id"])
             menu.narrow(found)
-            notice, must_draw = _complaint(self._styler.language, typed, len(found)), bool(found)
+            notice, must_draw = _refusal(self._styler.language, typed, len(found)), bool(found)
 
     def _prompt(self, scene: Scene, menu: OptionList) -> Text:
         styler, say = self._styler, self._say
@@ -310,7 +310,7 @@ class TerminalTable:
             self._in_private = seat
 
 
-def _complaint(language: Language, typed: str, matches: int) -> str:
+def _refusal(language: Language, typed: str, matches: int) -> str:
     if matches:
         return language.say(
             "{count} options match. Type a number, or Enter to list them all.", count=matches

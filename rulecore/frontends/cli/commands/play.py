@@ -43,7 +43,7 @@ def command(
     from rulecore.frontends.shared.files import contents
     from rulecore.frontends.shared.savefiles import read_save
     from rulecore.frontends.terminal.saving import SaveKeeper, Seating, require_savable, seating_in
-    from rulecore.frontends.terminal.session import sit
+    from rulecore.frontends.terminal.session import play_session
     from rulecore.playtest.bots import DEFAULT_BOT
 
     if resume and (ruleset or variants or settings or players is not None):
@@ -70,7 +70,7 @@ def command(
     if seating.humans > game.players:
         raise click.UsageError(f"{seating.humans} humans do not fit in {game.players} seats")
     keeper = SaveKeeper(path, seating, found, saves_each_move=bool(seating.humans or save))
-    sit(game, keeper, seed, is_resumed=resume is not None, keep_end=save is not None)
+    play_session(game, keeper, seed, is_resumed=resume is not None, keep_end=save is not None)
 
 
 def _usual_players(counts: list[int], humans: int) -> int:
