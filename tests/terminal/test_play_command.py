@@ -15,9 +15,10 @@ QUICK = ("--bot", "random", "--seed", 1)
 
 
 @pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
+def in_an_empty_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    # Home is elsewhere, since the first parse in a process writes the parser's cache there.
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("RULECORE_COMMAND", raising=False)
 
 
