@@ -73,7 +73,7 @@ def multiply(folder, copies):
             for line, column in sorted(ends[file], reverse=True) if copy else ():
                 text = lines[line - 1]
                 lines[line - 1] = f"{text[: column - 1]}_copy{copy}{text[column - 1 :]}"
-            text = re.sub(r'(?m)^include "(?!std/d).*', "", "\n".join(lines))
+            text = re.sub(r'(?m)^include "(?!std/[dg]).*', "", "\n".join(lines))
             path = Path(f"copy{copy}", *Path(file).parts[-1 - ("scenarios" in Path(file).parts) :])
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             text = re.sub(r"(?m)^game .*(\n .*)*", "", text) if copy else text

@@ -64,7 +64,7 @@ def page(tmp_path):
     assert str(tmp_path) not in "".join(page.lines)
 
 
-def sitting(*people, seed="1", moves=()):
+def kept_game(*people, seed="1", moves=()):
     seats = [{"name": name or "Bot", "is_bot": not name} for name in people]
     return {"seats": seats, "seed": seed, "moves": list(moves), "beat": 0}
 
@@ -135,8 +135,8 @@ def test_a_moment_in_a_window_waits_for_the_person(page):
     page.open(yawn, duel=rules)
     moment = page("playtests.moment", name="yawn")
     assert (moment["seat"], moment["option"]) == (1, "pass")
-    kept = sitting(None, "Ben", seed=moment["seed"], moves=moment["moves"])
-    page("table.sit", sitting=kept, stop_at=[1, "pass"])
+    kept = kept_game(None, "Ben", seed=moment["seed"], moves=moment["moves"])
+    page("table.sit", kept_game=kept, stop_at=[1, "pass"])
     assert page.last("scene")["log"] == []
     page.choose("pass")
     scenes = [data for name, data in page.heard if name == "scene"]
@@ -176,7 +176,7 @@ def test_batches_merged_in_any_order_give_what_compare_does(page):
 
 def test_a_game_is_made_again_through_windows_that_come_and_go(page):
     page.open("extends duel\nset goal = 9\n", duel=DUEL)
-    page("table.sit", sitting=sitting("Anna", "Ben"))
+    page("table.sit", kept_game=kept_game("Anna", "Ben"))
     for option in ("score", "pass", "wait", "score", "block"):
         page("table.take_over")
         page.choose(option)
@@ -185,7 +185,7 @@ def test_a_game_is_made_again_through_windows_that_come_and_go(page):
 
     def again(text, kept=moves):
         page.open(text)
-        return page("table.sit", sitting=sitting("Anna", None, moves=kept))
+        return page("table.sit", kept_game=kept_game("Anna", None, moves=kept))
 
     assert again("extends duel\nset goal = 8\n") == {"made": 4, "left": 0}
     # Ben has no Block now, so his pass is not needed and his answer cannot be made.
@@ -196,7 +196,7 @@ def test_a_game_is_made_again_through_windows_that_come_and_go(page):
 
 def test_nobodys_cards_are_on_a_shared_screen_until_they_take_it(page):
     page.open("extends duel\n", duel=DUEL)
-    page("table.sit", sitting=sitting("Anna", "Ben"))
+    page("table.sit", kept_game=kept_game("Anna", "Ben"))
 
     def faces():
         zones = page.last("scene")["view"]["zones"]
@@ -215,7 +215,7 @@ def test_nobodys_cards_are_on_a_shared_screen_until_they_take_it(page):
 
 def test_a_game_with_no_secrets_needs_no_handing_over(page):
     page.open(RACE)
-    page("table.sit", sitting=sitting("Anna", "Ben"))
+    page("table.sit", kept_game=kept_game("Anna", "Ben"))
     page.choose("walk")
     assert (page.last("handover"), page.last("scene")["view"]["seat"]) == (None, 1)
 
@@ -224,7 +224,7 @@ def test_a_log_line_leads_to_what_wrote_it(page):
     secret = 'rule hush before gain\n  log "Hush." seen by players[1]\n'
     page.open(f"extends duel\n{secret}", duel=DUEL)
     moves = [[0, "score", False], [1, "block", False], [0, "score", False], [0, "wait", False]]
-    page("table.sit", sitting=sitting("Anna", None, moves=moves))
+    page("table.sit", kept_game=kept_game("Anna", None, moves=moves))
     lines = [line["text"] for line in page.last("scene")["log"]]
     origins = {text: page("table.origin", index=index) for index, text in enumerate(lines)}
     assert [each["name"] for each in origins["Player 1 scores."]] == ["gain", "main"]

@@ -11,8 +11,7 @@ from attrs import frozen
 
 from rulecore import Decision, Game, RuleError, View
 from rulecore.frontends.browser.position import Position
-from rulecore.frontends.shared.pacing import PASS
-from rulecore.playtest.replaying import is_window
+from rulecore.frontends.shared.pacing import PASS, is_window
 
 
 @frozen

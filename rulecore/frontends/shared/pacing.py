@@ -7,6 +7,15 @@ from rulecore.api.decision import Decision
 PASS = "pass"  # noqa: S105
 
 
+def is_window(decision: Decision) -> bool:
+    """A card's targets are reactions too, but their options have no timing."""
+    return (
+        decision.kind == "reaction"
+        and PASS in decision.options
+        and all(each == PASS or decision.describe(each)["timing"] for each in decision.options)
+    )
+
+
 def passes_unasked(decision: Decision, *, every_window: bool = False) -> bool:
     """Whether to choose `PASS` for this seat without showing it the decision.
 

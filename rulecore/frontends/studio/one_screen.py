@@ -11,7 +11,7 @@ from rulecore.frontends.browser.rounds import Ask
 from rulecore.frontends.browser.streams import Stream
 from rulecore.frontends.browser.table import Table
 from rulecore.frontends.shared.pacing import PASS
-from rulecore.playtest.replaying import Move
+from rulecore.frontends.studio.replaying import Move
 
 
 class OneScreenTable(Table):

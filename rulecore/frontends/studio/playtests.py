@@ -15,9 +15,9 @@ from rulecore.api.analysis.layers import layers
 from rulecore.api.loading import build
 from rulecore.frontends.studio.editor import problem
 from rulecore.frontends.studio.project import Project
+from rulecore.frontends.studio.replaying import moves_of
 from rulecore.playtest import scenarios
 from rulecore.playtest.probing.games import DECISIONS, probe
-from rulecore.playtest.replaying import moves_of
 from rulecore.playtest.simulation import totals
 from rulecore.playtest.simulation.batches import Batch, play_batch
 from rulecore.playtest.simulation.comparing import compare

@@ -17,9 +17,9 @@ from rulecore.frontends.browser.table import StaleError
 from rulecore.frontends.shared.sanitize import sanitize
 from rulecore.frontends.studio.one_screen import OneScreenTable
 from rulecore.frontends.studio.project import Project
+from rulecore.frontends.studio.replaying import Move, pass_until, replay
 from rulecore.playtest.bots import DEFAULT_BOT
 from rulecore.playtest.origins import origin_of
-from rulecore.playtest.replaying import Move, pass_until, replay
 
 Json = dict[str, Any]
 
@@ -32,7 +32,7 @@ class Guest:
 
 
 @frozen
-class Sitting:
+class KeptGame:
     """All that the page keeps of a game. The seed is text, since JavaScript would round it."""
 
     seats: tuple[Guest, ...]
@@ -58,12 +58,12 @@ class TableMethods:
         """Compiles the rules while people are still choosing their seats."""
         Rules(self._project.as_played()).describe()
 
-    def sit(self, sitting: object, stop_at: Sequence[Any] | None = None) -> Json:
+    def sit(self, kept_game: object, stop_at: Sequence[Any] | None = None) -> Json:
         """Plays the moves again by the rules as they now are, as far as those allow them.
 
         `stop_at` is a seat and an option. The table then waits with that choice before that seat.
         """
-        kept = structure(sitting, Sitting)
+        kept = structure(kept_game, KeptGame)
         rules = Rules(self._project.as_played())
         counts = rules.describe()["players"]
         players = min(counts, key=lambda count: abs(count - len(kept.seats)))

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised
+from rulecore.api.analysis.menus.own_rules import OwnRules, Reading
 from rulecore.api.analysis.menus.shapes import Field
 from rulecore.api.analysis.menus.triggers import for_you, sentence
 from rulecore.ir import symbols as s
 from rulecore.syntax import nodes as n
-from rulecore.wording import humanised
+from rulecore.wording import capitalised, humanised
 
 # An amount's name as a field is this and its place, which no real field can be called.
 SIGN = "#"

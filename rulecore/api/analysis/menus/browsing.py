@@ -8,13 +8,13 @@ from typing import Any
 from rulecore import kinds as k
 from rulecore.api.analysis.menus import amounts, reopening, verdicts
 from rulecore.api.analysis.menus.fields import Cell, own_lines, plain_field
-from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised, owner_of
+from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, owner_of
 from rulecore.api.analysis.menus.shapes import Contents, Details, Field, Mark, Section, Stale, Thing
 from rulecore.api.analysis.menus.triggers import is_built, rule_in_words
 from rulecore.ir import symbols as s
 from rulecore.link.standard import GUIDE
 from rulecore.syntax import nodes as n
-from rulecore.wording import humanised
+from rulecore.wording import capitalised, humanised
 
 
 def contents(own: OwnRules) -> Contents:

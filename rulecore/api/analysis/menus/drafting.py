@@ -11,7 +11,7 @@ from rulecore import kinds as k
 from rulecore import limits
 from rulecore.api.analysis.menus import terms, values, verdicts
 from rulecore.api.analysis.menus.forms import situation_of
-from rulecore.api.analysis.menus.own_rules import OwnRules, capitalised
+from rulecore.api.analysis.menus.own_rules import OwnRules
 from rulecore.api.analysis.menus.phrases import Opener, Phrase, is_plural
 from rulecore.api.analysis.menus.shapes import Draft, Node, Preview, Rewrite
 from rulecore.api.analysis.menus.source import INDENT
@@ -19,7 +19,7 @@ from rulecore.api.analysis.menus.triggers import ANNOUNCEMENT, for_you
 from rulecore.api.analysis.menus.vocabulary import Vocabulary
 from rulecore.errors import UsageError
 from rulecore.ir import symbols as s
-from rulecore.wording import in_words
+from rulecore.wording import capitalised, in_words
 
 _TIMINGS = {"after": "After", "before": "Just before"}
 _RECEIVERS = ("payee", "receiver", "recipient", "to")

@@ -6,13 +6,13 @@ from attrs import evolve
 
 from rulecore.api.analysis.menus import amounts, values, verdicts
 from rulecore.api.analysis.menus.fields import Cell, Line, own_lines, singling_out
-from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised
+from rulecore.api.analysis.menus.own_rules import OwnRules, Reading
 from rulecore.api.analysis.menus.shapes import Origin, Rewrite
 from rulecore.api.analysis.menus.source import INDENT, Source
 from rulecore.errors import UsageError
 from rulecore.ir import symbols as s
 from rulecore.syntax import nodes as n
-from rulecore.wording import humanised, in_words
+from rulecore.wording import capitalised, humanised, in_words
 
 # How many times over a removal may take along what needed the things removed so far.
 _MOST_ROUNDS = 6
@@ -90,7 +90,7 @@ def _change_amount(own: OwnRules, entry: s.Entry, field: str, value: int) -> Rew
         text = source.with_token(now[field].literal.span, f"{value:_}")
     rewrite, words = verdicts.accepted(own, source.file, text), cell.read(own)
     if words and (requoted := amounts.requoted(words.value, now[field].value, value)):
-        both = change(own.supposing(source.file, text), entry.name, "text", requoted)
+        both = change(own.with_text(source.file, text), entry.name, "text", requoted)
         return both if both["file"] == source.file else rewrite
     return rewrite
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from rulecore import kinds as k
 from rulecore.api.analysis.menus import values
-from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised, owner_of
+from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, owner_of
 from rulecore.api.analysis.menus.shapes import Control, Field
 from rulecore.api.arguments import shown
 from rulecore.errors import UsageError
 from rulecore.ir import symbols as s
 from rulecore.syntax import nodes as n
-from rulecore.wording import humanised
+from rulecore.wording import capitalised, humanised
 
 
 class Line(NamedTuple):

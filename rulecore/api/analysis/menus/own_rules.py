@@ -22,6 +22,7 @@ from rulecore.ir import symbols as s
 from rulecore.link.layers import is_bundled
 from rulecore.syntax import nodes as n
 from rulecore.syntax.decoding import decode
+from rulecore.wording import capitalised
 
 Found = TypeVar("Found", bound=s.Symbol)
 # A constant, with what reads it, for each number of players.
@@ -173,7 +174,7 @@ class OwnRules(Reading):
             return node
         raise UsageError("The text has changed, and this is no longer there.")
 
-    def supposing(self, file: str, text: str) -> OwnRules:
+    def with_text(self, file: str, text: str) -> OwnRules:
         workspace = Workspace()
         workspace.texts = self.workspace.texts | {real(file): text}
         return OwnRules(workspace, self.entry)
@@ -205,7 +206,3 @@ class OwnRules(Reading):
 def owner_of(entry: s.Entry) -> s.EntryType:
     assert entry.type.table is not None
     return entry.type.table
-
-
-def capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from rulecore.api.analysis.menus import amounts, drafting, terms
 from rulecore.api.analysis.menus.forms import situation_of
-from rulecore.api.analysis.menus.own_rules import OwnRules, capitalised
+from rulecore.api.analysis.menus.own_rules import OwnRules
 from rulecore.api.analysis.menus.phrases import Phrase, Slot
 from rulecore.api.analysis.menus.shapes import Draft, Node, Origin
 from rulecore.api.analysis.menus.source import Source
@@ -23,6 +23,7 @@ from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.lint.warnings.stale_number import literals_in, numbers_in, retyped
 from rulecore.syntax import nodes as n
+from rulecore.wording import capitalised
 
 _MOST_TRIES = 20_000
 _LONGEST_LINE = 400

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from rulecore import kinds as k
 from rulecore.api.analysis.menus import values
-from rulecore.api.analysis.menus.own_rules import Reading, capitalised
+from rulecore.api.analysis.menus.own_rules import Reading
 from rulecore.api.analysis.menus.phrases import Opener, Phrase, Situation, Slot, Usage, is_plural
 from rulecore.api.analysis.menus.triggers import plain
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
-from rulecore.wording import humanised, with_article
+from rulecore.wording import capitalised, humanised, with_article
 
 NUMBER = Phrase("number", "a number that you type", t.NUMBER, is_constant=True)
 TEXT = Phrase("text", "words that you type", t.TEXT, is_constant=True)

@@ -12,14 +12,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulecore import kinds as k
-from rulecore.api.analysis.menus.own_rules import Reading, capitalised
+from rulecore.api.analysis.menus.own_rules import Reading
 from rulecore.api.analysis.menus.shapes import Timing, Trigger
 from rulecore.api.analysis.menus.verdicts import title
 from rulecore.errors import UsageError
 from rulecore.ir import symbols as s
 from rulecore.ir import types as t
 from rulecore.syntax import nodes as n
-from rulecore.wording import humanised, with_article
+from rulecore.wording import capitalised, humanised, with_article
 
 # How a built rule starts its line in the log.
 ANNOUNCEMENT = "House rule: "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from rulecore.api.analysis.menus.own_rules import OwnRules, Reading, capitalised
+from rulecore.api.analysis.menus.own_rules import OwnRules, Reading
 from rulecore.api.analysis.menus.shapes import Rewrite
 from rulecore.api.analysis.workspace import real
 from rulecore.api.loading import Build, build
@@ -13,7 +13,7 @@ from rulecore.errors import UsageError
 from rulecore.ir import symbols as s
 from rulecore.link.merging import sort_of
 from rulecore.syntax import nodes as n
-from rulecore.wording import humanised
+from rulecore.wording import capitalised, humanised
 
 
 def trial(own: OwnRules, file: str, text: str) -> Build:

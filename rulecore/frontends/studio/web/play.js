@@ -15,9 +15,9 @@ const NEAR_CALLS = 4;
 const newSeed = () => String(crypto.getRandomValues(new Uint32Array(1))[0]);
 
 export class Play {
-  /** @type {Sitting | null} */
-  #sitting = null;
-  /** The game as it was before an edit cut it short. Undoing the edit brings it back, until someone moves. @type {Sitting | null} */
+  /** @type {KeptGame | null} */
+  #keptGame = null;
+  /** The game as it was before an edit cut it short. Undoing the edit brings it back, until someone moves. @type {KeptGame | null} */
   #uncut = null;
   /** The revision of the rules that the table has. */
   #seated = -1;
@@ -42,7 +42,7 @@ export class Play {
     });
     project.on("open", () => {
       if (this.#seated >= 0) this.#engine.ask("table.leave").catch(() => {});
-      [this.#sitting, this.#uncut, this.#seated] = [project.host.storage.get(`game/${project.entry}`), null, -1];
+      [this.#keptGame, this.#uncut, this.#seated] = [project.host.storage.get(`game/${project.entry}`), null, -1];
       this.say();
       this.#cover(html("p", { class: "waiting" }, "Setting the table…"));
     });
@@ -67,8 +67,8 @@ export class Play {
   async sitAt(name, { players, seed, moves, seat, option, label, applies }) {
     this.#seated = this.#studio.project.revision;
     this.#studio.show("play");
-    const sitting = { seats: againstBots(players, seat ?? 0), seed, moves, beat: this.#sitting?.beat ?? 0.8 };
-    if (!await this.#sit(sitting, option === null ? null : [seat, option])) return;
+    const keptGame = { seats: againstBots(players, seat ?? 0), seed, moves, beat: this.#keptGame?.beat ?? 0.8 };
+    if (!await this.#sit(keptGame, option === null ? null : [seat, option])) return;
     const thing = applies ? `\`${name}\` applies` : `\`${name}\` comes nearest to applying`;
     this.say(prose(label === null ? `This is a game in which ${thing} before anyone has moved.` : `Choose “${label}”, and ${thing}.`), "notice");
     this.#frame.focus();
@@ -93,7 +93,7 @@ export class Play {
       if (heading) project.heading = heading;
       return this.#studio.show(heading ? "table" : "studio");
     }
-    const earlier = this.#uncut ?? this.#sitting;
+    const earlier = this.#uncut ?? this.#keptGame;
     if (!earlier) return this.#isInStudio ? this.#start(againstBots(usualCount(project.heading.players))) : this.#welcome();
     const isEdit = this.#seated >= 0;
     const replayed = await this.#sit(earlier);
@@ -104,12 +104,12 @@ export class Play {
     else if (isEdit && made) this.say("The game so far has been played again by the new rules.");
   }
 
-  /** @param {Sitting} sitting @param {unknown[] | null} [stop] @returns {Promise<{made: number, left: number} | null>} */
-  async #sit(sitting, stop = null) {
+  /** @param {KeptGame} keptGame @param {unknown[] | null} [stop] @returns {Promise<{made: number, left: number} | null>} */
+  async #sit(keptGame, stop = null) {
     const { project } = this.#studio;
-    [this.#seated, this.#uncut, this.#sitting] = [project.revision, null, { ...sitting }];
+    [this.#seated, this.#uncut, this.#keptGame] = [project.revision, null, { ...keptGame }];
     try {
-      const replayed = await this.#engine.ask("table.sit", { sitting, stop_at: stop });
+      const replayed = await this.#engine.ask("table.sit", { kept_game: keptGame, stop_at: stop });
       this.#cover();
       this.say(this.#isInStudio && "Click a line of the log to see the rule that wrote it.");
       return replayed;
@@ -123,7 +123,7 @@ export class Play {
   /** @param {Guest[]} seats */
   async #start(seats) {
     this.#cover(html("p", { class: "waiting" }, "Setting the table…"));
-    if (await this.#sit({ seats, seed: newSeed(), moves: [], beat: this.#sitting?.beat ?? 0.8 }) && this.#hasKeys) this.#frame.focus();
+    if (await this.#sit({ seats, seed: newSeed(), moves: [], beat: this.#keptGame?.beat ?? 0.8 }) && this.#hasKeys) this.#frame.focus();
   }
 
   /** What a published file shows first. It needs no Python, so it is there at once. */
@@ -142,15 +142,15 @@ export class Play {
   }
 
   #offerSeats() {
-    const form = seatingForm(this.#studio.project, this.#sitting?.seats ?? null);
+    const form = seatingForm(this.#studio.project, this.#keptGame?.seats ?? null);
     openDialog("A new game", form.controls, { label: "Start", run: () => void this.#start(form.read()) });
   }
 
   /** Goes back to the last real choice that a person made. */
   async #takeBack() {
-    const sitting = this.#sitting;
-    const last = sitting?.moves.findLastIndex(([seat, , isIdle]) => !isIdle && !sitting.seats[seat]?.is_bot) ?? -1;
-    if (sitting && last >= 0 && this.#studio.project.isSound) await this.#sit({ ...sitting, moves: sitting.moves.slice(0, last) }, sitting.moves[last].slice(0, 2));
+    const keptGame = this.#keptGame;
+    const last = keptGame?.moves.findLastIndex(([seat, , isIdle]) => !isIdle && !keptGame.seats[seat]?.is_bot) ?? -1;
+    if (keptGame && last >= 0 && this.#studio.project.isSound) await this.#sit({ ...keptGame, moves: keptGame.moves.slice(0, last) }, keptGame.moves[last].slice(0, 2));
     else this.say("There is no move of yours to take back.");
     this.#frame.focus();
   }
@@ -163,7 +163,7 @@ export class Play {
       await this.#engine.ask("table.act", { verb, body });
     } catch (error) {
       // An error with no code means that the worker has gone, and a new one needs the game.
-      if (!Object.hasOwn(Object(error), "code") && this.#sitting) await this.#sit(this.#sitting);
+      if (!Object.hasOwn(Object(error), "code") && this.#keptGame) await this.#sit(this.#keptGame);
       throw error;
     }
   }
@@ -176,18 +176,18 @@ export class Play {
     else this.#frame.tell(event, data);
   }
 
-  /** @param {{moves: Sitting["moves"], seed: string | null, beat: number, every_window: boolean[]}} news */
+  /** @param {{moves: KeptGame["moves"], seed: string | null, beat: number, every_window: boolean[]}} news */
   #keep({ moves, seed, beat, every_window: stops }) {
     const { host, entry } = this.#studio.project;
-    if (!this.#sitting || this.#seated < 0) return;
-    const { seats, moves: earlier, seed: earlierSeed } = this.#sitting;
-    this.#sitting = {
+    if (!this.#keptGame || this.#seated < 0) return;
+    const { seats, moves: earlier, seed: earlierSeed } = this.#keptGame;
+    this.#keptGame = {
       seats: seats.map((guest, seat) => ({ ...guest, every_window: stops[seat] ?? false })),
       seed: seed ?? earlierSeed,
       moves: seed === null ? [...earlier, ...moves] : moves,
       beat,
     };
-    host.storage.set(`game/${entry}`, this.#uncut ?? this.#sitting);
+    host.storage.set(`game/${entry}`, this.#uncut ?? this.#keptGame);
   }
 
   /** @param {string | null} name */

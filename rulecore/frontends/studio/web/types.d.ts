@@ -41,7 +41,7 @@ interface Rewrite { file: string; text: string }
 interface Fix extends Rewrite { title: string; is_preferred: boolean }
 interface Count extends Spot { name: string; label: string; times: number }
 interface Section extends Spot { title: string; successes: number; steps: { text: string; count: number | null; example: string | null }[] }
-interface Moment { applies: boolean; players: number; seed: string; moves: Sitting["moves"]; seat: number | null; option: string | null; label: string | null }
+interface Moment { applies: boolean; players: number; seed: string; moves: KeptGame["moves"]; seat: number | null; option: string | null; label: string | null }
 interface Explanation { played: string; sections: Section[]; notes: string[] }
 type ScenarioRun = import("../../../rpc.js").ScenarioResult & { rules: Section[] };
 type ComparisonResult = import("../../../rpc.js").Comparison & { changes: import("../../../rpc.js").Headline[] };
@@ -50,7 +50,7 @@ type ComparisonResult = import("../../../rpc.js").Comparison & { changes: import
 
 interface Guest { name: string; is_bot: boolean; every_window?: boolean }
 /** A move is a seat, an option, and whether that is a pass in a window. */
-interface Sitting { seats: Guest[]; seed: string; moves: [number, string, boolean][]; beat: number }
+interface KeptGame { seats: Guest[]; seed: string; moves: [number, string, boolean][]; beat: number }
 interface Estimate { games: number; value: number; low: number; high: number }
 interface LineBadge extends Spot { key: string; draw(): HTMLElement }
 

@@ -46,7 +46,7 @@ export class Browser {
     this.drawBoard = boardIn(drawing, (id) => tab.openThing(id));
     /** @type {MenuContents | null} */
     this.boardOf = null;
-    this.things = html("div", { class: "shelves" });
+    this.things = html("div", { class: "groups" });
     this.element = html("div", { class: "browser" },
       this.heading.element, html("div", { class: "toolbar" }, this.makers, this.search), this.warnings,
       this.nav, this.about, this.settings.element, this.board, this.things);
@@ -102,16 +102,16 @@ export class Browser {
     const isWanted = (thing) => (query ? matches(query, `${thing.name} ${thing.id}`) : thing.mark);
     const hasBoard = Boolean(section?.is_board);
     // On the board, only what has been removed from it needs listing.
-    const shelves = section
+    const groups = section
       ? [{ ...section, things: section.things.filter((each) => !hasBoard || each.mark === "removed") }]
       : contents.sections.map((each) => ({ ...each, things: each.things.filter(isWanted) })).filter((each) => each.things.length && shown !== SETTINGS);
-    const isEmpty = !settings.length && !shelves.length;
+    const isEmpty = !settings.length && !groups.length;
     const nothing = query ? `Nothing is called “${query}”.` : "The settings, things and rules that you change are gathered here.";
     this.invitation = isEmpty ? nothing : aboutOf(section);
     put(this.about, this.invitation);
     this.settings.update(settings);
     this.board.hidden = !hasBoard;
-    keepingFocus(this.things, () => redraw(this.things, [shelves, shown], () => shelves.map((each) => this.shelf(each, Boolean(section)))));
+    keepingFocus(this.things, () => redraw(this.things, [groups, shown], () => groups.map((each) => this.group(each, Boolean(section)))));
     if (section && hasBoard) await this.showBoard(contents, section);
   }
 
@@ -123,7 +123,7 @@ export class Browser {
     this.boardOf = layout.displays.length ? contents : null;
     keepingFocus(this.board, () => this.drawBoard(layout, section.things));
     this.board.hidden = !layout.displays.length;
-    if (this.board.hidden) redraw(this.things, section, () => this.shelf(section, true));
+    if (this.board.hidden) redraw(this.things, section, () => this.group(section, true));
   }
 
   /** @param {ReturnType<typeof partsOf>} parts @param {string | null} shown */
@@ -143,7 +143,7 @@ export class Browser {
   }
 
   /** @param {MenuSection} section @param {boolean} isWhole */
-  shelf(section, isWhole) {
+  group(section, isWhole) {
     const isRules = section.sort === "rules";
     const maker = isWhole && !section.is_board && html("li", {}, html("button", {
       type: "button", class: "maker", "data-key": `new ${section.id}`, click: () => this.tab.build(isRules ? undefined : section),

@@ -9,11 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rulecore.api.decision import Decision
-from rulecore.api.game import Game
-from rulecore.errors import RuleError
+from rulecore import Decision, Game, RuleError
+from rulecore.frontends.shared.pacing import PASS, is_window
 
-_PASS = "pass"  # noqa: S105
 # Passing needs a bound, since rules may open windows for ever.
 _MOST_PASSES_IN_A_ROW = 2_000
 
@@ -23,15 +21,6 @@ class Move(NamedTuple):
     option: str
     # Whether it is a pass in a window.
     is_idle: bool = False
-
-
-def is_window(decision: Decision) -> bool:
-    """A card's targets are reactions too, but their options have no timing."""
-    return (
-        decision.kind == "reaction"
-        and _PASS in decision.options
-        and all(each == _PASS or decision.describe(each)["timing"] for each in decision.options)
-    )
 
 
 def moves_of(game: Game) -> list[Move]:
@@ -75,7 +64,7 @@ def pass_until(game: Game, seat: int, option: str, *, is_idle: bool | None = Non
         # An old pass must not carry the game through a window that someone may have answered.
         if not is_window(decision) or (is_idle and len(decision.options) > 1):
             break
-        made += _choose(game, decision, _PASS)
+        made += _choose(game, decision, PASS)
     return made
 
 
@@ -83,14 +72,14 @@ def _offering(game: Game, seat: int, option: str, is_idle: bool | None) -> Decis
     """`is_idle` tells a window's pass from a menu's. None takes either."""
     for decision in game.pending:
         if decision.seat == seat and option in decision.options:
-            is_pass = option == _PASS and is_window(decision)
+            is_pass = option == PASS and is_window(decision)
             if not (is_pass and len(decision.options) == 1) and is_idle in (None, is_pass):
                 return decision
     return None
 
 
 def _choose(game: Game, decision: Decision, option: str) -> list[Move]:
-    is_idle = option == _PASS and is_window(decision)
+    is_idle = option == PASS and is_window(decision)
     is_forced = is_idle and len(decision.options) == 1
     game.choose(decision.seat, option)
     return [] if is_forced else [Move(int(decision.seat), option, is_idle)]
