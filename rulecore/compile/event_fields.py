@@ -10,8 +10,10 @@ import ast
 
 from rulecore import kinds as k
 from rulecore.compile.frame import Frame
+from rulecore.compile.instance import Instance
 from rulecore.engine.event_stack import FIELDS, KIND
 from rulecore.ir import nodes as ir
+from rulecore.ir import symbols as s
 
 
 def number_of(frame: Frame, handle: ast.expr) -> ast.expr:
@@ -41,6 +43,16 @@ def write(frame: Frame, field: ir.EventField, event: ast.expr, value: ast.expr) 
         return py.do(py.call("retarget", frame.game(), handle, py.const(field.subject), value))
     return py.assign(
         _item(frame, places, py.call("changeable", frame.game(), handle), again), value
+    )
+
+
+def result(frame: Frame, event: s.Event, raised: ast.Name) -> ast.expr:
+    """A finished event as a value. One that was replaced by another kind did not happen."""
+    py, kind = frame.py, frame.unit.refer(Instance.kind, event)
+    happened = py.both(py.is_present(raised), py.compare(py.item(raised, KIND), ast.Is(), kind))
+    fields = [py.item(raised, FIELDS + place) for place in range(len(event.parameters))]
+    return py.choice(
+        happened, py.tuple([kind, *[py.const(None)] * (FIELDS - 1), *fields]), py.const(None)
     )
 
 

@@ -236,6 +236,8 @@ def _applied(frame: Frame, expr: ir.Applied, given: list[ast.expr]) -> ast.expr:
 
 def _must_be_limited(frame: Frame, expr: ir.Applied, may_overflow: bool) -> bool:
     """Adding a literal cannot run away, so such a sum is tested only where it could be kept."""
+    if expr.operation is ops.SUM:
+        return True
     if expr.operation not in _GROWING or frame.compiled.safety.is_within_limit(expr):
         return False
     if expr.operation is ops.MULTIPLY or not any(isinstance(x, ir.Const) for x in expr.arguments):

@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 
+from rulecore import kinds as k
 from rulecore.compile.frame import Frame
 from rulecore.compile.instance import Instance
 from rulecore.compile.pytree import may_be_none
@@ -29,11 +30,16 @@ def _comparison(operator: ast.cmpop) -> Emitter:
     return lambda frame, op, given: frame.py.compare(given[0], operator, given[1])
 
 
-def _equality(operator: ast.cmpop, with_none: ast.cmpop) -> Emitter:
+def _equality(operator: ast.cmpop, identity: ast.cmpop) -> Emitter:
+    """`==` is slow to tell None from a number. Python keeps one copy of any as small as a seat."""
+
     def emit(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
-        right = op.arguments[1]
+        right, types = op.arguments[1], [each.type for each in op.arguments]
         is_none_test = isinstance(right, ir.Const) and right.value is None and may_be_none(given[0])
-        return frame.py.compare(given[0], with_none if is_none_test else operator, given[1])
+        are_seats = all(each.present.kind is k.PLAYER for each in types)
+        may_be_nobody = are_seats and any(each.kind is k.OPTIONAL for each in types)
+        is_identity = is_none_test or (may_be_nobody and all(map(may_be_none, given)))
+        return frame.py.compare(given[0], identity if is_identity else operator, given[1])
 
     return emit
 
@@ -74,6 +80,12 @@ def _index(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
         ends = [computed_place, py.const(0)]
         fits = py.node(ast.Compare, py.call("len", fits), [ast.Gt(), ast.GtE()], ends)
     return py.choice(fits, py.item(items, place), py.call("no_such_item", items, place))
+
+
+def _take(frame: Frame, op: ir.Op, given: Given) -> ast.expr:
+    py, (computed, amount) = frame.py, frame.temporary(given[1])
+    end = py.choice(py.compare(computed, ast.Gt(), py.const(0)), amount, py.const(0))
+    return py.item(given[0], py.node(ast.Slice, None, end, None))
 
 
 def _by_card(attribute: str) -> Emitter:
@@ -121,6 +133,8 @@ EMITTERS: dict[Operation, Emitter] = {
     ops.LOWER: _extreme(ast.LtE()),
     ops.HIGHER: _extreme(ast.GtE()),
     ops.COUNT: lambda frame, op, given: frame.py.call("len", *given),
+    ops.SUM: lambda frame, op, given: frame.py.call("sum", *given),
+    ops.TAKE: _take,
     ops.FIRST: _end(0),
     ops.LAST: _end(-1),
     ops.JOIN: _join,

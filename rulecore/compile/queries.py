@@ -77,13 +77,30 @@ def _append(frame: Frame, query: ir.Query, result: ast.Name) -> None:
 def _extend(frame: Frame, query: ir.Query, result: ast.Name) -> None:
     py, inner = frame.py, query.value
     with _loop(frame, query) as step:
-        if isinstance(inner, ir.Query):
-            _append(frame, inner, result)
+        if not isinstance(inner, ir.Query):
+            step += _adding(frame, result, expressions.value(frame, inner))
+        elif _is_its_source(inner):
+            items = frame.named(expressions.value(frame, inner.source))
+            charge = frame.charge_for_rounds(inner, items)
+            step.append(py.when(items, charge + _adding(frame, result, items)))
         else:
-            items = expressions.value(frame, inner)
-            step.append(py.update(py.name(result.id), ast.Add(), items))
-        is_long = py.compare(py.call("len", result), ast.Gt(), py.const(limits.LIST_LENGTH))
-        step.append(py.when(is_long, [py.do(py.call("list_too_long"))]))
+            _append(frame, inner, result)
+            step.append(_bounding(frame, result))
+
+
+def _adding(frame: Frame, result: ast.Name, items: ast.expr) -> Block:
+    return [frame.py.update(frame.py.name(result.id), ast.Add(), items), _bounding(frame, result)]
+
+
+def _bounding(frame: Frame, result: ast.Name) -> ast.stmt:
+    py = frame.py
+    is_long = py.compare(py.call("len", result), ast.Gt(), py.const(limits.LIST_LENGTH))
+    return py.when(is_long, [py.do(py.call("list_too_long"))])
+
+
+def _is_its_source(query: ir.Query) -> bool:
+    is_each_item = isinstance(query.value, ir.Local) and query.value.variable is query.variable
+    return is_each_item and query.condition is None
 
 
 def _summarising(frame: Frame, query: ir.Query, result: ast.Name) -> Block:

@@ -44,7 +44,6 @@ _HELPERS: list[Code] = [
     primitives.descend,
     primitives.ascend,
     primitives.recurse,
-    primitives.if_kind,
     primitives.statement_began,
     primitives.statement_ended,
     event_stack.target_of,
@@ -58,6 +57,7 @@ _HELPERS: list[Code] = [
     values.snapshot,
     suspend,
     len,
+    sum,
     tuple,
 ]
 

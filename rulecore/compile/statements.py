@@ -226,8 +226,8 @@ class _Function:
         if isinstance(action, ir.NewEvent) and statement.result and action.type is t.BOOL:
             tail = [py.assign(result, py.is_present(py.name(result)))]
         elif isinstance(action, ir.NewEvent) and statement.result:
-            kind = frame.unit.refer(Instance.kind, action.subject)
-            tail = [py.assign(result, py.call("if_kind", py.name(result), kind))]
+            finished = event_fields.result(frame, action.subject, py.name(result))
+            tail = [py.assign(result, finished)]
         if self._routine.mode == "scenario" and (
             effects.can_pause(action)
             or CALLS in action.operation.effects

@@ -77,8 +77,9 @@ def _describe(instance: Instance, event: s.Event) -> None:
     kind.fields = tuple(
         (field.name, instance.runtime_type(field.type)) for field in event.parameters
     )
-    kind.has_cards = any(value_type.has_cards for _, value_type in kind.fields)
-    kind.bulky = p.bulky_among((value_type for _, value_type in kind.fields), FIELDS)
+    types = [value_type for _, value_type in kind.fields]
+    kind.card_fields = tuple(each for each in enumerate(types, FIELDS) if each[1].has_cards)
+    kind.bulky = p.bulky_among(types, FIELDS)
     kind.body, kind.cost = code(event.body), code(event.cost)
     kind.says, kind.stop = code(event.says), code(event.stop)
     kind.is_answer, kind.is_playable = bool(event.answers), event.is_playable

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from math import floor
-from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from rulecore import kinds as k
@@ -105,13 +104,17 @@ def _distinct(
 
 def _differ_plainly(state: GameState, cards: tuple[int, ...], bit: int) -> bool:
     """Whether the cards lie in one zone that the seat sees, and no two have the same face."""
-    if len(cards) < 2:
-        return not cards or state.program.zones[state.where[cards[0]]].viewers & bit != 0
-    of_each = itemgetter(*cards)
-    zones = of_each(state.where)
-    return state.program.zones[zones[0]].viewers & bit != 0 and zones.count(zones[0]) == len(
-        cards
-    ) == len(set(of_each(state.faces)))
+    if not cards:
+        return True
+    where, faces = state.where, state.faces
+    slot = where[cards[0]]
+    zone = state.program.zones[slot]
+    if not zone.viewers & bit:
+        return False
+    for card in cards:
+        if where[card] != slot:
+            return False
+    return len({faces[card] for card in cards} if zone.deck.has_twins else {*cards}) == len(cards)
 
 
 def _fanned(state: GameState, zone: int, seat: int) -> list[int]:

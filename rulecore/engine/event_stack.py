@@ -5,12 +5,11 @@ Its handle is its place in `GameState.events`. The event beneath it is its cause
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any, Final, NoReturn
 
 from rulecore import kinds as k
 from rulecore import limits
-from rulecore.engine.program import Bulky, Phrase
+from rulecore.engine.program import Phrase
 from rulecore.engine.state import EVERYONE, FaultError, GameState
 from rulecore.engine.texts import LongText
 from rulecore.engine.values import snapshot
@@ -46,9 +45,8 @@ COST, PAID, BEFORE, WINDOW, ANSWERED, BODY, DONE, AFTER, CANCELLED, REPLACED = r
 
 def event_snapshot(state: GameState, event: list[Any]) -> list[Any]:
     copy = event[:]
-    for place, (_, value_type) in enumerate(event[KIND].fields, FIELDS):
-        if value_type.has_cards:
-            copy[place] = snapshot(state, value_type, event[place])
+    for place, value_type in event[KIND].card_fields:
+        copy[place] = snapshot(state, value_type, event[place])
     return copy
 
 
@@ -67,19 +65,23 @@ def log(state: GameState, phrase: Phrase, readers: int = EVERYONE) -> None:
     if events:
         event = events[-1]
         kind = event[KIND]
-        fields = event_snapshot(state, event) if kind.has_cards else event.copy()
+        fields = event_snapshot(state, event) if kind.card_fields else event.copy()
         # The memo may hold another event's fields, which the log must not keep alive.
         fields[MEMO] = None
         if len(events) > 1:
             cause = events[-2][KIND]
     if room is not None:
         room -= _ITEMS_PER_LINE + len(phrase)
-        if phrase[0].bulky:
-            room = _room_beside(phrase, phrase[0].bulky, room)
+        if bulky := phrase[0].bulky:
+            for place, is_flat in bulky:
+                if value := phrase[place]:
+                    room = room - len(value) if is_flat else _room_after(value, room)
         if fields is not None:
             room -= len(fields)
-            if kind.bulky:
-                room = _room_beside(fields, kind.bulky, room)
+            if bulky := kind.bulky:
+                for place, is_flat in bulky:
+                    if value := fields[place]:
+                        room = room - len(value) if is_flat else _room_after(value, room)
         if room < 0:
             raise FaultError(
                 f"the log has grown beyond {limits.LOG_ITEMS:,} items; "
@@ -87,13 +89,6 @@ def log(state: GameState, phrase: Phrase, readers: int = EVERYONE) -> None:
             )
         state.log_room = room
     state.log.append((phrase, fields, cause, readers))
-
-
-def _room_beside(values: Sequence[Any], bulky: Bulky, room: int) -> int:
-    for place, is_flat in bulky:
-        if value := values[place]:
-            room = room - len(value) if is_flat else _room_after(value, room)
-    return room
 
 
 def _room_after(value: Any, room: int) -> int:
@@ -145,7 +140,12 @@ def not_chosen(name: str) -> NoReturn:
 
 
 def pending(state: GameState) -> tuple[int, ...]:
-    return tuple([handle for handle, event in enumerate(state.events) if event[PHASE] < BODY])
+    handles, handle = [], 0
+    for event in state.events:
+        if event[PHASE] < BODY:
+            handles.append(handle)
+        handle += 1  # noqa: SIM113 - making an `enumerate` costs more than so short a loop
+    return tuple(handles)
 
 
 def innermost(state: GameState, kinds: frozenset[int]) -> int | None:

@@ -224,19 +224,21 @@ def _take_its_place(state: GameState, replaced: list[Any]) -> Raised:
 def _poll(state: GameState, handle: int, event: list[Any]) -> Raised:
     """Asks the seats that have not yet passed, until one answers or must be waited for."""
     kind, event[PHASE] = event[KIND], WINDOW
-    seats, cursor = kind.priority(state, handle), event[CURSOR]
+    # In a bot's look ahead, there may be no cards to answer with.
+    may_answer = kind.action_answers or state.program.playable[0]
+    seats, cursor = kind.priority(state, handle) if may_answer else (), event[CURSOR]
     empty_handed, bit = state.empty_handed, kind.bit
     for seat in seats[cursor:] if cursor else seats:
         cursor += 1
-        if empty_handed[seat] & bit or not (state.program.playable[seat] or kind.action_answers):
+        if empty_handed[seat] & bit:
             continue
         found = legality.reactions(state, seat, handle, kind)
         if not (found or (state.ask_everyone and legality.might_answer(state, seat, kind))):
-            if not state.ask_everyone and legality.is_empty_handed(state, seat, kind):
+            if found is None and not state.ask_everyone:
                 empty_handed[seat] |= bit
                 state.unanswerable = reduce(and_, empty_handed)
             continue
-        options, event[CURSOR] = (*found, None), cursor
+        options, event[CURSOR] = (*(found or ()), None), cursor
         if not state.rollout_moves:
             stop = kind.stop is not None and kind.stop(state, handle, seat)
             prompt = kind.says(state, handle)

@@ -140,30 +140,24 @@ def meets_condition(state: GameState, kind: EventKind, seat: int, card: int | No
     return kind.is_playable and (not kind.playable_when or kind.playable_when(state, seat, card))
 
 
-def reactions(state: GameState, seat: int, handle: int, kind: EventKind) -> list[Offer]:
+def reactions(state: GameState, seat: int, handle: int, kind: EventKind) -> list[Offer] | None:
+    """None if the seat has no way to answer such an event at all, until it gets another card."""
     found: list[Offer] = []
-    by_face, faces = kind.card_answers, state.faces
+    by_face, faces, has_way = kind.card_answers, state.faces, False
     for zone in state.program.playable[seat]:
         cards = state.slots[zone]
         state.fuel -= len(cards)
         for card in cards:
-            if (answer := by_face[faces[card]]) and state.seen[card] >> seat & 1:
-                _consider(state, found, answer, seat, handle, card)
+            if answer := by_face[faces[card]]:
+                has_way = True
+                if state.seen[card] >> seat & 1:
+                    _consider(state, found, answer, seat, handle, card)
     if not kind.action_answers:
-        return found
+        return found if has_way else None
     for answer in kind.action_answers:
         for card in sources(state, answer.play, seat) if answer.play.rows else (None,):
             _consider(state, found, answer, seat, handle, card)
     return found
-
-
-def is_empty_handed(state: GameState, seat: int, kind: EventKind) -> bool:
-    """Whether it has no way to answer such an event at all, until it gets another card."""
-    for zone in state.program.playable[seat]:
-        for card in state.slots[zone]:
-            if kind.card_answers[state.faces[card]]:
-                return False
-    return not kind.action_answers
 
 
 def sources(state: GameState, action: EventKind, seat: int) -> list[int | None]:

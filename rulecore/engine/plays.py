@@ -7,7 +7,8 @@ from rulecore.engine.choices import rollout_choice
 from rulecore.engine.event_stack import IS_CHOSEN, IS_COPY, STAYS
 from rulecore.engine.events import Raised, aim, announce, fizzle, lay_down
 from rulecore.engine.program import ChoicePoint, EventKind, Phrase
-from rulecore.engine.state import EVERYONE, PAUSE, FaultError, GameState, Pause, Question, suspend
+from rulecore.engine.state import PAUSE, FaultError, GameState, Pause, Question, suspend
+from rulecore.engine.zones import reveal, show
 
 TURN = ChoicePoint()
 
@@ -31,13 +32,14 @@ def play(state: GameState, seat: int, card: int, how: int = 0) -> Raised:
         legality.with_trial_event(state, event, announce)
     if how & IS_COPY or legality.meets_condition(state, kind, seat, card):  # noqa: SIM102
         if legality.can_play(state, kind, seat, card, how):
-            state.seen[card] |= 1 << seat
+            if not state.seen[card] >> seat & 1:
+                show(state, card, (seat,))
             return aim(state, kind, seat, card, how, ())
     return fizzle(state, event)
 
 
 def copy(state: GameState, seat: int, card: int) -> Raised:
-    state.seen[card] = EVERYONE
+    reveal(state, card)
     return play(state, seat, card, IS_COPY | STAYS)
 
 

@@ -6,7 +6,6 @@ from operator import itemgetter
 from typing import Any, NoReturn
 
 from rulecore import limits
-from rulecore.engine.event_stack import FIELDS, KIND
 from rulecore.engine.observer import Source
 from rulecore.engine.program import Code, Phrase
 from rulecore.engine.rendering import ValueRenderer, with_translation
@@ -42,11 +41,6 @@ def list_too_long() -> NoReturn:
 
 def steps_exhausted() -> NoReturn:
     raise out_of_steps()
-
-
-def total(items: Items) -> int:
-    number: int = sum(items)
-    return number if -limits.NUMBER <= number <= limits.NUMBER else within_limit(number)
 
 
 def spend(state: GameState, items: Items) -> Items:
@@ -158,10 +152,6 @@ def position(items: Items, item: Any) -> int | None:
     return items.index(item) if item in items else None
 
 
-def take(items: Items, amount: int) -> Items:
-    return items[: max(amount, 0)]
-
-
 def distinct(items: Items) -> Items:
     return tuple(dict.fromkeys(items))
 
@@ -183,17 +173,23 @@ def _no_extreme(name: str) -> NoReturn:
 
 
 def most(ranked: Items) -> Items:
-    if not ranked:
-        return ()
-    best = max(map(_RANK, ranked))
-    return tuple([item for rank, item in ranked if rank == best])
+    best, items = ranked and ranked[0][0], []
+    for rank, item in ranked:
+        if rank == best:
+            items.append(item)
+        elif rank > best:
+            best, items = rank, [item]
+    return tuple(items)
 
 
 def least(ranked: Items) -> Items:
-    if not ranked:
-        return ()
-    best = min(map(_RANK, ranked))
-    return tuple([item for rank, item in ranked if rank == best])
+    best, items = ranked and ranked[0][0], []
+    for rank, item in ranked:
+        if rank == best:
+            items.append(item)
+        elif rank < best:
+            best, items = rank, [item]
+    return tuple(items)
 
 
 def in_order(ranked: Items) -> Items:
@@ -202,13 +198,6 @@ def in_order(ranked: Items) -> Items:
 
 def has_face(state: GameState, cards: Items, face: int) -> bool:
     return face in [state.faces[card] for card in spend(state, cards)]
-
-
-def if_kind(value: Any, kind: Any) -> Any:
-    """An event that was replaced by one of another kind did not happen."""
-    if value is None or value[KIND] is not kind:
-        return None
-    return (kind, None, None, None, None, *value[FIELDS:])
 
 
 def render(state: GameState, phrase: Phrase) -> str:

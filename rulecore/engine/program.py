@@ -217,7 +217,8 @@ class EventKind:
     label: str = ""
     text: str = ""
     fields: tuple[tuple[str, RuntimeType], ...] = ()
-    has_cards: bool = False
+    # The place and type of each field that holds cards.
+    card_fields: tuple[tuple[int, RuntimeType], ...] = ()
     bulky: Bulky = ()
     forbids: tuple[Rule, ...] = ()
     before: tuple[Rule, ...] = ()

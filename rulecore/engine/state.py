@@ -126,6 +126,7 @@ class GameState:
         "seen",
         "slots",
         "unanswerable",
+        "unseen_pile",
         "waiver",
         "where",
     )
@@ -141,6 +142,8 @@ class GameState:
         self.where = program.where.copy()
         self.seen = [0] * len(self.faces)
         self.moves = self.seen.copy()
+        # The cards left in the pile that was last drawn from, if nobody has been shown any.
+        self.unseen_pile: tuple[int, ...] = ()
         self.homes = program.homes
         self.pools = program.pools
         self.pins: tuple[Pin, ...] = ()
@@ -196,6 +199,7 @@ class GameState:
         twin.where = self.where.copy()
         twin.seen = self.seen.copy()
         twin.moves = self.moves.copy()
+        twin.unseen_pile = self.unseen_pile
         twin.homes = self.homes
         twin.pools = self.pools
         twin.pins = self.pins

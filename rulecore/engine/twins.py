@@ -41,7 +41,7 @@ def singled_out(state: GameState, seat: int) -> set[int]:
     cards = set(references(state, seat)) if state.program.card_variables else set()
     charge_for_pass(state, state.events)
     for event in state.events:
-        if event[KIND].has_cards:
+        if event[KIND].card_fields:
             for place, (_, value_type) in enumerate(event[KIND].fields, FIELDS):
                 if value_type.kind is k.CARD:
                     cards.add(event[place])

@@ -56,7 +56,7 @@ def put(state: GameState, card: int, zone: int) -> None:
     if deck.has_extras or state.pins:
         _note_move(state, card, source, zone)
     if destination.is_sorted:
-        sort(state, zone)
+        _sort_last(state, zone)
     if destination.is_playable:
         state.empty_handed[destination.owner or 0] = state.unanswerable = 0
 
@@ -73,6 +73,19 @@ def _note_move(state: GameState, card: int, source: int, zone: int) -> None:
         piles.leave_pool(state, card)
     if state.program.moved and source != zone:
         state.moved += ((card, source, zone),)
+
+
+def _sort_last(state: GameState, zone: int) -> None:
+    """Like `sort`, where only the last card is out of place."""
+    cards, faces = [*state.slots[zone]], state.faces
+    if len(cards) >= ITEMS_PER_STEP:
+        charge_for_pass(state, cards)
+    card = cards.pop()
+    face, place = faces[card], len(cards)
+    while place and faces[cards[place - 1]] > face:
+        place -= 1
+    cards.insert(place, card)
+    state.slots[zone] = tuple(cards)
 
 
 def sort(state: GameState, zone: int) -> None:
@@ -146,18 +159,31 @@ def draw(state: GameState, source: int, zone: int) -> int | Pause | None:
 
 def _take_drawn(state: GameState, source: int, zone: int) -> int:
     card: int = state.answer
-    seen, zones = state.seen, state.program.zones
     if state.observer:
         state.observer.card_drawn(state, card)
-    # Someone who has looked through a shuffled pile cannot tell which card has left it unseen.
-    if not zones[source].is_held and any(itemgetter(card, *state.slots[source])(seen)):
-        knowers = {each.card: each.knowers for each in state.pins}
-        for other in state.slots[source]:
-            seen[other] &= zones[source].viewers | zones[zone].viewers | knowers.get(other, 0)
+    is_unseen = state.slots[source] is state.unseen_pile or _mix_up(state, source, zone)
     if state.pins:
         piles.count_down(state, source)
     put(state, card, zone)
+    if is_unseen and source != zone:
+        state.unseen_pile = state.slots[source]
     return card
+
+
+def _mix_up(state: GameState, source: int, zone: int) -> bool:
+    """Someone who has looked through a shuffled pile cannot tell which card has left it unseen.
+
+    Gives whether it is a pile that nobody has looked through.
+    """
+    seen, zones, cards = state.seen, state.program.zones, state.slots[source]
+    if zones[source].is_held:
+        return False
+    if not any(itemgetter(cards[0], *cards)(seen)):
+        return True
+    knowers = {each.card: each.knowers for each in state.pins}
+    for other in cards:
+        seen[other] &= zones[source].viewers | zones[zone].viewers | knowers.get(other, 0)
+    return False
 
 
 def shuffle(state: GameState, zone: int) -> None:
@@ -184,10 +210,12 @@ def viewers_mask(seats: Iterable[int]) -> int:
 def show(state: GameState, card: int, seats: tuple[int, ...]) -> None:
     charge_or_waive(state, len(seats))
     state.seen[card] |= viewers_mask(seats)
+    state.unseen_pile = ()
 
 
 def reveal(state: GameState, card: int) -> None:
     state.seen[card] = EVERYONE
+    state.unseen_pile = ()
 
 
 def forget(state: GameState, card: int) -> None:

@@ -142,7 +142,7 @@ CAUSE = _member("cause", {"event": t.ANY_EVENT}, Gives.MAYBE_EVENT, [READS, SELE
 
 COUNT = _builtin("count", {"list": _LIST}, t.NUMBER, [SUMMARISES], None,
     "how many items there are")
-SUM = _builtin("sum", {"numbers": _NUMBERS}, t.NUMBER, [SUMMARISES, FAULTS], "primitives.total",
+SUM = _builtin("sum", {"numbers": _NUMBERS}, t.NUMBER, [SUMMARISES, FAULTS], None,
     "the total", cost=_SCANS)
 ALL_OF = _builtin("all", {"tests": t.list_of(t.BOOL)}, t.BOOL, [SUMMARISES], "primitives.all_true",
     "whether all are true", cost=_SCANS)
@@ -168,7 +168,7 @@ DISTINCT = _builtin("distinct", {"list": _LIST}, Gives.SAME, [], "primitives.dis
     "the items, each once", cost=_SCANS)
 REVERSED = _builtin("reversed", {"list": _LIST}, Gives.SAME, [], "primitives.backwards",
     "the items, last first", cost=_SCANS)
-TAKE = _builtin("take", {"list": _LIST, "amount": t.NUMBER}, Gives.SAME, [], "primitives.take",
+TAKE = _builtin("take", {"list": _LIST, "amount": t.NUMBER}, Gives.SAME, [], None,
     "the first so many items", cost=_SCANS)
 POSITION = _builtin("position", {"list": _LIST, "item": Takes.ITEM}, t.optional(t.NUMBER), [],
     "primitives.position", "the item's place, counting from 0, or `none`", cost=_SCANS)

@@ -140,7 +140,8 @@ class Runner:
         if not any(kind.is_answer and kind.name == wanted for kind in state.program.events):
             self.settle()
         if self._window():
-            found = legality.reactions(state, seat, len(state.events) - 1, state.events[-1][KIND])
+            handle = len(state.events) - 1
+            found = legality.reactions(state, seat, handle, state.events[handle][KIND]) or []
             is_offered = any(play.name == wanted for play, _, _ in found)
             listed = _listed([_spelt(play.name) for play, _, _ in found], "or") or "nothing"
             seen = f"in the open window, {player_name(seat)} may play {listed}"
