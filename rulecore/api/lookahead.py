@@ -61,7 +61,7 @@ def pressing_options(state: GameState, question: Question) -> Sequence[int]:
     everything = range(len(question.options))
     if not is_window(question) or question.stop or state.slots[question.seat] % _GLANCE_EVERY == 0:
         return everything
-    if not any(kind.stop for kind in state.program.events):
+    if not state.program.has_stops:
         return everything
     window = state.events[-1][KIND]
     pressing = []

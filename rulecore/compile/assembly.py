@@ -8,6 +8,7 @@ waits until a game with that number is started.
 from __future__ import annotations
 
 from math import prod
+from operator import itemgetter
 
 from rulecore import limits
 from rulecore.collector import collector_paused
@@ -118,7 +119,7 @@ class Assembly:
         for zone in filter(None, program.zones):
             zone.seen_by = tuple(x for x in range(program.players) if zone.viewers >> x & 1)
 
-    def _inputs(self, display: s.Readout) -> tuple[int, ...] | None:
+    def _inputs(self, display: s.Readout) -> p.Code | None:
         compiled, slots = self.instance.compiled, list[int]()
         assert display.read is not None
         read = compiled.effects.state_read[display.read]
@@ -132,7 +133,9 @@ class Assembly:
             if len(slots) + size > _MOST_INPUTS:
                 return None
             slots += range(first, first + size)
-        return tuple(slots)
+        if len(slots) > 1:
+            return itemgetter(*slots)
+        return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))
 
     def _readout(self, declared: s.Readout) -> p.Readout:
         instance = self.instance

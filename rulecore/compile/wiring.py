@@ -29,6 +29,7 @@ def wire_events(instance: Instance) -> None:
         _find_bars(instance, rules)
     program, actions = instance.program, (x for x in ruleset.events if x.is_playable and not x.face)
     program.playable_actions = tuple(map(instance.kind, actions))
+    program.has_stops = any(event.stop for event in ruleset.events)
     program.moved = instance.kind(ruleset.moved) if ruleset.moved else None
 
 

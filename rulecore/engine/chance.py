@@ -28,11 +28,11 @@ def below(state: GameState, bound: int) -> int:
 def shuffled(state: GameState, items: list[int]) -> list[int]:
     """Uses up the list. One draw serves for several picks, while it has 32 bits to spare."""
     result, bits, room = [], 0, 0
-    while items:
+    for left in range(len(items), 0, -1):
         if room < 1 << 32:
             bits, room = below(state, SEED_MASK + 1), SEED_MASK
-        room //= len(items)
-        bits, place = divmod(bits, len(items))
+        room //= left
+        bits, place = divmod(bits, left)
         result.append(items.pop(place))
     return result
 

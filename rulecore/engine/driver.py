@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 from rulecore.engine import choices, secrets, zones
@@ -103,26 +103,27 @@ def resample(state: GameState, seat: int, seed: int) -> GameState:
 
 
 def _redraw_faces(state: GameState, seat: int) -> None:
-    program, faces, bit = state.program, list(state.faces), 1 << seat
+    program, faces, seen, bit = state.program, list(state.faces), state.seen, 1 << seat
     unseen: dict[object, list[int]] = {deck: [] for deck in program.decks}
-    for slot, zone in enumerate(program.zones):
-        if zone and not zone.viewers & bit:
+    every_zone = list(compress(enumerate(program.zones), program.zones))
+    for slot, zone in every_zone:
+        if state.slots[slot] and not zone.viewers & bit:
             if zone.is_sorted:
                 # Its order comes from the true faces.
                 state.slots[slot] = tuple(sorted(state.slots[slot]))
-            cards = [card for card in state.slots[slot] if not state.seen[card] & bit]
+            cards = [card for card in state.slots[slot] if not seen[card] & bit]
             for card in cards if zone.deck.has_pools else ():
                 unseen.setdefault(state.pools[card], []).append(card)
             unseen[zone.deck] += () if zone.deck.has_pools else cards
     for cards in unseen.values():
         # Sort the unseen faces before shuffling, so that the result cannot depend on the real deal.
-        pool = sorted([faces[card] for card in cards])
+        pool = sorted(map(faces.__getitem__, cards))
         for card, face in zip(cards, shuffled(state, pool), strict=True):
             faces[card] = face
     state.faces = tuple(faces)
     state.empty_handed, state.unanswerable = [0] * program.players, 0
     if state.pins:
         state.pins = tuple(each for each in state.pins if each.knowers & bit)
-    for slot, zone in enumerate(program.zones):
-        if zone and zone.is_sorted:
+    for slot, zone in every_zone:
+        if zone.is_sorted:
             zones.sort(state, slot)

@@ -78,7 +78,7 @@ class Template:
     bulky: Bulky = field(init=False)
 
     def __attrs_post_init__(self) -> None:
-        self.bulky = bulky_among(self.holes, 1)
+        self.bulky = bulky_among(self.holes, 1) if self.holes else ()
 
 
 @define(eq=False)
@@ -263,8 +263,8 @@ class Readout:
     tallied: tuple[EventKind, ...]
     read: Code
     viewers: Code | None = None
-    # The slots that it depends on, if they are few and it depends on nothing else.
-    inputs: tuple[int, ...] | None = None
+    # Picks out the slots that it depends on, if they are few and it depends on nothing else.
+    inputs: Callable[[list[Any]], Sequence[Any]] | None = None
 
     @property
     def each_owner(self) -> Sequence[int | None]:
@@ -305,6 +305,8 @@ class Program:
     playable_actions: tuple[EventKind, ...] = ()
     moved: EventKind | None = None
     has_private_lines: bool = False
+    # Whether any event has a `stop` clause.
+    has_stops: bool = False
     # Not in the copy that bots look ahead with.
     keeps_log: bool = True
     events: tuple[EventKind, ...] = ()

@@ -8,9 +8,10 @@ tell what was viewed before it.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from itertools import chain
 from operator import is_
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from rulecore.engine.rendering import ValueRenderer
 from rulecore.engine.state import GameState
@@ -21,13 +22,6 @@ _MOST_PARTS = 1_000
 # Of a kept part: its inputs, steps and room together.
 _LARGEST_PART = 3_000
 _CONTAINERS = frozenset([dict, list])
-
-
-class _Kept(NamedTuple):
-    inputs: Sequence[object]
-    copy: Callable[[], Any]
-    steps: int
-    room: int
 
 
 def part(
@@ -53,7 +47,7 @@ def part(
     if not (is_whole and is_small and (kept or len(parts) < _MOST_PARTS)):
         return made
     copy = _copier(made)
-    parts[key] = _Kept(inputs, copy, steps, size)
+    parts[key] = inputs, copy, steps, size
     return copy()  # type: ignore[no-any-return]
 
 
@@ -65,9 +59,7 @@ def _copier(data: Any) -> Callable[[], Any]:
     if _CONTAINERS.isdisjoint(types):
         return data.copy  # type: ignore[no-any-return]
     if types == {list} and _CONTAINERS.isdisjoint(map(type, chain.from_iterable(items))):
-        if is_dict:
-            return lambda: dict(zip(data, map(list.copy, items), strict=True))
-        return lambda: [*map(list.copy, items)]
+        return partial(_copy_of_lists, data) if is_dict else lambda: [*map(list.copy, items)]
     inner = [
         (key, _copier(item) if item else item.copy)
         for key, item in (data.items() if is_dict else enumerate(data))
@@ -81,3 +73,11 @@ def _copier(data: Any) -> Callable[[], Any]:
         return made
 
     return copy
+
+
+def _copy_of_lists(data: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    # Copying a dict and storing into it is quicker than growing a new one.
+    made = data.copy()
+    for key, items in data.items():
+        made[key] = items.copy()
+    return made

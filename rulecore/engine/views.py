@@ -205,7 +205,7 @@ def display_heading(renderer: ValueRenderer, readout: Readout) -> v.DisplayHeadi
 def _kept_display(state: GameState, renderer: ValueRenderer, readout: Readout) -> v.Display:
     if readout.inputs is None:
         return _display(state, renderer, readout)
-    inputs = readout.inputs and [*map(state.slots.__getitem__, readout.inputs)]
+    inputs = readout.inputs(state.slots)
     return view_cache.part(state, renderer, readout, inputs, _display, readout)
 
 

@@ -133,3 +133,62 @@ procedure main
   tie("Over.")
 """).new_game(2)
     assert [(each.seat, each.options) for each in game.pending] == [(1, ("veto", "pass"))]
+
+
+CARDS = """
+include "std/decks.rules"
+deck pack "Pack"
+  rank: number
+card c "{rank}" in pack COPIES for rank in 1 to 12
+zone hand "Hand" per player of pack
+  seen by owner
+  sorted
+"""
+
+
+@pytest.mark.parametrize("copies", ["x1", "x2"])
+def test_a_sorted_hand_stays_sorted_in_a_resampled_game_too(copies):
+    rules = loaded(
+        CARDS.replace("COPIES", copies)
+        + """
+procedure main
+  shuffle(pack)
+  deal(pack, players[0].hand, 4)
+  ask players[1] for more from [6] "How many more?"
+    deal(pack, players[0].hand, more)
+  let ranks = card.rank for card in players[0].hand
+  tie("{ranks == sorted(rank in ranks by rank)}")
+"""
+    )
+    game = rules.new_game(2, seed=1)
+    for each in (game.resample(1, 5), game):
+        assert each.play_out(0).reason == "yes"
+
+
+@pytest.mark.parametrize("showing", ["reveal(card)", "show(card, [players[0]])"])
+def test_a_pile_that_is_shown_between_draws_does_not_tell_which_card_left(showing):
+    rules = loaded(
+        CARDS.replace("COPIES", "x1")
+        + f"""
+procedure main
+  shuffle(pack)
+  draw(pack, players[1].hand)
+  for card in pack
+    {showing}
+  draw(pack, players[1].hand)
+  tie("Over.")
+"""
+    )
+    zones = rules.new_game(2, seed=1).view(0)["zones"]
+    assert [card["face"] for card in zones[-1]["cards"]] == [None, None]
+
+
+def test_a_seat_that_may_be_nobody_compares_as_any_value_does():
+    rules = loaded("""
+state holder: player? = none
+procedure main
+  let before = holder == players[0]
+  holder = players[(1_000_001 - player_count) mod 2]
+  tie("{[before, holder == players[1], holder != left_of(players[0]), holder != players[0]]}")
+""")
+    assert rules.new_game(2).outcome.reason == "no, yes, no and yes"

@@ -182,7 +182,10 @@ class Determinization:
             return False
         if state.sealed is not None and len(state.questions) < len(state.sealed.threads):
             return False
-        return not any(event[KIND].is_play for event in state.events)
+        for event in state.events:  # noqa: SIM110 - a generator would cost more than the loop
+            if event[KIND].is_play:
+                return False
+        return True
 
     def _is_root_open(self) -> bool:
         events, depth = self._state.events, self._start.depth
