@@ -38,6 +38,8 @@ WATCH_STATUS = """() => {
   window.shown = new Promise((resolve) => new MutationObserver(() =>
     resolve(performance.now() - window.typed)).observe(status, { childList: true }));
 }"""
+FIRST_CHOICE = """() => new Promise((resolve) => setInterval(() =>
+  frames[0]?.document.querySelector("#action [data-option]") && resolve(performance.now()), 20))"""
 BARE_START = """async () => {
   const source = `import { loadPyodide } from "${location.origin}/pyodide/pyodide.mjs";
     await loadPyodide(); postMessage("");`;
@@ -89,8 +91,7 @@ def start(browser, file):
     page.goto(file.as_uri(), wait_until="commit")
     page.locator(".welcome .primary").dispatch_event("click")
     shown = page.evaluate("performance.now()")
-    page.wait_for_function("frames[0]?.document.querySelector('#action [data-option]')", polling=20)
-    playable = page.evaluate("performance.now()")
+    playable = page.evaluate(FIRST_CHOICE)
     page.context.close()
     return shown, playable
 
