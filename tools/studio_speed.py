@@ -121,10 +121,12 @@ def measure(folder, browser, address, rounds):
     print(f"  playable / (bare + load): {playable / (bare + load):.2f}")
 
     command = [*COMMAND, "studio", "mine.rules", "--port", "0"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as studio:
+    studio = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+    try:
         local = re.search(r"http\S+", studio.stdout.readline())[0]
         for host, opened in (("A published file", file.as_uri()), ("The local host", local)):
             page = browser.new_context().new_page()
+            page.set_default_timeout(90_000)
             page.goto(opened)
             if opened != local:
                 page.get_by_text("Edit the rules").first.click()
@@ -134,6 +136,7 @@ def measure(folder, browser, address, rounds):
             print(f"{host}, beside `rulecore lint` at {lint:.0f} ms")
             print(f"  a mistake shows in {made:.0f} ms: {made / lint:.2f}")
             print(f"  that there is none shows in {mended:.0f} ms: {mended / lint:.2f}")
+    finally:
         studio.terminate()
 
 

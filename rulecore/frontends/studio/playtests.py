@@ -40,7 +40,7 @@ class PlaytestMethods:
         self._so_far = Batch.empty(2)
 
     def trial(self, first: int, games: int) -> Json:
-        """How often each rule and card applied in these random games, and what went wrong."""
+        """How often each rule and card applied in these trial games, and what went wrong."""
         project = self._project
         built = build(project.entry)
         played = probe(built, range(first, first + games))
