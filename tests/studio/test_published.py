@@ -117,11 +117,14 @@ def test_the_web_example_plays_a_game_and_its_types_hold(site, visit, expect):
     assert run("rpc", "--web", folder).exit_code == 0
     example = shutil.copy(ROOT / "docs/web-example.html", folder)
     page = visit(f"{address}/web-example.html")
+    button = page.locator("button").first
+    # A button that outlived its click would take a second one, and do nothing with it.
+    assert not button.evaluate("async (each) => (await each.click(), each.isConnected)")
     while True:
         page.locator("button, h1:text('First to 10.')").first.wait_for()
-        if not page.locator("button").count():
+        if not button.count():
             break
-        page.locator("button").first.click()
+        button.click()
     expect(page.locator("#log li").last).to_contain_text("banks")
 
     if (compiler := ROOT / "node_modules/.bin/tsc").exists():
