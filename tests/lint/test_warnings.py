@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import nullcontext
 
 import pytest
 from support import BUNDLED, ROOT
@@ -161,3 +162,55 @@ def test_a_circle_is_spelt_out(write):
 
 def test_warnings_do_not_stop_a_ruleset_loading(write):
     assert rulecore.load(write("extends race\nstate idle = 0")).new_game(2, seed=1).pending
+
+
+CAUSED = """extends race
+event cheer(player)
+event clap(player)
+{}
+rule stop before cheer when event.cause {}
+  {}
+"""
+CANCEL = "cancel event.cause"
+
+
+@pytest.mark.parametrize(
+    ("raising", "test", "stopping", "is_late"),
+    [
+        ("rule a after gain\n  cheer(event.player)", "is gain", CANCEL, True),
+        ("rule a after gain\n  cheer(event.player)", "!= none", CANCEL, True),
+        (
+            "rule a after gain\n  cheer(event.player)",
+            "is gain",
+            "replace event.cause with clap(event.player)",
+            True,
+        ),
+        ("rule a before gain\n  cheer(event.player)", "is gain", CANCEL, False),
+        ("rule a before gain\n  cheer(event.player)", "!= none", CANCEL, False),
+        (
+            "procedure b(player)\n  cheer(player)\nrule a before gain\n  b(event.player)",
+            "is gain",
+            CANCEL,
+            False,
+        ),
+        (
+            "rule a before gain\n  clap(event.player)\nrule b after clap\n  cheer(event.player)",
+            "is clap",
+            CANCEL,
+            True,
+        ),
+        (
+            "rule a before gain\n  clap(event.player)\n"
+            "rule b before clap\n  replace event with cheer(event.player)",
+            "is gain",
+            CANCEL,
+            False,
+        ),
+    ],
+)
+def test_stopping_a_cause_is_too_late_just_when_it_faults(raising, test, stopping, is_late, write):
+    path = write(CAUSED.format(raising, test, stopping))
+    assert ("too-late" in {each.code for each in rulecore.lint(path)}) == is_late
+    game = rulecore.load(path).new_game(2, seed=1)
+    with pytest.raises(rulecore.RuleError, match="already happened") if is_late else nullcontext():
+        game.choose(0, "run")
