@@ -109,9 +109,6 @@ def in_order(frame: Frame, operands: Sequence[ir.Expr], compile_one: Compile) ->
 # ---- Operations that do not simply work out all their operands
 
 
-CONTROLLING = {ops.AND, ops.OR, ops.NOT, ops.HAS_ITEMS, ops.IF, ops.OTHERWISE}
-
-
 def _controlling(frame: Frame, expr: ir.Applied) -> ast.expr | None:
     py, operation, operands = frame.py, expr.operation, expr.arguments
     if operation is ops.AND or operation is ops.OR:

@@ -7,7 +7,7 @@ import pytest
 from support import ROOT
 
 import rulecore
-from rulecore.compile import expressions, inline, runtime
+from rulecore.compile import inline, runtime
 from rulecore.engine import primitives
 from rulecore.ir import nodes as ir
 from rulecore.ir import operations as ops
@@ -15,6 +15,8 @@ from rulecore.ir import types as t
 from rulecore.ir.signatures import PAUSES, Form, Operation, Takes
 from rulecore.playtest.scenario_runner import Runner
 
+# Those that do not simply work out all their operands.
+CONTROLLING = {ops.AND, ops.OR, ops.NOT, ops.HAS_ITEMS, ops.IF, ops.OTHERWISE}
 # Those that a class of node stands for, which the compiler matches on.
 WITH_A_NODE = {ops.CALL, ops.RUN, ops.NEW_EVENT, ops.HAPPENS, ops.IS_EVENT} | {
     field.default for node in ir.Apply.__subclasses__() for field in node.__attrs_attrs__
@@ -27,7 +29,7 @@ def test_an_operation_is_carried_out_in_one_way_and_has_help(operation):
     if operation.in_scenarios_only:
         assert callable(getattr(Runner, operation.runtime))
     else:
-        ways = runtime.FUNCTIONS, inline.EMITTERS, expressions.CONTROLLING, WITH_A_NODE
+        ways = runtime.FUNCTIONS, inline.EMITTERS, CONTROLLING, WITH_A_NODE
         assert sum(operation in way for way in ways) == 1
 
 
